@@ -1,0 +1,44 @@
+"""The hypothesis classes, one file each."""
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.classes.centered_circle import CenteredCircles
+from pacgui.classes.circle import Circles
+from pacgui.classes.convex import ConvexSets
+from pacgui.classes.grid_rectangle import GridRectangles
+from pacgui.classes.grid_threshold import GridThresholds
+from pacgui.classes.half_plane import HalfPlanes
+from pacgui.classes.intervals import IntervalUnions
+from pacgui.classes.memorizer import Memorizer
+from pacgui.classes.polynomial import Polynomials
+from pacgui.classes.polynomial_1d import LinePolynomials
+from pacgui.classes.rectangle import Rectangles
+from pacgui.classes.stump import Stumps
+from pacgui.classes.threshold import Thresholds
+from pacgui.classes.triangle import Triangles
+
+CLASSES: dict[str, type[HypothesisClass]] = {
+    kind.name: kind
+    for kind in (
+        Circles,
+        Rectangles,
+        HalfPlanes,
+        Triangles,
+        ConvexSets,
+        Stumps,
+        CenteredCircles,
+        Polynomials,
+        Memorizer,
+        Thresholds,
+        IntervalUnions,
+        LinePolynomials,
+        GridThresholds,
+        GridRectangles,
+    )
+}
+
+
+def hypothesis_class(name: str, **options: object) -> HypothesisClass:
+    """Return the class called `name`, such as `hypothesis_class("intervals", k=3)`."""
+    if name not in CLASSES:
+        raise ValueError(f"there is no hypothesis class {name!r}; choose from {', '.join(CLASSES)}")
+    return CLASSES[name](**options)

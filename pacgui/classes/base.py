@@ -1,0 +1,141 @@
+"""The contract that every hypothesis class keeps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from pacgui.classes.options import Option
+from pacgui.classes.solvers.base import Sites, Solver, TieRule
+from pacgui.geometry.points import Box, Floats, Mask, Points
+from pacgui.geometry.regions import Hypothesis
+from pacgui.sample import Sample
+from pacgui.work import DEFAULT_WORK, Budget, Stop
+
+if TYPE_CHECKING:
+    from pacgui.classes.proofs.base import Proof
+    from pacgui.classes.spaces.base import Space
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A hypothesis with its mistakes on a sample, and how many mistakes are proven unavoidable in its class."""
+
+    hypothesis: Hypothesis
+    wrong: Mask
+    unavoidable: int
+
+    @property
+    def mistakes(self) -> int:
+        return int(self.wrong.sum())
+
+    @property
+    def exact(self) -> bool:
+        """Whether it is proven that no hypothesis of the class makes fewer mistakes."""
+        return self.mistakes == self.unavoidable
+
+    @property
+    def empirical_risk(self) -> float:
+        return self.mistakes / max(len(self.wrong), 1)
+
+    def __repr__(self) -> str:
+        return f"<Fit {self.hypothesis.describe()}: mistakes={self.mistakes}, exact={self.exact}>"
+
+
+class HypothesisClass(ABC):
+    """An immutable set of hypotheses: its facts, and the parts that search it, picture it and explain it."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]  # plural, as in "Circles"
+    description: ClassVar[str]
+    icon: ClassVar[Hypothesis]  # a typical member within the unit square
+    on_line: ClassVar[bool] = False  # reads x alone
+    tie_rules: ClassVar[tuple[TieRule, ...]] = ("balanced",)
+
+    def __init__(self, **options: object) -> None:
+        declared = {option.name: option for option in self.declared_options()}
+        if unknown := options.keys() - declared.keys():
+            known = f"its options are {', '.join(declared)}" if declared else "it has none"
+            raise ValueError(f"{self.name} has no option {min(unknown)!r}; {known}")
+        self._options = {name: option.checked(options.get(name, option.default)) for name, option in declared.items()}
+
+    @classmethod
+    def declared_options(cls) -> list[Option[Any]]:
+        return [value for owner in reversed(cls.__mro__) for value in vars(owner).values() if isinstance(value, Option)]
+
+    @property
+    def options(self) -> Mapping[str, float]:
+        return MappingProxyType(self._options)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and other.options == self.options
+
+    def __hash__(self) -> int:
+        return hash((self.name, *self.options.values()))
+
+    def __repr__(self) -> str:
+        arguments = [repr(self.name), *(f"{name}={value}" for name, value in self.options.items())]
+        return f"hypothesis_class({', '.join(arguments)})"
+
+    @property
+    @abstractmethod
+    def vc_dimension(self) -> float:
+        """A whole number, or math.inf."""
+
+    @property
+    def size(self) -> int | None:
+        """N, for a finite class."""
+        return None
+
+    @property
+    def grid(self) -> Floats | None:
+        """The coordinates at which a finite class may put a boundary."""
+        return None
+
+    def growth(self, m: int) -> int | None:
+        """Return Π(m), the most labelings that any m points have, or None where it is not known."""
+        return 1 << m if m <= self.vc_dimension else None
+
+    @abstractmethod
+    def make_solver(self) -> Solver:
+        """Build the solver. Import it here, so that listing the classes does not load numba."""
+
+    @cached_property
+    def solver(self) -> Solver:
+        return self.make_solver()
+
+    @abstractmethod
+    def space(self, frame: Box) -> "Space":
+        """Return the parameters and handles of the hypotheses that matter within `frame`."""
+
+    @abstractmethod
+    def proof(self) -> "Proof":
+        """Return both halves of the proof of the VC dimension, and the reasons why labelings fail."""
+
+    def sites(self, points: Points) -> Sites:
+        return Sites.of(points, self.on_line)
+
+    def check_tie_rule(self, tie_rule: str) -> None:
+        if tie_rule not in self.tie_rules:
+            raise ValueError(f"{self.name} has no tie rule {tie_rule!r}; choose from {', '.join(self.tie_rules)}")
+
+    def erm(
+        self, sample: Sample, *, tie_rule: TieRule = "balanced", budget: float = DEFAULT_WORK, stop: Stop | None = None
+    ) -> Fit:
+        """Return a hypothesis with the fewest mistakes, or the best that `budget` units of work find.
+
+        With the labels as weights, mistakes = positives − weight inside. Scaling the weights by m + 1 and taking 1
+        from each point's leaves the best hypotheses best, and puts first among them the one with fewest points inside.
+        """
+        self.check_tie_rule(tie_rule)
+        sites = self.sites(sample.points)
+        scale, rent = (1, 0) if tie_rule == "first" else (len(sample) + 1, 1)
+        choice = self.solver.search(sites, sites.merged(scale * sample.labels - rent), Budget.of(budget, stop))
+        hypothesis = self.solver.place(sites, choice, tie_rule)
+        most_weight = min((choice.ceiling + scale - 1) // scale, np.maximum(sites.merged(sample.labels), 0).sum())
+        wrong = hypothesis.contains(sample.points) != sample.positive
+        return Fit(hypothesis, wrong, int(sample.positive.sum() - most_weight))

@@ -1,0 +1,43 @@
+"""Circles about the origin."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.classes.solvers.base import Solver
+from pacgui.geometry.points import Box
+from pacgui.geometry.regions import Disk
+
+if TYPE_CHECKING:
+    from pacgui.classes.proofs.base import Proof
+    from pacgui.classes.spaces.base import Space
+
+
+class CenteredCircles(HypothesisClass):
+    name = "centered-circle"
+    title = "Centered circles"
+    description = "+ inside a circle about the origin"
+    icon = Disk(Fraction(0), Fraction(0), Fraction(2, 3))
+    tie_rules = ("balanced", "tightest")
+
+    @property
+    def vc_dimension(self) -> float:
+        return 1
+
+    def growth(self, m: int) -> int | None:
+        return m + 1
+
+    def make_solver(self) -> Solver:
+        from pacgui.classes.solvers.centered_circle import CenteredCircleSolver
+
+        return CenteredCircleSolver()
+
+    def space(self, frame: Box) -> "Space":
+        from pacgui.classes.spaces.plane import CenteredCircleSpace
+
+        return CenteredCircleSpace(frame)
+
+    def proof(self) -> "Proof":
+        from pacgui.classes.proofs.line import CenteredCircleProof
+
+        return CenteredCircleProof()

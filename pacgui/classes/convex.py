@@ -1,0 +1,42 @@
+"""Convex sets."""
+
+import math
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.classes.solvers.base import Solver
+from pacgui.geometry.points import Box
+from pacgui.geometry.regions import Polygon
+
+if TYPE_CHECKING:
+    from pacgui.classes.proofs.base import Proof
+    from pacgui.classes.spaces.base import Space
+
+
+class ConvexSets(HypothesisClass):
+    name = "convex"
+    title = "Convex sets"
+    description = "+ inside any convex shape"
+    icon = Polygon(
+        tuple((Fraction(x, 10), Fraction(y, 10)) for x, y in [(3, 1), (7, 1), (9, 5), (7, 9), (2, 8), (1, 4)])
+    )
+
+    @property
+    def vc_dimension(self) -> float:
+        return math.inf
+
+    def make_solver(self) -> Solver:
+        from pacgui.classes.solvers.convex import ConvexSolver
+
+        return ConvexSolver()
+
+    def space(self, frame: Box) -> "Space":
+        from pacgui.classes.spaces.polygons import ConvexSpace
+
+        return ConvexSpace(frame)
+
+    def proof(self) -> "Proof":
+        from pacgui.classes.proofs.polygons import ConvexProof
+
+        return ConvexProof()

@@ -1,0 +1,46 @@
+"""Unions of intervals on the line."""
+
+from typing import TYPE_CHECKING
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.classes.counts import sauer
+from pacgui.classes.options import Option
+from pacgui.classes.solvers.base import Solver
+from pacgui.geometry.points import Box
+from pacgui.geometry.regions import Intervals
+
+if TYPE_CHECKING:
+    from pacgui.classes.proofs.base import Proof
+    from pacgui.classes.spaces.base import Space
+
+
+class IntervalUnions(HypothesisClass):
+    name = "intervals"
+    title = "Intervals"
+    description = "+ inside at most k intervals"
+    icon = Intervals((0.1, 0.35, 0.55, 0.9))
+    on_line = True
+    tie_rules = ("balanced", "tightest")
+    k = Option(1, 1, 50, "The most intervals")
+
+    @property
+    def vc_dimension(self) -> float:
+        return 2 * self.k
+
+    def growth(self, m: int) -> int | None:
+        return sauer(m, 2 * self.k)
+
+    def make_solver(self) -> Solver:
+        from pacgui.classes.solvers.line import IntervalsSolver
+
+        return IntervalsSolver(self.k)
+
+    def space(self, frame: Box) -> "Space":
+        from pacgui.classes.spaces.line import IntervalsSpace
+
+        return IntervalsSpace(frame, self.k)
+
+    def proof(self) -> "Proof":
+        from pacgui.classes.proofs.line import IntervalsProof
+
+        return IntervalsProof(self.k)

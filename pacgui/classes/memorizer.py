@@ -1,0 +1,39 @@
+"""The class that learns by heart."""
+
+import math
+from typing import TYPE_CHECKING
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.classes.solvers.base import Solver
+from pacgui.geometry.points import Box
+from pacgui.geometry.regions import PointSet
+
+if TYPE_CHECKING:
+    from pacgui.classes.proofs.base import Proof
+    from pacgui.classes.spaces.base import Space
+
+
+class Memorizer(HypothesisClass):
+    name = "memorizer"
+    title = "Memorizer"
+    description = "+ on the + points that it has seen, − everywhere else"
+    icon = PointSet(((0.25, 0.3), (0.5, 0.75), (0.75, 0.4)))
+
+    @property
+    def vc_dimension(self) -> float:
+        return math.inf
+
+    def make_solver(self) -> Solver:
+        from pacgui.classes.solvers.memorizer import MemorizerSolver
+
+        return MemorizerSolver()
+
+    def space(self, frame: Box) -> "Space":
+        from pacgui.classes.spaces.polygons import MemorizerSpace
+
+        return MemorizerSpace(frame)
+
+    def proof(self) -> "Proof":
+        from pacgui.classes.proofs.polygons import MemorizerProof
+
+        return MemorizerProof()

@@ -1,0 +1,46 @@
+"""Signs of polynomials in x and y."""
+
+import math
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.classes.counts import cover
+from pacgui.classes.options import Option
+from pacgui.classes.solvers.base import Solver
+from pacgui.geometry.points import Box
+from pacgui.geometry.regions import Polynomial
+
+if TYPE_CHECKING:
+    from pacgui.classes.proofs.base import Proof
+    from pacgui.classes.spaces.base import Space
+
+
+class Polynomials(HypothesisClass):
+    name = "polynomial"
+    title = "Polynomials"
+    description = "+ where a polynomial in x and y is at least 0"
+    icon = Polynomial(2, tuple(map(Fraction, (-1, 3, 1, -3, 0, 0))))
+    degree = Option(2, 1, 4, "The highest degree")
+
+    @property
+    def vc_dimension(self) -> float:
+        return math.comb(self.degree + 2, 2)
+
+    def growth(self, m: int) -> int | None:
+        return cover(m, int(self.vc_dimension))
+
+    def make_solver(self) -> Solver:
+        from pacgui.classes.solvers.polynomial import PolynomialSolver
+
+        return PolynomialSolver(self.degree)
+
+    def space(self, frame: Box) -> "Space":
+        from pacgui.classes.spaces.plane import PolynomialSpace
+
+        return PolynomialSpace(frame, self.degree)
+
+    def proof(self) -> "Proof":
+        from pacgui.classes.proofs.plane import PolynomialProof
+
+        return PolynomialProof(self.degree)

@@ -1,0 +1,38 @@
+"""Decision stumps."""
+
+from typing import TYPE_CHECKING
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.classes.solvers.base import Solver
+from pacgui.geometry.points import Box
+from pacgui.geometry.regions import Intervals
+
+if TYPE_CHECKING:
+    from pacgui.classes.proofs.base import Proof
+    from pacgui.classes.spaces.base import Space
+
+
+class Stumps(HypothesisClass):
+    name = "stump"
+    title = "Stumps"
+    description = "+ on one side of a horizontal or vertical line"
+    icon = Intervals((0.5,), axis=1)
+
+    @property
+    def vc_dimension(self) -> float:
+        return 3
+
+    def make_solver(self) -> Solver:
+        from pacgui.classes.solvers.stump import StumpSolver
+
+        return StumpSolver()
+
+    def space(self, frame: Box) -> "Space":
+        from pacgui.classes.spaces.plane import StumpSpace
+
+        return StumpSpace(frame)
+
+    def proof(self) -> "Proof":
+        from pacgui.classes.proofs.boxes import StumpProof
+
+        return StumpProof()

@@ -1,0 +1,39 @@
+"""Bounded triangles."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.classes.solvers.base import Solver
+from pacgui.geometry.points import Box
+from pacgui.geometry.regions import Polygon
+
+if TYPE_CHECKING:
+    from pacgui.classes.proofs.base import Proof
+    from pacgui.classes.spaces.base import Space
+
+
+class Triangles(HypothesisClass):
+    name = "triangle"
+    title = "Triangles"
+    description = "+ inside a triangle of any shape"
+    icon = Polygon(tuple((Fraction(x, 10), Fraction(y, 10)) for x, y in [(1, 1), (9, 2), (4, 9)]))
+
+    @property
+    def vc_dimension(self) -> float:
+        return 7
+
+    def make_solver(self) -> Solver:
+        from pacgui.classes.solvers.triangle import TriangleSolver
+
+        return TriangleSolver()
+
+    def space(self, frame: Box) -> "Space":
+        from pacgui.classes.spaces.polygons import TriangleSpace
+
+        return TriangleSpace(frame)
+
+    def proof(self) -> "Proof":
+        from pacgui.classes.proofs.polygons import TriangleProof
+
+        return TriangleProof()

@@ -1,0 +1,1 @@
+"""Repeated draws from a world, which put the theorems to the test."""

@@ -1,0 +1,1 @@
+"""Exact predicates, and regions of the plane as plain data."""

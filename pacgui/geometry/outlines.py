@@ -1,0 +1,66 @@
+"""Float outlines of regions, cut to a view. They are for drawing and measuring, never for deciding a label."""
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+
+from pacgui.geometry.exact import Terms, exact, substituted
+from pacgui.geometry.points import Box, Floats, Points
+
+Outline: TypeAlias = list[Points]  # rings, filled by the even-odd rule; a flat region has a ring of no area
+
+
+def cut(ring: Points, heights: Floats) -> Points:
+    """Return the part of a convex ring where a linear function, given at its corners, is ≥ 0."""
+    kept = heights >= 0
+    if kept.all():
+        return ring
+    next_corners, next_heights = np.roll(ring, -1, axis=0), np.roll(heights, -1)
+    crosses = kept != (next_heights >= 0)
+    share = heights / np.where(crosses, heights - next_heights, 1.0)
+    crossings = ring + share[:, None] * (next_corners - ring)
+    part: Points = np.stack([ring, crossings], axis=1)[np.column_stack([kept, crosses])]
+    return part
+
+
+def convex_outline(ring: Points, view: Box) -> Outline:
+    for axis, sign, edge in ((0, 1, view.left), (0, -1, view.right), (1, 1, view.bottom), (1, -1, view.top)):
+        ring = cut(ring, sign * (ring[:, axis] - edge))
+    return [ring] if len(ring) else []
+
+
+def disk_outline(x: float, y: float, radius: float, view: Box) -> Outline:
+    """Put corners at even angles and where the circle meets a mesh over the view, so any zoom shows a smooth arc."""
+    across = np.linspace(view.left, view.right, 65) - x
+    upward = np.linspace(view.bottom, view.top, 65) - y
+    at_columns = np.arccos(across[np.abs(across) < radius] / radius)
+    at_rows = np.arcsin(upward[np.abs(upward) < radius] / radius)
+    even = np.linspace(0, math.tau, 128, endpoint=False)
+    angles = np.sort(np.concatenate([even, at_columns, -at_columns, at_rows, math.pi - at_rows]) % math.tau)
+    return convex_outline(np.column_stack([x + radius * np.cos(angles), y + radius * np.sin(angles)]), view)
+
+
+def polynomial_outline(terms: Terms, view: Box, cells: int = 200) -> Outline:
+    """Trace where a polynomial is ≥ 0. Moving it to the view's own coordinates first avoids cancellation."""
+    local = substituted(terms, (exact(view.left), exact(view.bottom)), (exact(view.width), exact(view.height)))
+    largest = max(map(abs, local.values()), default=0) or 1
+    degree = max((i + j for (i, j), coefficient in local.items() if coefficient), default=0)
+    coefficients = np.zeros((degree + 2, degree + 2))
+    for power, coefficient in local.items():
+        if coefficient:
+            coefficients[power] = coefficient / largest
+    if degree <= 1:
+        heights = np.polynomial.polynomial.polyval2d([0, 1, 1, 0], [0, 0, 1, 1], coefficients)
+        return convex_outline(cut(view.corners, np.asarray(heights, dtype=np.float64)), view)
+
+    from contourpy import contour_generator
+
+    mesh = np.linspace(0, 1, cells + 1)
+    values = np.polynomial.polynomial.polygrid2d(mesh, mesh, coefficients).T
+    parts, starts = contour_generator(mesh, mesh, values, fill_type="OuterOffset").filled(0.0, math.inf)[:2]
+    return [
+        ring * (view.width, view.height) + (view.left, view.bottom)
+        for part, offsets in zip(parts, starts, strict=True)
+        for ring in np.split(np.asarray(part, dtype=np.float64), np.asarray(offsets)[1:-1])
+    ]

@@ -1,0 +1,272 @@
+"""Closed regions of the plane, as plain data. A hypothesis is a region: + inside, − outside.
+
+Parameters are exact. They are fractions, or floats that mean their decimals as coordinates do.
+"""
+
+import math
+from fractions import Fraction
+from itertools import pairwise
+from typing import Literal, TypeAlias
+
+import msgspec
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pacgui.geometry.exact import ExactPoint, Terms, exact, is_nonnegative
+from pacgui.geometry.outlines import Outline, convex_outline, disk_outline, polynomial_outline
+from pacgui.geometry.points import Box, Ints, Mask, Points, as_points
+from pacgui.words import counted, number
+
+
+class Region(msgspec.Struct, frozen=True, tag_field="shape", forbid_unknown_fields=True):
+    def contains(self, points: Points) -> Mask:
+        """Return which points lie in the region, exactly."""
+        raise NotImplementedError
+
+    def outline(self, view: Box) -> Outline:
+        """Return the part of the region within `view`, in floats."""
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        """Return the region in a few words, with rounded numbers."""
+        raise NotImplementedError
+
+    def predict(self, points: ArrayLike) -> Ints:
+        """Return +1 for each point inside and −1 for each outside."""
+        return np.where(self.contains(as_points(points)), 1, -1)
+
+
+class Empty(Region, frozen=True, tag="empty"):
+    """The hypothesis that says − everywhere."""
+
+    def contains(self, points: Points) -> Mask:
+        return np.zeros(len(points), dtype=np.bool_)
+
+    def outline(self, view: Box) -> Outline:
+        return []
+
+    def describe(self) -> str:
+        return "− everywhere"
+
+
+class Algebraic(Region, frozen=True):
+    """The points at which a polynomial is ≥ 0."""
+
+    @property
+    def terms(self) -> Terms:
+        raise NotImplementedError
+
+    def contains(self, points: Points) -> Mask:
+        return is_nonnegative(self.terms, points)
+
+    def outline(self, view: Box) -> Outline:
+        return polynomial_outline(self.terms, view)
+
+
+class HalfPlane(Algebraic, frozen=True, tag="half-plane"):
+    """a·x + b·y + c ≥ 0."""
+
+    a: Fraction
+    b: Fraction
+    c: Fraction
+
+    @classmethod
+    def left_of(cls, start: ExactPoint, end: ExactPoint) -> "HalfPlane":
+        a, b = start[1] - end[1], end[0] - start[0]
+        return cls(a, b, -a * start[0] - b * start[1])
+
+    @property
+    def terms(self) -> Terms:
+        return {(1, 0): self.a, (0, 1): self.b, (0, 0): self.c}
+
+    def describe(self) -> str:
+        largest = max(abs(self.a), abs(self.b))
+        if not largest:
+            return "+ everywhere" if self.c >= 0 else "− everywhere"
+        a, b, c = (float(value / largest) for value in (self.a, self.b, self.c))
+        return f"{number(a)} x {'−' if b < 0 else '+'} {number(abs(b))} y ≥ {number(-c)}"
+
+
+class Disk(Algebraic, frozen=True, tag="disk"):
+    x: Fraction
+    y: Fraction
+    radius_squared: Fraction
+
+    def __post_init__(self) -> None:
+        if self.radius_squared < 0:
+            raise ValueError("a disk's squared radius cannot be negative")
+
+    @property
+    def radius(self) -> float:
+        # A disk that parts nearly collinear points can be too large for its square to be a float.
+        return math.sqrt(min(self.radius_squared, Fraction(10**308)))
+
+    @property
+    def terms(self) -> Terms:
+        constant = self.radius_squared - self.x**2 - self.y**2
+        return {(2, 0): Fraction(-1), (0, 2): Fraction(-1), (1, 0): 2 * self.x, (0, 1): 2 * self.y, (0, 0): constant}
+
+    def outline(self, view: Box) -> Outline:
+        if self.radius > 1e9 * min(view.width, view.height):  # center + radius·cos would cancel
+            return polynomial_outline(self.terms, view)
+        return disk_outline(float(self.x), float(self.y), self.radius, view)
+
+    def describe(self) -> str:
+        if self.radius > 1e150:
+            return "a circle too large to tell from a line"
+        return f"center ({number(float(self.x))}, {number(float(self.y))}), radius {number(self.radius)}"
+
+
+class Polynomial(Algebraic, frozen=True, tag="polynomial"):
+    """p(x, y) ≥ 0, with one coefficient for each of `powers(degree)`."""
+
+    degree: int
+    coefficients: tuple[Fraction, ...]
+
+    def __post_init__(self) -> None:
+        if self.degree < 0 or len(self.coefficients) != math.comb(self.degree + 2, 2):
+            raise ValueError(f"{len(self.coefficients)} coefficients do not make a polynomial of degree {self.degree}")
+
+    @staticmethod
+    def powers(degree: int) -> list[tuple[int, int]]:
+        """Return the exponents of 1, x, y, x², xy, y², …"""
+        return [(total - j, j) for total in range(degree + 1) for j in range(total + 1)]
+
+    @classmethod
+    def from_terms(cls, degree: int, terms: Terms) -> "Polynomial":
+        return cls(degree, tuple(terms.get(power, Fraction(0)) for power in cls.powers(degree)))
+
+    @property
+    def terms(self) -> Terms:
+        return dict(zip(self.powers(self.degree), self.coefficients, strict=True))
+
+    def describe(self) -> str:
+        return f"a polynomial of degree at most {self.degree}"
+
+
+class Rectangle(Region, frozen=True, tag="rectangle"):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    def __post_init__(self) -> None:
+        if not (self.left <= self.right and self.bottom <= self.top):
+            raise ValueError("a rectangle needs left ≤ right and bottom ≤ top")
+
+    @property
+    def box(self) -> Box:
+        return Box(self.left, self.right, self.bottom, self.top)
+
+    def contains(self, points: Points) -> Mask:
+        return self.box.contains(points)  # floats and their decimals have the same order
+
+    def outline(self, view: Box) -> Outline:
+        left, right = max(self.left, view.left), min(self.right, view.right)
+        bottom, top = max(self.bottom, view.bottom), min(self.top, view.top)
+        return [Box(left, right, bottom, top).corners] if left <= right and bottom <= top else []
+
+    def describe(self) -> str:
+        return "[{}, {}] × [{}, {}]".format(*map(number, self.box))
+
+
+class Polygon(Region, frozen=True, tag="polygon"):
+    """A convex polygon with counterclockwise corners. One corner makes a point, and two a segment."""
+
+    corners: tuple[ExactPoint, ...]
+
+    def __post_init__(self) -> None:
+        if not self.corners:
+            raise ValueError("a polygon needs a corner")
+
+    def contains(self, points: Points) -> Mask:
+        sides = [HalfPlane.left_of(*edge) for edge in pairwise((*self.corners, self.corners[0]))]
+        ring = np.array(self.corners, dtype=np.float64)
+        (left, bottom), (right, top) = ring.min(axis=0), ring.max(axis=0)
+        rows = np.flatnonzero(Box(left, right, bottom, top).contains(points))  # rounding keeps order: none is lost
+        if not any(side.a * x + side.b * y + side.c for side in sides[:1] for x, y in self.corners):
+            (x0, y0), (x1, y1) = min(self.corners), max(self.corners)  # flat: its sides do not close its ends
+            if x0 != x1:
+                sides += [HalfPlane(Fraction(1), Fraction(0), -x0), HalfPlane(Fraction(-1), Fraction(0), x1)]
+            else:
+                rows = np.array([r for r in rows if exact(points[r, 0]) == x0 and y0 <= exact(points[r, 1]) <= y1], int)
+        for side in sides:
+            rows = rows[side.contains(points[rows])]
+        inside = np.zeros(len(points), dtype=np.bool_)
+        inside[rows] = True
+        return inside
+
+    def outline(self, view: Box) -> Outline:
+        return convex_outline(np.array(self.corners, dtype=np.float64), view)
+
+    def describe(self) -> str:
+        if len(self.corners) > 3:
+            return f"a convex polygon with {len(self.corners)} corners"
+        return "corners " + ", ".join(f"({number(float(x))}, {number(float(y))})" for x, y in self.corners)
+
+
+class Intervals(Region, frozen=True, tag="intervals"):
+    """Closed intervals and rays of one coordinate. The label changes at each of `ends`, which are in order."""
+
+    ends: tuple[float, ...]
+    starts_inside: bool = False
+    axis: Literal[0, 1] = 0
+
+    def __post_init__(self) -> None:
+        if any(low > high for low, high in pairwise(self.ends)):
+            raise ValueError("the ends of intervals must be in increasing order")
+
+    @property
+    def pieces(self) -> list[tuple[float, float]]:
+        """The intervals as (low, high), with infinite ends for rays."""
+        ends = [-math.inf] * self.starts_inside + [*self.ends, math.inf]
+        return list(zip(ends[::2], ends[1::2], strict=False))
+
+    def contains(self, points: Points) -> Mask:
+        values = points[:, self.axis]
+        inside = np.zeros(len(points), dtype=np.bool_)
+        for low, high in self.pieces:
+            inside |= (low <= values) & (values <= high)
+        return inside
+
+    def outline(self, view: Box) -> Outline:
+        whole = (-math.inf, math.inf)
+        bands = [Rectangle(*whole, *piece) if self.axis else Rectangle(*piece, *whole) for piece in self.pieces]
+        return [ring for band in bands for ring in band.outline(view)]
+
+    def describe(self) -> str:
+        name = "xy"[self.axis]
+        if not self.ends:
+            return "+ everywhere" if self.starts_inside else "− everywhere"
+        if len(self.pieces) > 3:
+            return f"{len(self.pieces)} intervals"
+
+        def in_words(low: float, high: float) -> str:
+            if high == math.inf:
+                return f"{name} ≥ {number(low)}"
+            return f"{name} ≤ {number(high)}" if low == -math.inf else f"{number(low)} ≤ {name} ≤ {number(high)}"
+
+        return " or ".join(in_words(*piece) for piece in self.pieces)
+
+
+class PointSet(Region, frozen=True, tag="points"):
+    """Finitely many points."""
+
+    points: tuple[tuple[float, float], ...]
+
+    def _array(self) -> Points:
+        return np.array(self.points, dtype=np.float64).reshape(-1, 2)
+
+    def contains(self, points: Points) -> Mask:
+        members = self._array()
+        return np.isin(points[:, 0] + 1j * points[:, 1], members[:, 0] + 1j * members[:, 1])
+
+    def outline(self, view: Box) -> Outline:
+        members = self._array()
+        return list(members[view.contains(members), None])
+
+    def describe(self) -> str:
+        return f"+ on {counted(len(self.points), 'remembered point')}, − elsewhere"
+
+
+Hypothesis: TypeAlias = Empty | HalfPlane | Disk | Polynomial | Rectangle | Polygon | Intervals | PointSet

@@ -1,0 +1,77 @@
+"""Labeled points."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pacgui.geometry.points import Ints, Mask, Points, as_points
+
+MAX_POINTS = 200_000  # for files and the window; arrays passed in from Python may be longer
+
+
+def as_labels(values: ArrayLike, count: int) -> Ints:
+    """Return a checked copy of `count` labels, each +1 or −1."""
+    labels = np.asarray(values)
+    if labels.shape != (count,):
+        raise ValueError(f"{count} points need {count} labels in one row, not an array of shape {labels.shape}")
+    wrong = np.flatnonzero((labels != 1) & (labels != -1))
+    if len(wrong):
+        raise ValueError(f"labels must be +1 or -1, but label {wrong[0]} is {labels.tolist()[wrong[0]]!r}")
+    return labels.astype(np.int64)
+
+
+class Sample:
+    """An immutable sequence of points in the plane, each labeled +1 or −1. Points may repeat."""
+
+    __slots__ = ("_labels", "_points")
+
+    def __init__(self, points: ArrayLike = (), labels: ArrayLike = ()) -> None:
+        self._points = as_points(points)
+        self._labels = as_labels(labels, len(self._points))
+        self._points.flags.writeable = self._labels.flags.writeable = False
+
+    @property
+    def points(self) -> Points:
+        return self._points
+
+    @property
+    def labels(self) -> Ints:
+        return self._labels
+
+    @property
+    def positive(self) -> Mask:
+        return self._labels > 0
+
+    def __len__(self) -> int:
+        return len(self._labels)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Sample)
+            and np.array_equal(self._labels, other._labels)
+            and np.array_equal(self._points, other._points)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self._points.tobytes(), self._labels.tobytes()))
+
+    def __repr__(self) -> str:
+        return f"<Sample of {len(self)} points, {self.positive.sum()} positive>"
+
+    def subset(self, rows: Ints | Mask | slice) -> "Sample":
+        return Sample(self._points[rows], self._labels[rows])
+
+    def added(self, other: "Sample") -> "Sample":
+        return Sample(np.concatenate([self._points, other._points]), np.concatenate([self._labels, other._labels]))
+
+    def removed(self, rows: Ints) -> "Sample":
+        return Sample(np.delete(self._points, rows, axis=0), np.delete(self._labels, rows))
+
+    def moved(self, rows: Ints, positions: Points) -> "Sample":
+        points = self._points.copy()
+        points[rows] = positions
+        return Sample(points, self._labels)
+
+    def flipped(self, rows: Ints) -> "Sample":
+        labels = self._labels.copy()
+        labels[rows] *= -1
+        return Sample(self._points, labels)

@@ -1,0 +1,51 @@
+"""Limits on a computation: a budget of work, and a signal to stop."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+# A unit is about a nanosecond on a current core. Counting work, not seconds, gives every machine the same answer.
+FRAME_WORK = 20_000_000
+DEFAULT_WORK = 3_000_000_000
+UNLIMITED_WORK = 2**62
+
+
+class Stopped(Exception):
+    """Raised by a computation that was asked to stop and has no partial answer to give."""
+
+
+class Stop:
+    """A signal that one thread raises and others watch, compiled code included."""
+
+    def __init__(self) -> None:
+        self.flag = np.zeros(1, dtype=np.int64)
+
+    def request(self) -> None:
+        self.flag[0] = 1
+
+    @property
+    def requested(self) -> bool:
+        return bool(self.flag[0])
+
+    def check(self) -> None:
+        if self.requested:
+            raise Stopped
+
+
+class Budget(NamedTuple):
+    """The work that one search has left, and its stop flag. Both are arrays, so that compiled code shares them."""
+
+    work: NDArray[np.int64]
+    stop: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, work: float, stop: Stop | None = None) -> "Budget":
+        if not work >= 0:
+            raise ValueError(f"a work budget must be 0 or more, not {work}")
+        return cls(np.array([min(work, UNLIMITED_WORK)], dtype=np.int64), (stop or Stop()).flag)
+
+    def spend(self, work: int) -> bool:
+        """Charge `work`, and return whether the search may go on."""
+        self.work[0] -= work
+        return bool(self.work[0] >= 0 and not self.stop[0])
