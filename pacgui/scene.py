@@ -3,12 +3,15 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
+import numpy as np
+
 from pacgui.classes import hypothesis_class
 from pacgui.classes.base import Fit, HypothesisClass
 from pacgui.classes.solvers.base import TieRule
 from pacgui.geometry.regions import Hypothesis
-from pacgui.sample import Sample
+from pacgui.sample import MAX_POINTS, Sample
 from pacgui.work import DEFAULT_WORK, Stop
+from pacgui.worlds.world import MAX_SEED, World, check_seed
 
 Origin: TypeAlias = Literal["edited", "imported", "drawn"]
 
@@ -24,12 +27,29 @@ class Scene:
     origin: Origin = "edited"  # only a drawn sample is known to be i.i.d.
     guess: Hypothesis | None = None  # the user's own hypothesis, a member of the class
     axis_names: tuple[str, str] = ("x", "y")
+    world: World | None = None
+    hidden: bool = False  # nothing about the world may be shown
+    test: Sample | None = None  # held out from the fit
+    test_is_split: bool = False  # the test set was taken from the sample, and not from a second file
 
     def __post_init__(self) -> None:
         self.hypothesis_class.check_tie_rule(self.tie_rule)
         for name, value in (("epsilon", self.epsilon), ("delta", self.delta)):
             if not 0 < value < 1:
                 raise ValueError(f"{name} must lie strictly between 0 and 1, not {value}")
+        check_seed(self.seed)
+        if self.hidden and self.world is None:
+            raise ValueError("a scene without a world has nothing to hide")
+        if not self.test and (self.test is not None or self.test_is_split):
+            raise ValueError("a test set needs at least one point")
+        # However a scene is made, it keeps the claim to be a draw only if its seed gives these very points.
+        if self.origin == "drawn" and not (self.world and self.sample == self.world.draw(len(self.sample), self.seed)):
+            object.__setattr__(self, "origin", "edited")
+
+    @property
+    def visible_world(self) -> World | None:
+        """The world, unless it is hidden. Whatever shows a true risk or a target reads this."""
+        return None if self.hidden else self.world
 
     def with_sample(self, sample: Sample) -> "Scene":
         """Return the scene after a hand edit of its points, which are then no longer a draw."""
@@ -40,6 +60,72 @@ class Scene:
             return self
         tie_rule = self.tie_rule if self.tie_rule in chosen.tie_rules else "balanced"
         return replace(self, hypothesis_class=chosen, tie_rule=tie_rule, guess=None)
+
+    def with_import(self, sample: Sample, axis_names: tuple[str, str] = ("x", "y")) -> "Scene":
+        """Return the scene with points from a file, which have nothing to do with its world or test set."""
+        bare = replace(self.with_world(None), test=None, test_is_split=False)
+        return replace(bare, sample=sample, origin="imported", axis_names=axis_names)
+
+    def with_world(self, world: World | None) -> "Scene":
+        """Return the scene with another world. Its points stay, but no longer count as a draw."""
+        if world == self.world:
+            return self
+        return replace(self, world=world, hidden=self.hidden and world is not None, origin=self._undrawn_origin)
+
+    def drawn(self, m: int, seed: int | None = None) -> "Scene":
+        """Return the scene with m points from its world in place of its sample and test set."""
+        seed = self.seed if seed is None else seed
+        sample = self._draw(m, seed)
+        return replace(
+            self, sample=sample, seed=seed, origin="drawn", test=None, test_is_split=False, axis_names=("x", "y")
+        )
+
+    def fresh(self, m: int | None = None) -> "Scene":
+        """Return the scene drawn again with the next seed."""
+        return self.drawn(len(self.sample) if m is None else m, (self.seed + 1) % (MAX_SEED + 1))
+
+    def one_more(self) -> "Scene":
+        """Return the scene with one more point from its world. Edited points stay, and stay edited."""
+        m = len(self.sample)
+        if self.origin == "drawn" or not m:
+            return self.drawn(m + 1)
+        return self.with_sample(self.sample.added(self._draw(m + 1, self.seed).subset(slice(m, None))))
+
+    def split(self, share: float, seed: int | None = None) -> "Scene":
+        """Return the scene with a random `share` of its points held out. An earlier split is first put back."""
+        seed = self.seed if seed is None else seed
+        check_seed(seed)
+        pool = self.without_test().sample
+        if not 0 < share < 1:
+            raise ValueError(f"the share to hold out must lie strictly between 0 and 1, not {share}")
+        if len(pool) < 2:
+            raise ValueError("a split needs at least 2 points")
+        count = min(max(round(share * len(pool)), 1), len(pool) - 1)
+        in_order = np.lexsort((pool.labels, *pool.points.T))  # so that a seed replays whatever the order of the rows
+        held = np.zeros(len(pool), dtype=np.bool_)
+        held[in_order[np.random.default_rng(seed).permutation(len(pool))[:count]]] = True
+        kept, test = pool.subset(~held), pool.subset(held)
+        return replace(self, sample=kept, test=test, test_is_split=True, seed=seed, origin=self._undrawn_origin)
+
+    def with_test(self, test: Sample) -> "Scene":
+        """Return the scene with a test set from elsewhere. An earlier split is first put back."""
+        return replace(self.without_test(), test=test)
+
+    def without_test(self) -> "Scene":
+        """Return the scene with no test set. Points that were split off rejoin the sample."""
+        sample = self.sample.added(self.test) if self.test and self.test_is_split else self.sample
+        return replace(self, sample=sample, test=None, test_is_split=False)
+
+    @property
+    def _undrawn_origin(self) -> Origin:
+        return "edited" if self.origin == "drawn" else self.origin
+
+    def _draw(self, m: int, seed: int) -> Sample:
+        if self.world is None:
+            raise ValueError("drawing needs a world, and this scene has none")
+        if m > MAX_POINTS:
+            raise ValueError(f"a scene holds at most {MAX_POINTS:,} points, not {m:,}")
+        return self.world.draw(m, seed)
 
     def fit(self, budget: float = DEFAULT_WORK, stop: Stop | None = None) -> Fit:
         return self.hypothesis_class.erm(self.sample, tie_rule=self.tie_rule, budget=budget, stop=stop)
