@@ -1,0 +1,28 @@
+"""Exact convex hulls."""
+
+import numpy as np
+
+from pacgui.classes.solvers.compiled import kernel
+from pacgui.classes.solvers.plane import Plane
+from pacgui.classes.solvers.predicates import orientation
+from pacgui.geometry.points import Ints
+
+
+@kernel
+def convex_hull(plane: Plane, members: Ints) -> Ints:
+    """Return the corners of the hull of some sites, counterclockwise from the first. No three are in line.
+
+    `members` is in increasing order, which for sites is by x and then y. Andrew's monotone chain walks along them and
+    back, and drops each corner at which it fails to turn left: linear time.
+    """
+    corners = np.empty(2 * len(members), dtype=np.int64)
+    count, kept = 0, 1
+    for step in range(2 * len(members) - 1):
+        site = members[min(step, 2 * len(members) - 2 - step)]
+        if step == len(members):
+            kept = count  # the lower chain is complete
+        while count > kept and orientation(plane, corners[count - 2], corners[count - 1], site) <= 0:
+            count -= 1
+        corners[count] = site
+        count += 1
+    return corners[: count - 1 if count > 1 else count]

@@ -1,0 +1,92 @@
+"""Integers of any width in compiled code, for the signs that floats cannot tell.
+
+A number is a row of limbs in base 10^8, least first. Limbs may be negative; after a carry, each is smaller in size than
+the base, so the last nonzero one gives the sign. All the numbers of one predicate share one table on the stack,
+which has room for 53 limbs a coordinate: floats from 1e-324 to 1e50 need 50.
+"""
+
+import numpy as np
+
+from pacgui.classes.solvers.bare import bare_kernel, stack_table
+from pacgui.classes.solvers.plane import Plane
+from pacgui.geometry.points import Ints
+
+_LIMB_DIGITS = 8
+_BASE = 10**_LIMB_DIGITS
+_HALF_BASE = _BASE // 2
+_TENS = 10 ** np.arange(_LIMB_DIGITS + 1)
+_MOST_DIGITS = 17  # of a float's shortest decimal
+
+
+@bare_kernel
+def wide_product_sign(plane: Plane, a: int, b: int, c: int, d: int, crossed: bool) -> int:
+    """Return the sign of (b − a) × (d − c) if `crossed`, else of (b − a) · (d − c)."""
+    least, width = _extent(plane, a, b, c, d)
+    table = stack_table(5, 2 * width)
+    _write_vector(table, 0, plane, a, b, least)
+    _write_vector(table, 2, plane, c, d, least)
+    _write_products(table, 4, 0, 2, width, crossed)
+    return _sign(table, 4)
+
+
+@bare_kernel
+def wide_in_circle(plane: Plane, a: int, b: int, c: int, d: int) -> int:
+    """Return the sign of dot(c) · cross(d) − cross(c) · dot(d), where both products are of a − site and b − site."""
+    least, width = _extent(plane, a, b, c, d)
+    table = stack_table(13, 4 * width)
+    for i in range(2):
+        site = d if i else c
+        _write_vector(table, 4 * i, plane, site, a, least)
+        _write_vector(table, 4 * i + 2, plane, site, b, least)
+        for crossed in range(2):
+            _write_products(table, 8 + 2 * i + crossed, 4 * i, 4 * i + 2, width, crossed == 1)
+    _write_products(table, 12, 8, 10, 2 * width, True)
+    return _sign(table, 12)
+
+
+@bare_kernel
+def _extent(plane: Plane, a: int, b: int, c: int, d: int) -> tuple[int, int]:
+    """Return the shift that four sites have in common, and how many limbs their differences need without it."""
+    least, most = 1000, 0
+    for site in (a, b, c, d):
+        for axis in range(2):
+            if plane.digits[site, axis]:
+                least, most = min(least, plane.shifts[site, axis]), max(most, plane.shifts[site, axis])
+    return least, (max(most - least, 0) + _MOST_DIGITS + 1) // _LIMB_DIGITS + 1
+
+
+@bare_kernel
+def _write_vector(table: Ints, row: int, plane: Plane, start: int, end: int, least: int) -> None:
+    """Write end − start to two rows."""
+    for axis in range(2):
+        for site, sign in ((end, 1), (start, -1)):
+            digits = plane.digits[site, axis]
+            limb, shift = divmod(plane.shifts[site, axis] - least, _LIMB_DIGITS)
+            rest, carry, signed = abs(digits), 0, sign if digits > 0 else -sign
+            while rest or carry:
+                carry += rest % _BASE * _TENS[shift]
+                table[row + axis, limb] += signed * (carry % _BASE)
+                rest, carry, limb = rest // _BASE, carry // _BASE, limb + 1
+
+
+@bare_kernel
+def _write_products(table: Ints, row: int, first: int, second: int, width: int, crossed: bool) -> None:
+    """Write the cross or dot product of two vectors, each in two rows of `width` limbs."""
+    with_x, with_y, sign = (second + 1, second, -1) if crossed else (second, second + 1, 1)
+    for i in range(width):
+        x, y = table[first, i], sign * table[first + 1, i]
+        if x or y:
+            for j in range(width):
+                table[row, i + j] += x * table[with_x, j] + y * table[with_y, j]
+    for limb in range(2 * width - 1):
+        carry = (table[row, limb] + _HALF_BASE) // _BASE
+        table[row, limb] -= carry * _BASE
+        table[row, limb + 1] += carry
+
+
+@bare_kernel
+def _sign(table: Ints, row: int) -> int:
+    for limb in range(table.shape[1] - 1, -1, -1):
+        if table[row, limb]:
+            return 1 if table[row, limb] > 0 else -1
+    return 0
