@@ -59,7 +59,7 @@ def _best_rows(entries: Ints, rows: int, gains: int, budget: Budget) -> tuple[in
     """
     weight, bottom, top = _first_guess(entries, rows)
     best = (weight, bottom, -top) if weight > 0 else (0, rows, -rows)
-    whole = Band(0, rows - 1, 0, rows - 1)
+    whole = Band(0, rows, 0, rows)  # a spare row, so that even a single row is reached by halving
     stack = [(gains, whole, entries)]
     while stack:
         ceiling, band, inherited = stack[-1]
@@ -89,8 +89,7 @@ def _halves(band: Band) -> tuple[Band, Band]:
     lowest, bottom, top, highest = band
     if bottom - lowest >= highest - top:
         middle = (lowest + bottom) // 2
-        above = min(middle + 1, bottom)
-        return Band(lowest, middle, top, highest), Band(above, bottom, max(top, above), highest)
+        return Band(lowest, middle, top, highest), Band(middle + 1, bottom, max(top, middle + 1), highest)
     middle = (top + highest) // 2
     return Band(lowest, min(bottom, middle), top, middle), Band(lowest, bottom, middle + 1, highest)
 
@@ -168,7 +167,7 @@ def _first_guess(entries: Ints, rows: int) -> tuple[int, int, int]:
     table = np.zeros((2 * bins - 1, 2 * bins - 1), dtype=np.int64)
     for i in range(len(entries)):
         table[2 * (entries[i, COLUMN] // bin_width), 2 * (entries[i, ROW] // bin_height)] += entries[i, WEIGHT]
-    weight, _, _, bottom, top = heaviest_box(table)
+    _, _, _, bottom, top = heaviest_box(table)
     bottom, top = bottom * bin_height, (top + 1) * bin_height - 1
     for _ in range(2):
         _, left, right = _heaviest_run(entries, COLUMN, bottom, top)

@@ -1,0 +1,48 @@
+"""Run as a module with a class's name: print each kernel signature that real calls need and `warm_up` left out."""
+
+import sys
+
+import numpy as np
+from numba.extending import is_jitted
+
+from pacgui import Sample, hypothesis_class
+from pacgui.work import Budget, Stop
+from tests.classes.solvers.layouts import LAYOUTS
+
+
+def loaded_signatures():
+    modules = [module for name, module in sys.modules.items() if name.startswith("pacgui.")]
+    kernels = [value for module in modules for value in vars(module).values() if is_jitted(value)]
+    return {f"{kernel.__module__}.{kernel.__name__}{types}" for kernel in kernels for types in kernel.signatures}
+
+
+def use(kind, points, rng):
+    noisy = Sample(points, rng.choice([-1, 1], len(points)))
+    for labels in (noisy.labels, kind.icon.predict(points)):
+        for tie_rule in kind.tie_rules:
+            kind.erm(Sample(points, labels), tie_rule=tie_rule, budget=2e6)
+    kind.erm(noisy, budget=0)
+    sites = kind.sites(points[:6])
+    read_only = noisy.labels[: len(sites)]
+    kind.solver.search(sites, read_only, Budget.of(2e6))
+    if choice := kind.solver.realize(sites, read_only > 0, Stop()):
+        kind.solver.place(sites, choice, "balanced")
+    for question in (kind.solver.labelings, kind.solver.count_labelings, kind.solver.shatters):
+        question(sites, Stop())
+
+
+def main(name):
+    kind, rng = hypothesis_class(name), np.random.default_rng(0)
+    kind.solver.warm_up()
+    warm = loaded_signatures()
+    for count in (0, 1, 2, 12, 400):
+        use(kind, LAYOUTS["five digits"](rng, count), rng)
+    for layout in ("full precision", "tenths", "thirds", "line", "lattice ring", "cluster and outlier"):
+        use(kind, LAYOUTS[layout](rng, 20), rng)
+    if kind.solver.counting_limit >= 30:
+        kind.solver.count_labelings(kind.sites(rng.random((30, 2))), Stop())
+    print(*sorted(loaded_signatures() - warm), sep="\n", end="")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

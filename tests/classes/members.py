@@ -1,0 +1,50 @@
+"""What it takes for a region to be a member of each class."""
+
+from fractions import Fraction
+from itertools import combinations, pairwise
+
+from pacgui.geometry.regions import Disk, Empty, HalfPlane, Intervals, PointSet, Polygon, Polynomial, Rectangle
+
+
+def _is_convex(polygon):
+    corners = polygon.corners
+    sides = pairwise((*corners, corners[0]))
+    return all((c - a) * (y - b) >= (d - b) * (x - a) for (a, b), (c, d) in sides for x, y in corners) and all(
+        p != q for p, q in combinations(corners, 2)
+    )
+
+
+def _is_threshold(region):
+    return isinstance(region, Intervals) and (len(region.ends), region.starts_inside, region.axis) == (1, False, 0)
+
+
+def _on_grid(kind, coordinates, first):
+    steps = [Fraction(repr(coordinate)) / Fraction(repr(kind.step)) for coordinate in coordinates]
+    return all(step.denominator == 1 and first <= step <= kind.count for step in steps)
+
+
+def _is_bounded_union(kind, region):
+    return not region.starts_inside and len(region.ends) in range(2, 2 * kind.k + 1, 2)
+
+
+_RULES = {
+    "circle": lambda kind, h: isinstance(h, Disk),
+    "rectangle": lambda kind, h: isinstance(h, Rectangle),
+    "half-plane": lambda kind, h: isinstance(h, HalfPlane),
+    "triangle": lambda kind, h: isinstance(h, Polygon) and len(h.corners) <= 3 and _is_convex(h),
+    "convex": lambda kind, h: isinstance(h, Polygon) and _is_convex(h),
+    "stump": lambda kind, h: isinstance(h, Intervals) and len(h.ends) == 1,
+    "centered-circle": lambda kind, h: isinstance(h, Disk) and h.x == h.y == 0,
+    "polynomial": lambda kind, h: isinstance(h, HalfPlane) or (isinstance(h, Polynomial) and h.degree <= kind.degree),
+    "memorizer": lambda kind, h: isinstance(h, PointSet),
+    "threshold": lambda kind, h: _is_threshold(h),
+    "intervals": lambda kind, h: isinstance(h, Intervals) and h.axis == 0 and _is_bounded_union(kind, h),
+    "polynomial-1d": lambda kind, h: isinstance(h, Intervals) and h.axis == 0 and len(h.ends) <= kind.degree,
+    "grid-threshold": lambda kind, h: _is_threshold(h) and _on_grid(kind, h.ends, first=1),
+    "grid-rectangle": lambda kind, h: isinstance(h, Rectangle) and _on_grid(kind, h.box, first=0),
+}
+
+
+def is_member(kind, region):
+    """The empty region stands for a member that misses every point, which only a finite class may lack."""
+    return kind.size is None if isinstance(region, Empty) else _RULES[kind.name](kind, region)

@@ -1,0 +1,2 @@
+def realizable(positives, negatives):
+    return set(positives).isdisjoint(negatives)
