@@ -1,0 +1,120 @@
+"""Finding the table in a grid of cells: titles above it, its header, and rows that describe the header."""
+
+import re
+from collections import Counter
+from itertools import dropwhile, takewhile
+
+from pacgui.files.tables.labels import HEADINGS, label_key
+from pacgui.files.tables.numbers import is_missing, is_number
+from pacgui.files.tables.table import HEAD_ROWS, Role, Row, Rows, Table, survey
+
+_ORANGE_TYPE = re.compile(r"|c|d|s|t|continuous|discrete|string|time|basket|\S+( \S+)+")
+_ORANGE_FLAG = re.compile(r"|c|m|i|w|class|meta|ignore|weight|\S+=\S+")
+_ORANGE_PREFIX = re.compile(r"([cmi]?[CDST]?)#(.+)")
+
+
+class _Shape:
+    """What most rows look like."""
+
+    def __init__(self, rows: list[list[str]]) -> None:
+        with_numbers = [cells for cells in rows if any(map(is_number, cells))]
+        if not with_numbers:
+            raise ValueError("it has no rows of numbers")
+        widths = Counter(map(len, with_numbers))
+        self.width = max(widths, key=lambda width: (widths[width], width == 3, width))
+        typical = [cells for cells in with_numbers if len(cells) == self.width]
+        self._columns = list(zip(*typical[:: 1 + len(typical) * self.width // 100_000], strict=True))
+        self.filled = [i for i, column in enumerate(self._columns) if any(column)]
+        self.numeric = [i for i, column in enumerate(self._columns) if 2 * sum(map(is_number, column)) > len(column)]
+
+    def is_complete(self, cells: list[str]) -> bool:
+        """Whether a row is beyond doubt a row of data."""
+        if len(cells) < self.width or not all(is_number(cells[i]) for i in self.numeric):
+            return False
+        named = any(cells[i].casefold() in HEADINGS and self._columns[i].count(cells[i]) < 2 for i in self.filled)
+        return any(map(is_number, cells)) and not named and not self._is_pandas_header(cells)
+
+    def _is_pandas_header(self, cells: list[str]) -> bool:
+        """Unnamed columns are saved as 0, 1, 2, and decimals never as a bare 0."""
+        counting = [str(i) for i in range(len(cells))]
+        if len(cells) > 2 and cells == ["", *counting[:-1]]:
+            return True
+        first, last = self._columns[0], self._columns[-1]
+        is_odd = last.count(cells[-1]) == 1 and first.count("0") == 1 and any("." in cell for cell in first)
+        return len(cells) > 2 and cells == counting and is_odd
+
+    def is_damaged_data(self, cells: list[str]) -> bool:
+        """Whether an incomplete row above the data is one of them, to be reported, and not a title or header."""
+        given = [cell for cell in cells if cell]
+        if any(cell.casefold() in HEADINGS for cell in given) or self._is_pandas_header(cells):
+            return False
+        if all(is_number(cell) or is_missing(cell) for cell in given):
+            return True
+        if is_number(cells[0]) and 2 * sum(map(is_number, given)) >= len(given):
+            return True
+        if len(given) < len(self.filled) - 1 or len(cells) < self.width:
+            return False
+        numbers = sum(is_number(cells[i]) for i in self.numeric)
+        texts = [i for i in self.filled if i not in self.numeric and cells[i]]
+        has_label = any(label_key(cells[i]) in map(label_key, set(self._columns[i]) - {""}) for i in texts)
+        is_full = len(given) >= len(self.filled)
+        return (is_full and numbers > 0) or (has_label and any(is_missing(cells[i]) for i in self.numeric))
+
+    def fits_as_header(self, cells: list[str]) -> bool:
+        named = [i for i, cell in enumerate(cells) if cell]
+        fits = self.width - 1 <= len(cells) and named[-1] < self.width
+        return fits and len(named) >= max(2, len(self.filled) - 1)
+
+    def starts_with_row_names(self) -> bool:
+        return len(set(self._columns[0])) == len(self._columns[0]) and not any(
+            "." in cell and is_number(cell) for cell in self._columns[0]
+        )
+
+
+def _orange_roles(rows: list[list[str]]) -> dict[int, Role] | None:
+    """Read the types and flags that Orange puts below the names, if these rows are such."""
+    if not 2 <= len(rows) <= 3 or not any(kind in ("c", "continuous") for kind in rows[1]):
+        return None
+    types, flags = rows[1], rows[2] if len(rows) == 3 else []
+    if not all(map(_ORANGE_TYPE.fullmatch, types)) or not all(map(_ORANGE_FLAG.fullmatch, flags)):
+        return None
+    return {
+        i: "label" if flag in ("c", "class") else "aside" for i, flag in enumerate(flags) if flag and "=" not in flag
+    }
+
+
+def _header(above: list[list[str]], shape: _Shape) -> tuple[list[str], dict[int, Role]]:
+    """Pick the row of names among titles, group names and units."""
+    if (roles := _orange_roles(above)) is not None:
+        return above[0], roles
+
+    def merit(cells: list[str]) -> tuple[bool, int]:
+        names = {cell.casefold() for cell in cells if cell and cell[0] not in "([-"}
+        return bool(names & (HEADINGS | {"x", "y", "x1"})), len(names)
+
+    names = max(filter(shape.fits_as_header, above), key=merit, default=[])
+    if len(names) == shape.width - 1 == shape.filled[-1] and shape.starts_with_row_names():
+        return ["", *names], {0: "aside"}  # R leaves its row names without a heading
+    prefixed = [match for name in names if (match := _ORANGE_PREFIX.fullmatch(name)) and match[1]]
+    if names and len(prefixed) == len(names):
+        flags = {i: match[1][0] for i, match in enumerate(prefixed) if match[1][0].islower()}
+        return [match[2] for match in prefixed], {i: "label" if flag == "c" else "aside" for i, flag in flags.items()}
+    return names, {}
+
+
+def table_in(rows: Rows, comment: list[str] | None = None, semicolons: bool = False) -> Table:
+    """Return the table in rows that are not blank. The `comment` above them serves as a header if there is no other."""
+    surveyed = survey(rows())
+    shape = _Shape([cells for _, cells in surveyed])
+    top = takewhile(lambda row: not shape.is_complete(row[1]), surveyed[:HEAD_ROWS])
+    above = list(takewhile(lambda row: not shape.is_damaged_data(row[1]), top))
+    names, roles = _header([cells for _, cells in above], shape)
+    if not names and comment and len(comment) == shape.width and not any(map(is_number, comment)):
+        names = comment  # as numpy writes a header
+    last_above = above[-1][0] if above else 0
+
+    def is_above(row: Row) -> bool:
+        return row[0] <= last_above
+
+    headings = (names + [""] * shape.width)[: shape.width]
+    return Table.of(headings, roles, lambda: dropwhile(is_above, rows()), surveyed[len(above) :], semicolons)

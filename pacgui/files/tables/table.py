@@ -1,0 +1,115 @@
+"""What every kind of file is read into: named columns, and rows of text that know their line."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Literal, TypeAlias
+
+from pacgui.files.tables.labels import evident_positive, label_key
+from pacgui.files.tables.numbers import DecimalMark, decimal_mark, is_missing, is_number
+from pacgui.sample import MAX_POINTS
+
+MAX_COLUMNS = 10_000
+TOO_MANY_POINTS = f"it has more than the limit of {MAX_POINTS:,} points"
+
+Row: TypeAlias = tuple[int, list[str]]  # the line, and its cells
+Rows: TypeAlias = Callable[[], Iterator[Row]]  # read anew on each call, so that unused columns take no memory
+Role: TypeAlias = Literal["label", "aside"]  # aside: not a coordinate unless the user asks for it
+
+HEAD_ROWS = 100  # titles and headers lie within these
+_SURVEY_CELLS = 6_000
+
+
+def check_width(width: int, line: int) -> None:
+    if width > MAX_COLUMNS:
+        raise ValueError(f"line {line} has {width:,} columns, and the limit is {MAX_COLUMNS:,}")
+
+
+def survey(rows: Iterator[Row]) -> list[Row]:
+    """Return the first rows and an even spread of the others, since labels often come sorted."""
+    head = list(islice(rows, HEAD_ROWS))
+    most = max(_SURVEY_CELLS // max((len(cells) for _, cells in head), default=1), 20)
+    spread: list[Row] = []
+    stride = 1
+    for count, row in enumerate(rows):
+        if count > MAX_POINTS:
+            raise ValueError(TOO_MANY_POINTS)
+        if count % stride == 0:
+            spread.append(row)
+            if len(spread) > 2 * most:
+                spread, stride = spread[::2], 2 * stride
+    return head + spread
+
+
+def shortened(text: str) -> str:
+    """Return a user's text on one line, and short enough for a message or an axis."""
+    line = " ".join("".join(letter if letter.isprintable() else " " for letter in text[:200]).split())
+    return line if len(line) <= 60 else f"{line[:59]}…"
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    index: int
+    heading: str  # empty if the file gives none
+    role: Role | None
+    surveyed: list[str]
+
+    @property
+    def name(self) -> str:
+        return self.heading or f"column {self.index + 1}"
+
+    @cached_property
+    def values(self) -> list[str]:
+        return [cell for cell in self.surveyed if not is_missing(cell)]
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return 2 * sum(map(is_number, self.values)) >= len(self.values) > 0
+
+    @cached_property
+    def keys(self) -> set[str]:
+        return set(map(label_key, set(self.values)))
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether it holds only labels that say which is positive."""
+        return evident_positive(self.keys) is not None
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: list[Column]
+    rows: Rows
+    surveyed: list[Row]
+    semicolons: bool = False  # they are used where the comma is the decimal mark
+    row_problem: Callable[[list[str]], str] | None = None  # explains a row of the wrong length
+
+    @classmethod
+    def of(
+        cls,
+        headings: list[str],
+        roles: dict[int, Role],
+        rows: Rows,
+        surveyed: list[Row],
+        semicolons: bool = False,
+        row_problem: Callable[[list[str]], str] | None = None,
+    ) -> "Table":
+        if not surveyed:
+            raise ValueError("it has no rows of data")
+        whole = [cells for _, cells in surveyed if len(cells) >= len(headings)]
+        whole = whole[:: 1 + len(whole) * len(headings) // (50 * _SURVEY_CELLS)]
+        columns = [
+            Column(index, shortened(heading), roles.get(index), [cells[index] for cells in whole])
+            for index, heading in enumerate(headings)
+        ]
+        return cls(columns, rows, surveyed, semicolons, row_problem)
+
+    @property
+    def filled_columns(self) -> list[Column]:
+        return [column for column in self.columns if column.heading or any(column.surveyed)]
+
+    @cached_property
+    def decimal(self) -> DecimalMark | None:
+        cells = (cell for column in self.columns if column.is_numeric for cell in column.values)
+        return decimal_mark(cells, self.semicolons)
