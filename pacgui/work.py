@@ -1,5 +1,6 @@
 """Limits on a computation: a budget of work, and a signal to stop."""
 
+from contextvars import ContextVar
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,14 @@ class Stop:
     def check(self) -> None:
         if self.requested:
             raise Stopped
+
+
+# Lets code that only waits, and is handed no signal, give up when the job on its thread is stopped.
+STOP_OF_THREAD: ContextVar[Stop] = ContextVar("stop")
+
+
+def check_stop_of_thread() -> None:
+    STOP_OF_THREAD.get(Stop()).check()
 
 
 class Budget(NamedTuple):

@@ -1,6 +1,9 @@
 import os
+import threading
 
+import pytest
 from hypothesis import HealthCheck, settings
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -8,3 +11,30 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_user_folders(tmp_path_factory, monkeypatch):
+    """Keep settings, autosaves and logs out of the real user's folders, and apart between tests."""
+    home = tmp_path_factory.mktemp("home")
+    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"):
+        monkeypatch.setenv(name, str(home))
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
+
+
+@pytest.fixture
+def window(qtbot):
+    """The real window at 1366×768, showing the opening example. It must leave no thread behind."""
+    from pacgui.ui import MainWindow
+
+    threads = set(threading.enumerate())
+    main = MainWindow()
+    main.show()
+    main.activateWindow()
+    main.settle()
+    yield main
+    main.hide()  # closing would ask about unsaved work
+    main.stop_work()
+    main.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not [thread for thread in set(threading.enumerate()) - threads if thread.name.startswith("pacgui")]

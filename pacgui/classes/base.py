@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from pacgui.classes.options import Option
+from pacgui.classes.precompile import Precompiler
 from pacgui.classes.solvers.base import Sites, Solver, TieRule
 from pacgui.geometry.points import Box, Floats, Mask, Points
 from pacgui.geometry.regions import Hypothesis
@@ -28,6 +28,7 @@ class Fit:
     hypothesis: Hypothesis
     wrong: Mask
     unavoidable: int
+    is_final: bool = True  # more work would change nothing, not even the choice among ties
 
     @property
     def mistakes(self) -> int:
@@ -41,6 +42,11 @@ class Fit:
     @property
     def empirical_risk(self) -> float:
         return self.mistakes / max(len(self.wrong), 1)
+
+    def improved_by(self, other: "Fit") -> "Fit":
+        """Return the better of two fits to one sample, with the better of their proofs."""
+        better = other if other.mistakes <= self.mistakes else self
+        return replace(better, unavoidable=max(self.unavoidable, other.unavoidable))
 
     def __repr__(self) -> str:
         return f"<Fit {self.hypothesis.describe()}: mistakes={self.mistakes}, exact={self.exact}>"
@@ -104,8 +110,10 @@ class HypothesisClass(ABC):
     def make_solver(self) -> Solver:
         """Build the solver. Import it here, so that listing the classes does not load numba."""
 
-    @cached_property
+    @property
     def solver(self) -> Solver:
+        if Precompiler.active is not None:
+            Precompiler.active.wait_for(self.name)
         return self.make_solver()
 
     @abstractmethod
@@ -134,8 +142,11 @@ class HypothesisClass(ABC):
         self.check_tie_rule(tie_rule)
         sites = self.sites(sample.points)
         scale, rent = (1, 0) if tie_rule == "first" else (len(sample) + 1, 1)
-        choice = self.solver.search(sites, sites.merged(scale * sample.labels - rent), Budget.of(budget, stop))
-        hypothesis = self.solver.place(sites, choice, tie_rule)
+        solver, weights = self.solver, sites.merged(scale * sample.labels - rent)
+        choice = solver.search(sites, weights, Budget.of(budget, stop))
+        hypothesis = solver.place(sites, choice, tie_rule)
         most_weight = min((choice.ceiling + scale - 1) // scale, np.maximum(sites.merged(sample.labels), 0).sum())
         wrong = hypothesis.contains(sample.points) != sample.positive
-        return Fit(hypothesis, wrong, int(sample.positive.sum() - most_weight))
+        return Fit(
+            hypothesis, wrong, int(sample.positive.sum() - most_weight), bool(weights @ choice.inside >= choice.ceiling)
+        )

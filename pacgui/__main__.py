@@ -1,0 +1,5 @@
+import sys
+
+from pacgui.cli import main
+
+sys.exit(main())

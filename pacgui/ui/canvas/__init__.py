@@ -1,0 +1,1 @@
+"""The canvas: the sample and its fit, and the gestures that edit them."""

@@ -1,0 +1,212 @@
+"""The canvas widget: it holds the layers, and routes the mouse and keys to gestures and commands."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
+
+from pacgui.geometry.points import Ints, Points
+from pacgui.sample import Sample
+from pacgui.ui.canvas import gestures, keys
+from pacgui.ui.canvas.camera import Camera
+from pacgui.ui.canvas.gestures import Tool
+from pacgui.ui.canvas.layers import FitLayer, GridLayer, SampleLayer, Shape, SketchLayer
+from pacgui.ui.canvas.pointer import PointerLayer
+from pacgui.ui.canvas.rulers import fine_steps, grid_steps, on_lattice, round_step
+from pacgui.ui.document import Document
+from pacgui.ui.drawing import View, mark_radius
+from pacgui.ui.plot import Drag, Plot
+from pacgui.ui.theme import theme
+
+_LONGEST_AXIS_NAME = 60
+
+
+class Canvas(Plot):
+    hovered = Signal(str)  # the coordinates under the pointer, or nothing
+
+    def __init__(self, document: Document) -> None:
+        super().__init__("Canvas")
+        self.setObjectName("canvas")
+        self.setAccessibleDescription("Arrow keys move a cross; the + and − keys add a point at it.")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAcceptDrops(False)  # the window takes dropped files
+        self.setMinimumSize(260, 200)
+        self.document = document
+        self.tool, self.label, self.snaps = Tool.POINT, 1, False
+        self.camera = Camera(self)
+        self.pointer, self._sketches = PointerLayer(), SketchLayer()
+        self._fit_layer, self._sample_layer = FitLayer(document), SampleLayer(document)
+        self._drag: Drag | None = None
+        self._drag_sample = document.scene.sample
+        self._is_editing = False
+        self._axes: object = None
+        self._pixels: tuple[Sample, View, Points] | None = None
+        for layer in (GridLayer(document), self._fit_layer, self._sketches, self._sample_layer, self.pointer):
+            self.add_layer(layer)
+
+        self.plotItem.vb.sigResized.connect(self._follow_camera)
+        self.camera.moved.connect(self._follow_camera)
+        document.changed.connect(self._follow_scene)
+        for signal in (document.selection_changed, document.spotlight_changed, document.fitting.changed):
+            signal.connect(self.redraw)
+        self._follow_scene()
+        self.fit_view()
+
+    @property
+    def view(self) -> View:
+        return self.camera.view
+
+    def fit_view(self) -> None:
+        self.camera.frame(self.document.scene.sample.points)
+
+    def sketch(self, owner: object, shapes: Sequence[Shape]) -> None:
+        """Draw `shapes` in place of those that `owner` sketched before."""
+        if self._sketches.sketches.get(owner, ()) != (shapes := tuple(shapes)):
+            self._sketches.sketches[owner] = shapes
+            self.redraw()
+
+    def preview_labeling(self, preview: tuple[Ints, Ints] | None) -> None:
+        """Show (rows, labels) in place of the sample's labels and their fit, or with None go back to those."""
+        self._sample_layer.preview = preview
+        self._fit_layer.is_shown = preview is None and self._sample_layer.rings_mistakes
+        self.redraw()
+
+    def show_fit(self, is_shown: bool) -> None:
+        self._sample_layer.rings_mistakes = is_shown
+        self.preview_labeling(self._sample_layer.preview)
+
+    def landing(self, positions: Points) -> Points:
+        """Return where points placed by hand at `positions` land: on short decimals, or on the grid."""
+        return on_lattice(positions, (grid_steps if self.snaps else fine_steps)(self.view))
+
+    def widget_position(self, x: float, y: float) -> QPointF:
+        """Return the pixel of a position in the plane."""
+        return QPointF(*self.view.marks(np.array([(x, y)]))[0])
+
+    def sample_pixels(self) -> Points:
+        sample, view = self.document.scene.sample, self.view
+        if self._pixels is None or self._pixels[0] is not sample or self._pixels[1] != view:
+            self._pixels = sample, view, view.marks(sample.points, sample.positive)
+        return self._pixels[2]
+
+    def points_near(self, pixel: QPointF, reach: float) -> Ints:
+        """Return the rows within `reach` pixels, nearest first."""
+        pixels = self.sample_pixels()
+        rows = np.flatnonzero(np.abs(pixels[:, 0] - pixel.x()) <= reach)[::-1]  # of equals, the one drawn on top
+        distances = np.hypot(*(pixels[rows] - pixel.toTuple()).T)
+        return rows[np.argsort(distances, kind="stable")[: np.count_nonzero(distances <= reach)]]
+
+    def point_at(self, pixel: QPointF) -> int | None:
+        rows = self.points_near(pixel, mark_radius(len(self.document.scene.sample)) + 1)
+        return int(rows[0]) if len(rows) else None
+
+    def handle_at(self, pixel: QPointF) -> Drag | None:
+        view = self.view
+        return next((drag for layer in reversed(self.layers) if (drag := layer.grab(pixel, view)) is not None), None)
+
+    def edit_in_gesture(self, text: str, sample: Sample, gesture: Drag, keep_selection: bool = False) -> None:
+        self._is_editing = True
+        try:
+            self.document.edit_sample(text, sample, gesture=gesture, keep_selection=keep_selection)
+        finally:
+            self._is_editing = False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._end_drag()  # a second button pressed before the first is let go is a click of its own
+        self.setFocus()
+        self.pointer.cross = None
+        if self.view.rect.contains(event.position()):
+            self._drag = gestures.begin(self, event.position(), event.button(), event.modifiers())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pixel = event.position()
+        if self._drag is not None:
+            self._drag.move(pixel)
+        else:
+            self._hover(pixel)
+        if self.tool in (Tool.BRUSH, Tool.ERASE):
+            self.pointer.reach = pixel
+            self.redraw()
+        self.report_position(self.landing(self.view.to_data(pixel)))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._end_drag()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.camera.zoom(1.0015 ** event.angleDelta().y(), event.position())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self.camera.zoom(1 + event.value(), event.position())
+            return True
+        return bool(super().viewportEvent(event))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointer.reach = None
+        self.document.point_at([])
+        self.hovered.emit("")
+        self.redraw()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(keys.press(self, event))
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.pointer.cross = None
+        self.redraw()
+
+    def report_position(self, position: Points) -> None:
+        x, y = (f"{value:.15g}".replace("-", "−") for value in position + 0.0)
+        self.hovered.emit(f"x = {x}" if self.view.on_line else f"({x}, {y})")
+
+    def restyle(self) -> None:
+        super().restyle()
+        self._follow_camera()
+
+    def _end_drag(self) -> None:
+        drag, self._drag = self._drag, None
+        if drag is not None:
+            drag.release()
+            self.redraw()
+
+    def _hover(self, pixel: QPointF) -> None:
+        can_grab = self.tool in (Tool.POINT, Tool.SELECT)
+        row = self.point_at(pixel) if can_grab else None
+        self.document.point_at([] if row is None else [row])
+        if self.tool is Tool.PAN or row is not None or (can_grab and self.handle_at(pixel) is not None):
+            self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
+        else:
+            self.viewport().setCursor(Qt.CursorShape.CrossCursor)
+
+    def _follow_scene(self) -> None:
+        scene = self.document.scene
+        if scene.sample is not self._drag_sample and not self._is_editing:
+            self._drag = self.pointer.band = None  # an undo or a key has changed the rows under the gesture
+        self._drag_sample = scene.sample
+        on_line = scene.hypothesis_class.on_line
+        if self._axes != (axes := (on_line, scene.axis_names)):
+            self._axes, self.camera.on_line = axes, on_line
+            self.set_labels(*(_shortened(name) for name in scene.axis_names))
+            self.plotItem.showAxis("left", not on_line)
+            self._follow_camera()
+        self.redraw()
+
+    def _follow_camera(self) -> None:
+        self.camera.rect = self.plotItem.vb.geometry()
+        view = self.view
+        self.plotItem.vb.setRange(xRange=view.box[:2], yRange=view.box[2:], padding=0)
+        for side, size in zip(("bottom", "left"), view.pixel_size, strict=True):
+            digits = len(f"{max(map(abs, view.box[:2])) / view.box.width:.0f}") if side == "bottom" else 0
+            self.plotItem.getAxis(side).setTickSpacing(
+                levels=[(round_step((50 + 9 * digits) * theme().scale * size), 0)]
+            )
+        is_distorted = not self.camera.equal_axes and not view.on_line
+        self.pointer.notice = "The axes have different scales, so circles do not look round." if is_distorted else ""
+        self.redraw()
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_AXIS_NAME else name[: _LONGEST_AXIS_NAME - 1] + "…"

@@ -1,0 +1,172 @@
+"""What the canvas draws: the grid, the fit, the sample, and sketches that the panels ask for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from pacgui.geometry.points import Floats, Ints, Points
+from pacgui.geometry.regions import Region
+from pacgui.sample import Sample
+from pacgui.ui.canvas.rulers import grid_steps
+from pacgui.ui.document import Document
+from pacgui.ui.drawing import View, mark_radius, paint_marks, paint_outline, paint_symbols
+from pacgui.ui.plot import Key, Layer
+from pacgui.ui.theme import theme, tint
+
+_HISTOGRAM_FROM = 50  # points on the line
+_MOST_RINGS = 2000
+
+
+class _DocumentLayer(Layer):
+    def __init__(self, document: Document) -> None:
+        self.document = document
+
+
+class GridLayer(_DocumentLayer):
+    depth = 0
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        colors, box = theme(), view.box
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        dx, dy = grid_steps(view)
+        columns = dx * np.arange(np.ceil(box.left / dx), box.right / dx)
+        rows = dy * np.arange(np.ceil(box.bottom / dy), box.top / dy)
+        grid = self.document.scene.hypothesis_class.grid
+        if grid is None:
+            painter.setPen(tint(colors.faint, 0.55))
+            _rule(painter, view, columns, rows, view.rect)
+        else:
+            (left, bottom), (right, top) = view.to_pixels(np.array([grid[[0, 0]], grid[[-1, -1]]])).clip(-1e4, 1e4)
+            reach = view.rect if view.on_line else QRectF(left, top, right - left, bottom - top)
+            painter.setPen(tint(colors.fit, 0.35))
+            _rule(painter, view, grid, grid, reach)
+        if view.on_line:
+            painter.setPen(colors.pen(colors.muted, 1.5))
+            painter.drawLine(QLineF(view.rect.left(), view.line_height, view.rect.right(), view.line_height))
+
+    def legend(self) -> list[Key]:
+        size = self.document.scene.hypothesis_class.size
+        return [] if size is None else [Key(f"grid (N = {size:,})", theme().fit, "line", Qt.PenStyle.DotLine)]
+
+
+def _rule(painter: QPainter, view: View, columns: Floats, rows: Floats, reach: QRectF) -> None:
+    def visible(values: Floats, axis: int, low: float, high: float) -> list[float]:
+        pixels = view.to_pixels(np.column_stack([values, values]))[:, axis]
+        return list(np.unique(pixels[(low <= pixels) & (pixels <= high)].round()).tolist())
+
+    rect = view.rect
+    lines = [QLineF(x, reach.top(), x, reach.bottom()) for x in visible(columns, 0, rect.left(), rect.right())]
+    if not view.on_line:
+        lines += [QLineF(reach.left(), y, reach.right(), y) for y in visible(rows, 1, rect.top(), rect.bottom())]
+    painter.drawLines(lines)
+
+
+class FitLayer(_DocumentLayer):
+    depth = 40
+    is_shown = True
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        fit = self.document.fitting.fit
+        if fit is not None and self.is_shown:
+            paint_outline(painter, view, view.outline(fit.hypothesis), theme().fit, width=2.2)
+
+    def legend(self) -> list[Key]:
+        return [Key("ERM fit", theme().fit, "area")] if self.is_shown and len(self.document.scene.sample) else []
+
+
+class SampleLayer(_DocumentLayer):
+    """The points, ringed where the fit errs. A previewed labeling stands in for theirs."""
+
+    depth = 60
+    preview: tuple[Ints, Ints] | None = None  # rows, and the labels to show on them
+    rings_mistakes = True
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        colors, document = theme(), self.document
+        sample, positive = document.scene.sample, document.scene.sample.positive
+        rows = np.arange(len(sample))
+        if self.preview is not None and np.all(self.preview[0] < len(sample)):
+            rows = self.preview[0]
+            positive[rows] = self.preview[1] > 0
+        pixels = view.marks(sample.points, positive)
+        shown = view.shows(pixels)
+        radius = mark_radius(int(shown.sum()))
+
+        def among(chosen: Ints) -> Points:
+            return pixels.take(chosen[shown[chosen]], axis=0)
+
+        if view.on_line and len(sample) >= _HISTOGRAM_FROM:
+            _paint_histograms(painter, view, sample)
+        paint_symbols(painter, among(document.selection), "dot", tint(colors.selection, 0.8), 1.75 * radius)
+        if len(rows) < len(sample):
+            painter.setOpacity(0.22)
+            paint_marks(painter, pixels[shown], positive[shown], radius)
+            painter.setOpacity(1.0)
+        paint_marks(painter, among(rows), positive[rows][shown[rows]], radius)
+        wrong = among(self._mistakes())
+        if len(wrong) <= _MOST_RINGS:
+            paint_symbols(painter, wrong, "ring", QColor(colors.mistake), 1.7 * radius)
+        else:
+            paint_symbols(painter, wrong, "dot", QColor(colors.mistake), radius / 2, crowd=len(sample))
+        paint_symbols(painter, among(document.spotlight), "ring", QColor(colors.ink), 2.2 * radius)
+
+    def legend(self) -> list[Key]:
+        colors = theme()
+        keys = [Key("positive", colors.positive, "plus"), Key("negative", colors.negative, "minus")]
+        return [*keys, Key("mistake", colors.mistake, "ring")] if self.rings_mistakes else keys
+
+    def _mistakes(self) -> Ints:
+        fit = self.document.fitting.fit
+        if fit is None or self.preview is not None or not self.rings_mistakes:
+            return np.zeros(0, dtype=np.int64)
+        return np.flatnonzero(fit.wrong if len(fit.wrong) == len(self.document.scene.sample) else ())
+
+
+def _paint_histograms(painter: QPainter, view: View, sample: Sample) -> None:
+    """Count + upward from the line and − downward, on one scale."""
+    colors, box = theme(), view.box
+    step = grid_steps(view)[0] / 2
+    first, bins = np.floor(box.left / step), int(box.width / step) + 2
+    index = np.floor(sample.points[:, 0] / step - first + 1e-9).clip(-1, bins).astype(np.int64) + 1
+    counts = np.bincount(2 * index + sample.positive, minlength=2 * bins + 4).reshape(-1, 2)[1:-1]
+    gap = 24 * colors.scale
+    unit = (0.46 * view.rect.height() - gap) / max(counts.max(), 1)
+    width = step / view.pixel_size[0]
+    start = view.to_pixels(np.array([(first * step, 0)]))[0, 0]
+    for column, color, sign in ((1, colors.positive, -1), (0, colors.negative, 1)):
+        for place in np.flatnonzero(counts[:, column]):
+            bar = QRectF(
+                start + place * width, view.line_height + sign * gap, width - 1, sign * unit * counts[place, column]
+            )
+            painter.fillRect(bar.normalized(), tint(color, 0.45))
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A region to sketch. `color` names a field of the theme; a `caption` puts it in the legend."""
+
+    region: Region
+    color: str = "ink"
+    caption: str = ""
+    fill: float = 0.07
+    style: Qt.PenStyle = Qt.PenStyle.SolidLine
+
+
+class SketchLayer(Layer):
+    def __init__(self) -> None:
+        self.sketches: dict[object, Sequence[Shape]] = {}
+
+    def _shapes(self) -> list[Shape]:
+        return [shape for shapes in self.sketches.values() for shape in shapes]
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        for shape in self._shapes():
+            color = getattr(theme(), shape.color)
+            paint_outline(painter, view, view.outline(shape.region), color, fill=shape.fill, style=shape.style)
+
+    def legend(self) -> list[Key]:
+        captioned = [shape for shape in self._shapes() if shape.caption]
+        return list(dict.fromkeys(Key(s.caption, getattr(theme(), s.color), "area", s.style) for s in captioned))

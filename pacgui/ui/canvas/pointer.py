@@ -1,0 +1,38 @@
+"""What follows the hand on the canvas: the selection band, the brush's reach, the keyboard's cross, and notices."""
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from pacgui.geometry.points import Points
+from pacgui.ui.canvas.gestures import BRUSH_RADIUS
+from pacgui.ui.drawing import View
+from pacgui.ui.plot import Layer
+from pacgui.ui.theme import theme, tint
+
+
+class PointerLayer(Layer):
+    depth = 100
+    band: QRectF | None = None
+    reach: QPointF | None = None  # the center of the brush or eraser
+    cross: Points | None = None  # where the keyboard adds a point
+    notice = ""
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        colors = theme()
+        painter.setPen(colors.pen(colors.accent, 1.2))
+        if self.band is not None:
+            painter.fillRect(self.band, tint(colors.accent, 0.08))
+            painter.drawRect(self.band)
+        if self.reach is not None:
+            painter.drawEllipse(self.reach, BRUSH_RADIUS, BRUSH_RADIUS)
+        if self.cross is not None:
+            x, y = view.marks(self.cross[None])[0].clip(-1e4, 1e4)
+            painter.setPen(colors.pen(colors.accent, 1, Qt.PenStyle.DashLine))
+            rect = view.rect
+            painter.drawLines([QLineF(x, rect.top(), x, rect.bottom()), QLineF(rect.left(), y, rect.right(), y)])
+        if self.notice:
+            flags = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight | Qt.TextFlag.TextWordWrap
+            place = painter.boundingRect(view.rect.adjusted(6, 6, -6, -4), flags, self.notice)
+            painter.fillRect(place.adjusted(-4, -1, 4, 1), tint(colors.paper, 0.85))
+            painter.setPen(QColor(colors.muted))
+            painter.drawText(place, flags, self.notice)

@@ -1,0 +1,46 @@
+"""The decimal lattices that clicked points land on. Short decimals read well and keep the solvers on their fast path."""
+
+import math
+
+import numpy as np
+
+from pacgui.geometry.points import MAX_COORDINATE, Floats, Points
+from pacgui.ui.drawing import View
+
+
+def round_step(least: float) -> float:
+    """Return the smallest of …, 0.1, 0.2, 0.5, 1, 2, … that is at least `least`."""
+    exponent = math.floor(math.log10(least))
+    return next(step for digit in (1, 2, 5, 10) if (step := float(f"{digit}e{exponent}")) >= least)
+
+
+def grid_steps(view: View) -> tuple[float, float]:
+    """Return the spacing of the background grid, which is what points snap to."""
+    dx, dy = view.pixel_size
+    return round_step(26 * dx), round_step(26 * dy)
+
+
+def fine_steps(view: View) -> tuple[float, float]:
+    """Return powers of ten no coarser than a pixel."""
+    dx, dy = (float(f"1e{math.floor(math.log10(size))}") for size in view.pixel_size)
+    return dx, dy
+
+
+def multiples(counts: Floats, step: float) -> Floats:
+    """Return counts·step as decimals: three steps of 0.1 are 0.3."""
+    digit, exponent = map(int, f"{step:.0e}".split("e"))
+    return counts * digit / 10.0**-exponent if exponent < 0 else counts * digit * 10.0**exponent
+
+
+def on_lattice(points: Points, steps: tuple[float, float]) -> Points:
+    rounded = [multiples(np.round(points[..., axis] / step), step) for axis, step in enumerate(steps)]
+    return np.stack(rounded, axis=-1).clip(-MAX_COORDINATE, MAX_COORDINATE)
+
+
+def shifted(points: Points, offset: Points) -> Points:
+    """Add a short decimal offset, and drop the float residue, so that 0.1 + 0.2 is 0.3."""
+    moved: Points = (points + offset).clip(-MAX_COORDINATE, MAX_COORDINATE)
+    for axis in np.flatnonzero(offset):
+        size = max(np.abs(points[:, axis]).max(), abs(offset[axis]))
+        moved[:, axis] = moved[:, axis].round(13 - math.floor(math.log10(size)))
+    return moved

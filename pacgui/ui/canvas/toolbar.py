@@ -1,0 +1,77 @@
+"""The row of tools above the canvas."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QToolBar
+
+from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.canvas.gestures import Tool
+from pacgui.ui.icons import icon
+from pacgui.ui.theme import styling, theme
+
+_TOOLS = (
+    (Tool.POINT, "Add and drag", "A", "Click to add a point; drag a point to move it"),
+    (Tool.SELECT, "Select", "S", "Drag a box around points; drag the selection to move it"),
+    (Tool.BRUSH, "Brush", "B", "Drag to spray points"),
+    (Tool.ERASE, "Eraser", "E", "Drag to remove points"),
+    (Tool.PAN, "Pan", "H", "Drag to move the view; the wheel zooms"),
+)
+
+
+class CanvasTools(QToolBar):
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__("Tools")
+        self._canvas = canvas
+        self._icons: dict[QAction, str] = {}
+        self.label_actions, self.tool_actions = QActionGroup(self), QActionGroup(self)
+        for label, name, text, key in ((1, "plus", "Positive points", "P"), (-1, "minus", "Negative points", "N")):
+            tooltip = f"Left click adds {text.lower()}; right click adds the other label"
+            self._add_choice(self.label_actions, name, text, key, tooltip).triggered.connect(
+                partial(self._choose_label, label)
+            )
+        self.addSeparator()
+        for tool, text, key, tooltip in _TOOLS:
+            self._add_choice(self.tool_actions, tool.value, text, key, tooltip).triggered.connect(
+                partial(self._choose_tool, tool)
+            )
+        for group in (self.label_actions, self.tool_actions):
+            group.actions()[0].setChecked(True)
+        styling().changed.connect(self._restyle)
+        self._restyle()
+
+    def add_commands(self, **actions: QAction) -> None:
+        """Add a group of menu commands, by the names of their icons."""
+        self.addSeparator()
+        for name, action in actions.items():
+            self._add(action, name)
+
+    def _add(self, action: QAction, icon_name: str) -> None:
+        self._icons[action] = icon_name
+        action.setIcon(icon(icon_name))
+        action.setIconVisibleInMenu(False)
+        self.addAction(action)
+        control = self.widgetForAction(action)
+        control.setAccessibleName(action.iconText())
+        control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def _add_choice(self, group: QActionGroup, icon_name: str, text: str, key: str, tooltip: str) -> QAction:
+        action = QAction(text, group, checkable=True, shortcut=QKeySequence(key), toolTip=f"{tooltip} ({key})")
+        action.setObjectName(f"{icon_name}Tool")
+        self._add(action, icon_name)
+        return action
+
+    def _choose_label(self, label: int) -> None:
+        self._canvas.label = label
+        if self._canvas.tool not in (Tool.POINT, Tool.BRUSH):
+            self.tool_actions.actions()[0].trigger()
+
+    def _choose_tool(self, tool: Tool) -> None:
+        self._canvas.tool, self._canvas.pointer.reach = tool, None
+        self._canvas.redraw()
+
+    def _restyle(self) -> None:
+        self.setIconSize(QSize(20, 20) * theme().scale)
+        for action, name in self._icons.items():
+            action.setIcon(icon(name))

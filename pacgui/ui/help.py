@@ -1,0 +1,74 @@
+"""The Help menu."""
+
+import html
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QTextBrowser, QVBoxLayout
+
+import pacgui
+from pacgui.ui.canvas import keys
+from pacgui.ui.theme import theme
+from pacgui.ui.widgets import add_action
+
+if TYPE_CHECKING:
+    from pacgui.ui.window import MainWindow
+
+_SYMBOLS = (
+    ("m", "The number of points in the sample"),
+    ("h, H", "A hypothesis, which labels every point + or −, and the class that it comes from"),
+    ("Empirical risk", "The share of the sample that a hypothesis gets wrong"),
+    ("True risk, L", "The chance that a hypothesis errs on a fresh point from the world"),
+    ("L*", "The least true risk in the class. The world is realizable when it is 0"),
+    ("ERM", "Empirical risk minimization: picking a hypothesis with the fewest mistakes"),
+    ("Gap, excess", "True risk less empirical risk; true risk less L*"),
+    ("ε", "The accuracy asked for: how much risk, gap or excess is tolerated"),
+    ("δ", "The share of samples on which a guarantee may fail"),
+    ("d", "The VC dimension: the most points that the class shatters, that is, labels in every way"),
+    ("N", "The number of hypotheses in a finite class"),
+    ("Π(m)", "The growth function: the most labelings that the class gives any m points"),
+)
+
+
+def install(window: "MainWindow") -> None:
+    menu = window.menus["Help"]
+    add_action(menu, "&Shortcuts", lambda: _show(window, "Shortcuts", _shortcut_tables(window)), "F1")
+    add_action(menu, "S&ymbols", lambda: _show(window, "Symbols", _table("Symbols", _SYMBOLS)))
+    about = f"<h3>pacgui {pacgui.__version__}</h3><p>{pacgui.__doc__}</p>"
+    add_action(menu, "&About pacgui", lambda: _show(window, "About pacgui", about))
+
+
+def _shortcuts(menu: QMenu) -> Iterator[tuple[str, str]]:
+    for action in menu.actions():
+        if isinstance(submenu := action.menu(), QMenu):
+            yield from _shortcuts(submenu)
+        elif action.shortcuts():
+            native = QKeySequence.SequenceFormat.NativeText
+            yield ", ".join(shortcut.toString(native) for shortcut in action.shortcuts()), action.iconText()
+
+
+def _shortcut_tables(window: "MainWindow") -> str:
+    groups = {"On the canvas": keys.HELP, **{name: tuple(_shortcuts(menu)) for name, menu in window.menus.items()}}
+    return "".join(_table(name, rows) for name, rows in groups.items() if rows)
+
+
+def _table(title: str, rows: tuple[tuple[str, str], ...]) -> str:
+    cells = (f"<tr><td width='36%'><b>{html.escape(a)}</b></td><td>{html.escape(b)}</td></tr>" for a, b in rows)
+    return f"<h3>{title}</h3><table width='100%' cellpadding='2'>{''.join(cells)}</table>"
+
+
+def _show(window: "MainWindow", title: str, page: str) -> None:
+    dialog = QDialog(window, objectName="helpDialog", windowTitle=title)
+    text = QTextBrowser(accessibleName=title)
+    text.setHtml(page)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.rejected.connect(dialog.reject)
+    dialog.finished.connect(dialog.deleteLater)
+    layout = QVBoxLayout(dialog)
+    layout.addWidget(text)
+    layout.addWidget(buttons)
+    width = round(700 * theme().scale)
+    text.document().setTextWidth(width)
+    dialog.resize(width, min(round(text.document().size().height()) + 110, window.height() - 60))
+    dialog.show()

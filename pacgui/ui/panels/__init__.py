@@ -1,0 +1,1 @@
+"""The panels, grouped into workspaces."""

@@ -1,0 +1,158 @@
+"""Every planar class's best fit to the sample, side by side."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QColor, QEnterEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy
+
+from pacgui.classes import CLASSES, hypothesis_class
+from pacgui.classes.base import Fit, HypothesisClass
+from pacgui.sample import Sample
+from pacgui.ui.canvas.camera import frame_for, has_even_ranges
+from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.canvas.layers import Shape
+from pacgui.ui.document import Document
+from pacgui.ui.drawing import View, mark_radius, paint_marks, paint_outline, paint_symbols
+from pacgui.ui.panel import Panel
+from pacgui.ui.theme import theme
+from pacgui.ui.widgets import Text, described
+from pacgui.words import counted, number
+from pacgui.work import DEFAULT_WORK, FRAME_WORK, Stop
+
+_MOST_MARKS = 1500  # in a thumbnail; the fit itself is to the whole sample
+_Fits = dict[HypothesisClass, Fit]
+
+
+def _fit_all(classes: list[HypothesisClass], sample: Sample, stop: Stop) -> Iterator[tuple[Sample, _Fits]]:
+    """Give every class a quick fit first, then more work to those that need it."""
+    fits: _Fits = {}
+    for budget in (FRAME_WORK, DEFAULT_WORK):
+        for each in classes:
+            if each not in fits or not fits[each].is_final:
+                fits[each] = each.erm(sample, budget=budget, stop=stop)
+                if len(fits) == len(classes):
+                    yield sample, dict(fits)
+
+
+def _score(fit: Fit) -> str:
+    return counted(fit.mistakes, "mistake") if fit.exact else f"{fit.unavoidable:,} to {fit.mistakes:,} mistakes"
+
+
+class _Tile(QAbstractButton):
+    def __init__(self, listed: HypothesisClass, on_hover: Callable[[Fit | None], None]) -> None:
+        super().__init__()
+        self.listed, self._on_hover = listed, on_hover
+        self.sample = Sample()
+        self.fit: Fit | None = None
+        self.is_chosen = False
+        described(self, listed.title, f"{listed.description}. Click to choose this class.")
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(110, 80)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._on_hover(self.fit)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._on_hover(None)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colors, frame = theme(), QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        line = 17 * colors.scale
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            is_marked = self.is_chosen or self.hasFocus()
+            painter.setPen(colors.pen(colors.accent if is_marked else colors.faint, 2 if self.is_chosen else 1))
+            painter.drawRoundedRect(frame, 5, 5)
+            words = frame.adjusted(7, 4, -7, -4)
+            options = "".join(f", {name} {value}" for name, value in self.listed.options.items())
+            painter.setPen(QColor(colors.ink))
+            painter.setFont(colors.font(bold=True))
+            painter.drawText(
+                words, Qt.AlignmentFlag.AlignTop, self.listed.title + (options if self.listed.size is None else "")
+            )
+            painter.setFont(colors.font())
+            painter.drawText(words, Qt.AlignmentFlag.AlignBottom, "" if self.fit is None else _score(self.fit))
+            painter.setPen(QColor(colors.muted))
+            corner = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight
+            painter.drawText(words, corner, f"d = {number(self.listed.vc_dimension)}")
+            if self.fit is not None:
+                self._paint_fit(painter, self.fit, words.adjusted(0, line + 2, 0, -line - 2))
+
+    def _paint_fit(self, painter: QPainter, fit: Fit, rect: QRectF) -> None:
+        rows = slice(None, None, math.ceil(len(self.sample) / _MOST_MARKS))
+        points = self.sample.points[rows]
+        view = View.fitted(frame_for(points), rect, equal_axes=has_even_ranges(points))
+        painter.setClipRect(rect)
+        paint_outline(painter, view, view.outline(fit.hypothesis), theme().fit, width=1.5)
+        pixels, radius = view.marks(points), 0.55 * mark_radius(len(points))
+        paint_marks(painter, pixels, self.sample.positive[rows], radius)
+        paint_symbols(painter, pixels[fit.wrong[rows]], "ring", QColor(theme().mistake), 1.8 * radius)
+
+
+class ComparePanel(Panel):
+    name = "compare"
+    title = "Which shape is it?"
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        planar = [hypothesis_class(name) for name, kind in CLASSES.items() if not kind.on_line]
+        self.tiles = [_Tile(listed, self._preview) for listed in sorted(planar, key=lambda each: each.vc_dimension)]
+        grid = QGridLayout()
+        for index, tile in enumerate(self.tiles):
+            grid.addWidget(tile, *divmod(index, 4))
+            tile.clicked.connect(partial(self._choose, tile))
+        moral = "A richer class can fit more samples, and needs more points before its fit can be trusted. "
+        grid.addWidget(Text(moral + "Click a class to choose it.", color="muted"), *divmod(len(self.tiles), 4), 1, -1)
+        for column in range(4):
+            grid.setColumnStretch(column, 1)
+        self.body.addLayout(grid, 1)
+        self._job = self.job(self._show, grace_ms=1000)
+
+    def refresh(self) -> None:
+        scene = self.document.scene
+        for tile in self.tiles:
+            tile.is_chosen = tile.listed.name == scene.hypothesis_class.name
+            tile.listed = scene.hypothesis_class if tile.is_chosen else tile.listed
+            tile.update()
+        classes = [tile.listed for tile in self.tiles]
+        self._job.submit(partial(_fit_all, classes, scene.sample), key=(classes, scene.sample))
+
+    def retract(self) -> None:
+        self._preview(None)
+
+    def table(self) -> Sequence[Sequence[object]]:
+        rows = [
+            (tile.listed.name, tile.listed.vc_dimension, tile.fit.mistakes, tile.fit.unavoidable)
+            for tile in self.tiles
+            if tile.fit is not None
+        ]
+        return [("class", "vc_dimension", "mistakes", "unavoidable"), *rows]
+
+    def _show(self, result: tuple[Sample, _Fits]) -> None:
+        sample, fits = result
+        for tile in self.tiles:
+            tile.sample, tile.fit = sample, fits.get(tile.listed) if len(sample) else None
+            tile.setAccessibleDescription("" if tile.fit is None else _score(tile.fit))
+            tile.update()
+        self.headline.setText(_verdict(fits) if len(sample) else "Add points to see how well each class fits them.")
+
+    def _preview(self, fit: Fit | None) -> None:
+        self.canvas.sketch(self, [] if fit is None else [Shape(fit.hypothesis, style=Qt.PenStyle.DashLine)])
+
+    def _choose(self, tile: _Tile) -> None:
+        self.document.edit("Change class", self.document.scene.with_class(tile.listed))
+
+
+def _verdict(fits: _Fits) -> str:
+    """Name the best fit among the learnable classes, and of equals the one with the least VC dimension."""
+    learnable = [each for each in fits if math.isfinite(each.vc_dimension)]
+    best = min(learnable, key=lambda each: (fits[each].mistakes, each.vc_dimension))
+    is_proven = all(fits[each].unavoidable >= fits[best].mistakes for each in learnable)
+    lead = f"{best.title} make {counted(fits[best].mistakes, 'mistake')} with d = {number(best.vc_dimension)}"
+    return f"{lead}; no class here with finite d {'makes' if is_proven else 'was found to make'} fewer."
+
+
+PANELS = (ComparePanel,)

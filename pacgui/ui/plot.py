@@ -1,0 +1,196 @@
+"""The plot that the canvas and the panels share: themed axes, a legend, and layers painted in pixels."""
+
+import html
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtWidgets import QFrame, QWidget
+
+from pacgui.geometry.points import Box
+from pacgui.ui.drawing import Symbol, View, paint_symbols
+from pacgui.ui.theme import styling, theme, tint
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class Key:
+    """One entry of a legend."""
+
+    text: str
+    color: str
+    swatch: Symbol | Literal["line", "area"] = "line"
+    style: Qt.PenStyle = Qt.PenStyle.SolidLine
+
+
+class Layer:
+    """Something painted over a plot, in pixels. After a change, call the plot's `redraw`."""
+
+    depth = 50  # higher is on top. On the canvas: 0 grid, 10–30 shading, 40 the fit, 60 the points, 80 handles
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        raise NotImplementedError
+
+    def legend(self) -> list[Key]:
+        return []
+
+    def grab(self, pixel: QPointF, view: View) -> "Drag | None":
+        """Return the drag that a left press at `pixel` would start on the canvas. Also called on hover."""
+        return None
+
+
+class Drag:
+    """One gesture. Pass it as the `gesture` of its edits, and they become one undo step."""
+
+    def move(self, pixel: QPointF) -> None:
+        raise NotImplementedError
+
+    def release(self) -> None:
+        pass
+
+
+class _Axis(pg.AxisItem):
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if self.logMode:
+            return [_power_of_ten(round(value)) if abs(value - round(value)) < 1e-9 else "" for value in values]
+        last_digit = math.floor(math.log10(spacing) + 1e-9) - (f"{spacing:e}"[2] != "0")
+        largest = max(map(abs, values), default=0.0)
+        if last_digit < -9 or largest >= 1e13:
+            digits = max(1, math.floor(math.log10(max(largest, spacing))) - last_digit + 1)
+            return [f"{value:.{digits}g}".replace("-", "−") for value in values]
+        return [f"{value:z,.{max(0, -last_digit)}f}".replace("-", "−") for value in values]
+
+
+def _power_of_ten(exponent: int) -> str:
+    return f"{10**exponent:,}" if -3 <= exponent <= 3 else "10" + str(exponent).translate(_SUPERSCRIPTS)
+
+
+class _Sheet(pg.GraphicsWidget):
+    """Covers the plot and paints its layers and legend. Pixels keep their precision at any zoom and offset."""
+
+    def __init__(self, plot: "Plot") -> None:
+        super().__init__(plot.plotItem)
+        self._plot = plot
+        self.setZValue(10)
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(theme().font(0.92))
+        for key, corner in self._plot.legend_places:
+            _paint_key(painter, key, corner)
+        view = self._plot.view
+        painter.setClipRect(view.rect, Qt.ClipOperation.IntersectClip)
+        for layer in self._plot.layers:
+            painter.save()
+            try:
+                layer.paint(painter, view)
+            finally:
+                painter.restore()
+
+
+def _paint_key(painter: QPainter, key: Key, corner: QPointF) -> None:
+    colors = theme()
+    swatch = QRectF(corner.x(), corner.y() + 4 * colors.scale, 18 * colors.scale, 10 * colors.scale)
+    middle = swatch.center()
+    painter.setPen(colors.pen(key.color, 2 if key.swatch == "line" else 1.3, key.style))
+    if key.swatch == "line":
+        painter.drawLine(QPointF(swatch.left(), middle.y()), QPointF(swatch.right(), middle.y()))
+    elif key.swatch == "area":
+        painter.setBrush(tint(key.color, 0.22))
+        painter.drawRect(swatch)
+    else:
+        place = np.array([(middle.x() + 3 * colors.scale, middle.y())])
+        paint_symbols(painter, place, key.swatch, QColor(key.color), (4.5 if key.swatch == "dot" else 6) * colors.scale)
+    painter.setPen(QColor(colors.muted))
+    row = QRectF(swatch.right() + 5 * colors.scale, corner.y(), 2000, 18 * colors.scale)
+    painter.drawText(row, Qt.AlignmentFlag.AlignVCenter, key.text)
+
+
+class Plot(pg.PlotWidget):
+    """A pyqtgraph plot that follows the theme and ignores the mouse unless a subclass handles it."""
+
+    def __init__(self, description: str, x_label: str = "", y_label: str = "", parent: QWidget | None = None) -> None:
+        axes = {side: _Axis(side) for side in ("left", "bottom")}
+        super().__init__(parent, axisItems=axes, enableMenu=False)
+        self.layers: list[Layer] = []
+        self.legend_places: list[tuple[Key, QPointF]] = []
+        self._keys: Sequence[Key] = ()
+        self._laid_out: object = None
+        self._labels = x_label, y_label
+        self._sheet = _Sheet(self)
+        self.setAccessibleName(description)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumSize(120, 90)
+        self.plotItem.setMouseEnabled(False, False)
+        self.plotItem.hideButtons()
+        for axis in axes.values():
+            axis.enableAutoSIPrefix(False)
+        self.plotItem.geometryChanged.connect(self._cover)
+        styling().changed.connect(self.restyle)
+        Plot.restyle(self)
+
+    @property
+    def view(self) -> View:
+        """What is on screen. On a log axis, the box holds logarithms."""
+        (left, right), (bottom, top) = self.plotItem.vb.viewRange()
+        return View(Box(left, right, bottom, top), self.plotItem.vb.geometry())
+
+    def add_layer(self, layer: Layer) -> None:
+        self.layers = sorted([*self.layers, layer], key=lambda each: each.depth)
+        self.redraw()
+
+    def set_legend(self, keys: Sequence[Key]) -> None:
+        """Show `keys` above the plot, where they hide no data, before those of the layers."""
+        self._keys = keys
+        self.redraw()
+
+    def set_labels(self, x_label: str, y_label: str) -> None:
+        """Name the axes, in plain text."""
+        self._labels = x_label, y_label
+        for side, text in (("bottom", x_label), ("left", y_label)):
+            axis = self.plotItem.getAxis(side)
+            axis.label.setFont(theme().font(0.92))
+            axis.setLabel(html.escape(text), color=theme().muted)
+
+    def redraw(self) -> None:
+        self._lay_out_legend()
+        self._sheet.update()
+
+    def restyle(self) -> None:
+        colors = theme()
+        self.setBackground(colors.paper)
+        for side in ("left", "bottom"):
+            axis = self.plotItem.getAxis(side)
+            axis.setPen(colors.plot_pen(colors.muted, 1 / colors.scale))
+            axis.setTextPen(colors.muted)
+            axis.setStyle(tickFont=colors.font(0.88), tickLength=3, maxTickLevel=1, maxTextLevel=1, tickAlpha=255)
+        self.set_labels(*self._labels)
+        self.redraw()
+
+    def _cover(self, *_: Any) -> None:
+        self._sheet.setGeometry(self.plotItem.rect())
+        self._lay_out_legend()
+
+    def _lay_out_legend(self) -> None:
+        keys = [*self._keys, *(key for layer in reversed(self.layers) for key in layer.legend())]
+        scale, width = theme().scale, self.plotItem.rect().width()
+        if self._laid_out == (keys, scale, width):
+            return
+        self._laid_out = keys, scale, width
+        metrics = QFontMetricsF(theme().font(0.92))
+        self.legend_places, x, y = [], 2.0, 0.0
+        for key in keys:
+            length = metrics.horizontalAdvance(key.text) + 24 * scale
+            if x + length > width and self.legend_places:
+                x, y = 2.0, y + 18 * scale
+            self.legend_places.append((key, QPointF(x, y)))
+            x += length + 10 * scale
+        self.plotItem.layout.setContentsMargins(1, y + 22 * scale if keys else 7 * scale, 8 * scale, 1)

@@ -1,0 +1,140 @@
+"""The main window: it lays out the canvas and the workspaces, and lets each feature add its menu."""
+
+import time
+from os import PathLike
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QVBoxLayout, QWidget
+
+from pacgui.files.examples import example
+from pacgui.scene import Scene
+from pacgui.ui import files, lessons, menus, preferences, world
+from pacgui.ui import help as help_menu
+from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.canvas.toolbar import CanvasTools
+from pacgui.ui.class_bar import ClassBar
+from pacgui.ui.document import Document
+from pacgui.ui.icons import application_icon
+from pacgui.ui.jobs import Job, share_interpreter
+from pacgui.ui.summary import Summary
+from pacgui.ui.theme import DARK, LIGHT, apply_theme
+from pacgui.ui.widgets import Banner, Card, Text, row
+from pacgui.ui.workspaces import Workspaces, splitter
+
+_HINT = "Left click adds +, right click adds −. Drag a point and watch every view follow."
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, scene: Scene | None = None) -> None:
+        super().__init__()
+        share_interpreter()
+        apply_theme(DARK if preferences.prefers_dark() else LIGHT)
+        self.setWindowTitle("pacgui")
+        self.setWindowIcon(application_icon())
+        self.document = Document(example("which-shape") if scene is None else scene, self)
+        self.canvas = Canvas(self.document)
+        self.tools = CanvasTools(self.canvas)
+        self.summary = Summary(self.document)
+        self.class_bar = ClassBar(self.document)
+        self.workspaces = Workspaces(self.document, self.canvas)
+        self.banner = Banner()
+        self.canvas_card = Card()  # features add strips to the end of its body
+        self.canvas_column = QVBoxLayout()  # and cards of their own above or below it
+        self._lay_out()
+
+        titles = ("&File", "&Edit", "&Sample", "&View", "&Lessons", "&Help")
+        self.menus: dict[str, QMenu] = {title[1:]: self.menuBar().addMenu(title) for title in titles}
+        menus.install(self)
+        self.files = files.install(self)
+        self.world = world.install(self)
+        self.lessons = lessons.install(self)
+        help_menu.install(self)
+
+        self.document.refused.connect(self.complain)
+        self.workspaces.built.connect(self._restore_splitters)
+        self.workspaces.switch_to("explore")
+        self.resize(1366, 768)
+        self.canvas.setFocus()
+
+    def open(self, path: str | PathLike[str]) -> None:
+        """Open a table or a scene. A bad file gets a message, and changes nothing."""
+        self.files.open(Path(path))
+
+    def notify(self, text: str) -> None:
+        self.banner.announce(text, is_error=False)
+
+    def complain(self, text: str) -> None:
+        self.banner.announce(text, is_error=True)
+
+    def present(self, is_presenting: bool) -> None:
+        state = self.windowState() & ~Qt.WindowState.WindowFullScreen
+        self.setWindowState(state | Qt.WindowState.WindowFullScreen if is_presenting else state)
+
+    def reset_layout(self) -> None:
+        for panel in self.workspaces.panels:
+            panel.enlarge.setChecked(False)
+        preferences.reset_splitters(self)
+
+    @property
+    def is_busy(self) -> bool:
+        jobs = self.findChildren(Job)
+        return any(job.is_busy and not job.in_background for job in jobs) or any(
+            panel.is_updating for panel in self.workspaces.panels
+        )
+
+    def settle(self, timeout: float = 300.0) -> None:
+        """Run the event loop until every view shows the current scene. For scripts and tests."""
+        deadline, quiet_turns = time.monotonic() + timeout, 0
+        while quiet_turns < 3:
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
+            quiet_turns = 0 if self.is_busy else quiet_turns + 1
+            if not quiet_turns:
+                if time.monotonic() > deadline:
+                    raise TimeoutError(f"the window is still working after {timeout:g} s")
+                time.sleep(0.003)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_close():
+            event.ignore()
+            return
+        if self.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen) is False and not self.isFullScreen():
+            preferences.save_layout(self)
+        self.stop_work()
+
+    def stop_work(self) -> None:
+        jobs = self.findChildren(Job)
+        for job in jobs:  # all at once, so that they wind down together
+            job.cancel()
+        for job in jobs:
+            job.close()
+
+    def _restore_splitters(self) -> None:
+        preferences.restore_splitters(self)
+
+    def _lay_out(self) -> None:
+        self.canvas_card.body.setContentsMargins(8, 4, 8, 8)
+        self.canvas_card.body.addWidget(self.tools)
+        self.canvas_card.body.addWidget(self.canvas, 1)
+        self.canvas_card.body.addWidget(self.summary)
+        left = QWidget()
+        left.setLayout(self.canvas_column)
+        self.canvas_column.setContentsMargins(0, 0, 0, 0)
+        self.canvas_column.setSpacing(6)
+        self.canvas_column.addWidget(self.canvas_card, 1)
+
+        self.setCentralWidget(central := QWidget())
+        page = QVBoxLayout(central)
+        page.setContentsMargins(8, 4, 8, 0)
+        page.setSpacing(5)
+        page.addLayout(row(self.class_bar, None, self.workspaces.tabs))
+        page.addWidget(self.banner)
+        page.addWidget(splitter("sides", Qt.Orientation.Horizontal, (left, 39), (self.workspaces, 61)), 1)
+
+        position = Text(color="muted", wrap=False)
+        self.canvas.hovered.connect(position.setText)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setContentsMargins(8, 0, 8, 0)
+        self.statusBar().addWidget(Text(_HINT, color="muted", wrap=False))
+        self.statusBar().addPermanentWidget(position)

@@ -1,0 +1,154 @@
+"""The right side of the window: groups of panels, each built when it is first shown."""
+
+from functools import partial
+from importlib import import_module
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+
+from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.document import Document
+from pacgui.ui.panel import Panel
+from pacgui.ui.widgets import described
+
+# Each is a module in `panels` with a tuple PANELS.
+WORKSPACES = {
+    "explore": "Hypothesis space, shattering and bounds for this sample",
+    "compare": "Which shape is it? Every class's best fit, side by side",
+    "experiment": "Put the bounds to the test with thousands of samples",
+    "capacity": "How rich is a class, and which one should you pick?",
+}
+
+
+def panel_types(workspace: str) -> tuple[type[Panel], ...]:
+    return tuple(import_module(f"pacgui.ui.panels.{workspace}").PANELS)
+
+
+def splitter(name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
+    """Return a splitter of (widget, share) parts. The window saves and resets every splitter that has shares."""
+    split = QSplitter(orientation, objectName=name, childrenCollapsible=False, handleWidth=6)
+    for index, (widget, share) in enumerate(parts):
+        split.addWidget(widget)
+        split.setStretchFactor(index, share)
+    split.setProperty("shares", [100 * share for _, share in parts])
+    split.setSizes(split.property("shares"))
+    return split
+
+
+class _Page(QWidget):
+    def __init__(self, panels: list[Panel]) -> None:
+        super().__init__()
+        self.panels = panels
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.setSpacing(4)
+
+    def reveal(self, panel: Panel) -> None:
+        raise NotImplementedError
+
+
+class _Tiles(_Page):
+    """Three panels at once, any of which can be enlarged to fill the side."""
+
+    def __init__(self, panels: list[Panel]) -> None:
+        super().__init__(panels)
+        first, second, third = panels
+        self._top = splitter("upperPanels", Qt.Orientation.Horizontal, (first, 50), (second, 50))
+        self.column.addWidget(splitter("panelRows", Qt.Orientation.Vertical, (self._top, 56), (third, 44)))
+        for panel in panels:
+            panel.enlarge_toggled.connect(partial(self._enlarge, panel))
+
+    def reveal(self, panel: Panel) -> None:
+        for other in self.panels:
+            if other is not panel:
+                other.enlarge.setChecked(False)
+
+    def _enlarge(self, panel: Panel, is_enlarged: bool) -> None:
+        if is_enlarged:
+            self.reveal(panel)
+        for other in self.panels:
+            other.setVisible(other is panel or not is_enlarged)
+        self._top.setVisible(not is_enlarged or panel.parent() is self._top)
+
+
+class _Topics(_Page):
+    """One panel at a time."""
+
+    def __init__(self, panels: list[Panel]) -> None:
+        super().__init__(panels)
+        self._tabs = described(QTabBar(drawBase=False, expanding=False), "Topic", "Choose a topic")
+        self._tabs.setElideMode(Qt.TextElideMode.ElideRight)
+        stack = _Stack()
+        for panel in panels:
+            panel.enlarge.hide()
+            self._tabs.addTab(panel.title)
+            stack.addWidget(panel)
+        self._tabs.currentChanged.connect(stack.setCurrentIndex)
+        self.column.addWidget(self._tabs)
+        self.column.addWidget(stack, 1)
+        self._tabs.setVisible(len(panels) > 1)
+
+    def reveal(self, panel: Panel) -> None:
+        self._tabs.setCurrentIndex(self.panels.index(panel))
+
+
+class _Stack(QStackedWidget):
+    """A stack whose hidden pages claim no room."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.currentChanged.connect(self._size_to_current)
+
+    def _size_to_current(self, current: int) -> None:
+        for index in range(self.count()):
+            policy = QSizePolicy.Policy.Preferred if index == current else QSizePolicy.Policy.Ignored
+            if (page := self.widget(index)) is not None:
+                page.setSizePolicy(policy, policy)
+
+
+class Workspaces(_Stack):
+    built = Signal()
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__()
+        self._document, self._canvas = document, canvas
+        self._pages: dict[str, _Page] = {}
+        self.tabs = QTabBar(objectName="workspaceTabs", accessibleName="Workspace", drawBase=False, expanding=False)
+        self.tabs.setUsesScrollButtons(False)
+        for name, purpose in WORKSPACES.items():
+            self.tabs.setTabToolTip(self.tabs.addTab(name.title()), purpose)
+        self.tabs.currentChanged.connect(self._show_current)
+
+    @property
+    def current(self) -> str:
+        return list(WORKSPACES)[self.tabs.currentIndex()]
+
+    @property
+    def panels(self) -> list[Panel]:
+        """The panels that have been built."""
+        return [panel for page in self._pages.values() for panel in page.panels]
+
+    def switch_to(self, workspace: str) -> None:
+        self.tabs.setCurrentIndex(list(WORKSPACES).index(workspace))
+        self._show_current()
+
+    def reveal(self, name: str, enlarged: bool = False) -> Panel:
+        """Bring the panel called `name` on screen."""
+        for workspace in WORKSPACES:
+            if name in (kind.name for kind in panel_types(workspace)):
+                self.switch_to(workspace)
+                panel = next(panel for panel in self.panels if panel.name == name)
+                self._pages[workspace].reveal(panel)
+                panel.enlarge.setChecked(enlarged)
+                return panel
+        names = ", ".join(kind.name for workspace in WORKSPACES for kind in panel_types(workspace))
+        raise ValueError(f"there is no panel {name!r}; choose from {names}")
+
+    def _show_current(self) -> None:
+        name = self.current
+        if name not in self._pages:
+            panels = [kind(self._document, self._canvas) for kind in panel_types(name)]
+            self._pages[name] = (_Tiles if name == "explore" else _Topics)(panels)
+            self.addWidget(self._pages[name])
+            self.built.emit()
+        self.setCurrentWidget(self._pages[name])
