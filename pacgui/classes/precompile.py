@@ -31,7 +31,7 @@ def _fingerprint() -> str:
 
 
 class Precompiler:
-    """While this is open, a worker thread that asks for a solver waits for it, and moves it to the head of the queue."""
+    """While this is open, a worker that asks for a solver waits for it, and moves it to the head of the queue."""
 
     active: ClassVar["Precompiler | None"] = None
 

@@ -1,4 +1,4 @@
-"""The decimal lattices that clicked points land on. Short decimals read well and keep the solvers on their fast path."""
+"""The decimal lattices that clicked points land on. Short decimals read well, and are quickest to solve."""
 
 import math
 
