@@ -80,7 +80,7 @@ def test_known_layouts(name, options, points, expected):
     assert count(name, points, **options) == expected
 
 
-@pytest.mark.parametrize(("m", "most"), enumerate([2, 4, 8, 16, 28, 49, 77, 121], start=1))
+@pytest.mark.parametrize(("m", "most"), list(enumerate([2, 4, 8, 16, 28, 49, 77, 121], start=1)))
 def test_rectangles_reach_their_growth_function_on_two_parallel_diagonals(m, most):
     points = np.column_stack([np.arange(m), np.roll(np.arange(m), m // 2)])
     assert count("rectangle", points) == hypothesis_class("rectangle").growth(m) == most

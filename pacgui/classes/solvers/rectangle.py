@@ -13,7 +13,7 @@ from pacgui.work import Budget, Stop
 
 
 class RectangleSolver(Solver):
-    counting_limit = 300
+    counting_limit = 500
 
     def search(self, sites: Sites, weights: Ints, budget: Budget) -> Choice:
         if not len(sites):

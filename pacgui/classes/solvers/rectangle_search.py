@@ -12,7 +12,7 @@ entries. So a band costs only as much as it has undecided sites, and the whole s
 rows even if nothing is pruned. Where a rectangle fits the labels well, it is close to linear.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -22,8 +22,12 @@ from pacgui.geometry.points import Ints, Mask
 from pacgui.work import Budget
 
 COLUMN, ROW, WEIGHT = 0, 1, 2  # the fields of an entry; lists of entries are in order of column
-_WORK_PER_ENTRY = 14
+_WORK_PER_ENTRY = 8
 _WORK_PER_BAND = 200
+
+# (weight, bottom, −top). Ties so go to the highest bottom and then the lowest top, whatever the order of the search,
+# and no rectangle in a band wins a tie against the band's core.
+Score: TypeAlias = tuple[int, int, int]
 
 
 class Band(NamedTuple):
@@ -54,20 +58,33 @@ def heaviest_rectangle(column: Ints, row: Ints, weights: Ints, budget: Budget) -
 def _best_rows(entries: Ints, rows: int, gains: int, budget: Budget) -> tuple[int, int, int]:
     """Return the best bottom and top, and a ceiling.
 
-    Rectangles compare as (weight, bottom, −top). Ties so go to the highest bottom and then the lowest top, whatever the
-    order of the search, and no rectangle in a band wins a tie against the band's core.
+    A depth-first search that is cut short leaves wide bands behind, and so a high ceiling. A quarter of the budget is
+    therefore kept for rougher searches, each of which proves the best rectangle to be within some slack of the optimum.
     """
     weight, bottom, top = _first_guess(entries, rows)
     best = (weight, bottom, -top) if weight > 0 else (0, rows, -rows)
+    reserve = budget.work[0] // 4
+    budget.work[0] -= reserve
+    no_slack = int(np.int64(0))  # numba would compile a second copy of the search for a literal 0
+    best, ceiling = _branch(entries, rows, gains, best, no_slack, budget)
+    budget.work[0] += reserve
+    while ceiling > best[0] and spend(budget, _WORK_PER_BAND):
+        best, proven = _branch(entries, rows, gains, best, (ceiling - best[0]) // 2, budget)
+        ceiling = min(ceiling, proven)
+    return best[1], -best[2], ceiling
+
+
+@kernel
+def _branch(entries: Ints, rows: int, gains: int, best: Score, slack: int, budget: Budget) -> tuple[Score, int]:
+    """Search the bands that could beat `best` by more than `slack`. Return the best score and a ceiling."""
     whole = Band(0, rows, 0, rows)  # a spare row, so that even a single row is reached by halving
     stack = [(gains, whole, entries)]
+    unsearched = 0  # the highest ceiling among the bands left aside
     while stack:
-        ceiling, band, inherited = stack[-1]
-        promising = (ceiling, band.core_bottom, -band.core_top) > best
-        if promising and not spend(budget, _WORK_PER_BAND + _WORK_PER_ENTRY * len(inherited)):
-            break
-        stack.pop()
-        if not promising:
+        ceiling, band, inherited = stack.pop()
+        promising = (ceiling - slack, band.core_bottom, -band.core_top) > best
+        if not (promising and spend(budget, _WORK_PER_BAND + _WORK_PER_ENTRY * len(inherited))):
+            unsearched = max(unsearched, ceiling)
             continue
         own = _shortened(inherited, band)
         for half in _halves(band):
@@ -77,10 +94,7 @@ def _best_rows(entries: Ints, rows: int, gains: int, budget: Budget) -> tuple[in
             stack.append((ceiling, half, own))
         if stack[-2][0] > stack[-1][0]:
             stack[-2], stack[-1] = stack[-1], stack[-2]
-    ceiling = best[0]
-    for waiting in stack:
-        ceiling = max(ceiling, waiting[0])
-    return best[1], -best[2], ceiling
+    return best, max(unsearched, best[0])
 
 
 @kernel
