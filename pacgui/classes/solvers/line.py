@@ -58,7 +58,7 @@ class _FewChangesSolver(Solver):
     def labelings(self, sites: Sites, stop: Stop) -> Ints:
         every = np.arange(1 << len(sites))
         changes = (every ^ (every << 1)) & every[-1]  # bit i: site i differs from the one before it
-        return every[np.bitwise_count(changes) <= self.changes]
+        return np.flatnonzero(np.bitwise_count(changes) <= self.changes)
 
     def count_labelings(self, sites: Sites, stop: Stop) -> int:
         return sauer(len(sites), self.changes)

@@ -5,7 +5,7 @@ finds. A *band* leaves the bottom in one range of rows and the top in another. T
 *core*, are inside for certain. One pass over the core gives a real rectangle; one that adds the positive weights of the
 undecided rows gives a ceiling. A band whose ceiling could beat the best rectangle so far is halved.
 
-Invariant. The best rectangle has been seen, or lies in a band on the stack.
+Invariant. The best rectangle has been seen, or lies in a band that is on the stack or whose ceiling was noted.
 
 Cost. A band hands its halves a short list, in which each stretch of columns with no undecided site has shrunk to three
 entries. So a band costs only as much as it has undecided sites, and the whole search is O(n²) for sites in distinct
@@ -25,7 +25,7 @@ COLUMN, ROW, WEIGHT = 0, 1, 2  # the fields of an entry; lists of entries are in
 _WORK_PER_ENTRY = 8
 _WORK_PER_BAND = 200
 
-# (weight, bottom, −top). Ties so go to the highest bottom and then the lowest top, whatever the order of the search,
+# (weight, bottom, −top). Ties then go to the highest bottom and then the lowest top, whatever the order of the search,
 # and no rectangle in a band wins a tie against the band's core.
 Score: TypeAlias = tuple[int, int, int]
 
@@ -41,12 +41,11 @@ class Band(NamedTuple):
 def heaviest_rectangle(column: Ints, row: Ints, weights: Ints, budget: Budget) -> tuple[Mask, int]:
     """Return which of one or more sites the best rectangle found holds, and a ceiling on the weight of any."""
     entries = np.empty((len(weights), 3), dtype=np.int64)
-    gains = rows = 0
+    highest_row = row[0]
     for i in range(len(weights)):
         entries[i, COLUMN], entries[i, ROW], entries[i, WEIGHT] = column[i], row[i], weights[i]
-        gains += max(weights[i], 0)
-        rows = max(rows, row[i] + 1)
-    bottom, top, ceiling = _best_rows(entries, rows, gains, budget)
+        highest_row = max(highest_row, row[i])
+    bottom, top, ceiling = _best_rows(entries, highest_row + 1, budget)
     _, left, right = _heaviest_run(entries, COLUMN, bottom, top)
     inside = np.empty(len(weights), dtype=np.bool_)
     for i in range(len(weights)):
@@ -55,7 +54,7 @@ def heaviest_rectangle(column: Ints, row: Ints, weights: Ints, budget: Budget) -
 
 
 @kernel
-def _best_rows(entries: Ints, rows: int, gains: int, budget: Budget) -> tuple[int, int, int]:
+def _best_rows(entries: Ints, rows: int, budget: Budget) -> tuple[int, int, int]:
     """Return the best bottom and top, and a ceiling.
 
     A depth-first search that is cut short leaves wide bands behind, and so a high ceiling. A quarter of the budget is
@@ -66,19 +65,19 @@ def _best_rows(entries: Ints, rows: int, gains: int, budget: Budget) -> tuple[in
     reserve = budget.work[0] // 4
     budget.work[0] -= reserve
     no_slack = int(np.int64(0))  # numba would compile a second copy of the search for a literal 0
-    best, ceiling = _branch(entries, rows, gains, best, no_slack, budget)
+    best, ceiling = _branch(entries, rows, best, no_slack, budget)
     budget.work[0] += reserve
     while ceiling > best[0] and spend(budget, _WORK_PER_BAND):
-        best, proven = _branch(entries, rows, gains, best, (ceiling - best[0]) // 2, budget)
+        best, proven = _branch(entries, rows, best, (ceiling - best[0]) // 2, budget)
         ceiling = min(ceiling, proven)
     return best[1], -best[2], ceiling
 
 
 @kernel
-def _branch(entries: Ints, rows: int, gains: int, best: Score, slack: int, budget: Budget) -> tuple[Score, int]:
+def _branch(entries: Ints, rows: int, best: Score, slack: int, budget: Budget) -> tuple[Score, int]:
     """Search the bands that could beat `best` by more than `slack`. Return the best score and a ceiling."""
     whole = Band(0, rows, 0, rows)  # a spare row, so that even a single row is reached by halving
-    stack = [(gains, whole, entries)]
+    stack = [(_core_and_ceiling(entries, whole)[1], whole, entries)]
     unsearched = 0  # the highest ceiling among the bands left aside
     while stack:
         ceiling, band, inherited = stack.pop()
