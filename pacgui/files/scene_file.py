@@ -65,7 +65,7 @@ def decode_scene(data: bytes) -> SavedScene:
             return SavedScene(file.scene.scene(), file.view, file.title, file.description)
         if version < FORMAT:
             raise ValueError(f"there is no format {version}")
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+    except (msgspec.DecodeError, ValueError, OverflowError, RecursionError) as error:
         raise ValueError(f"it is damaged, or is not a scene file: {error}") from None
     raise ValueError(f"it has format {version}, from a newer pacgui, and this one reads format {FORMAT}; please update")
 

@@ -115,7 +115,9 @@ def choose_columns(table: Table, x: str | int | None, y: str | int | None, label
             raise ValueError("no column is left for the label")
         labels, is_sure = _label_column(usable or free)
         if not is_sure and len(free) > 1:
-            doubts["label"] = f"it is not clear which column is the label; choose from {_names(free)}"
+            is_possible = labels.is_signed or _has_few_values(labels)
+            doubt = "it is not clear which column is the label" if is_possible else "no column looks like a label"
+            doubts["label"] = f"{doubt}; choose from {_names(free)}"
     usable = [column for column in usable if column is not labels]
     features = [column for column in usable if column.is_numeric]
     if [column.heading.casefold() for column in features] in (["y", "x"], ["x2", "x1"]):

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from itertools import dropwhile, takewhile
 
 from pacgui.files.tables.labels import HEADINGS, label_key
@@ -88,9 +89,9 @@ def _header(above: list[list[str]], shape: _Shape) -> tuple[list[str], dict[int,
     if (roles := _orange_roles(above)) is not None:
         return above[0], roles
 
-    def merit(cells: list[str]) -> tuple[bool, int]:
+    def merit(cells: list[str]) -> tuple[int, bool]:
         names = {cell.casefold() for cell in cells if cell and cell[0] not in "([-"}
-        return bool(names & (HEADINGS | {"x", "y", "x1"})), len(names)
+        return len(names), bool(names & (HEADINGS | {"x", "y", "x1"}))
 
     names = max(filter(shape.fits_as_header, above), key=merit, default=[])
     if len(names) == shape.width - 1 == shape.filled[-1] and shape.starts_with_row_names():
@@ -102,15 +103,15 @@ def _header(above: list[list[str]], shape: _Shape) -> tuple[list[str], dict[int,
     return names, {}
 
 
-def table_in(rows: Rows, comment: list[str] | None = None, semicolons: bool = False) -> Table:
-    """Return the table in rows that are not blank. The `comment` above them serves as a header if there is no other."""
+def table_in(rows: Rows, spare_headers: Sequence[list[str]] = (), semicolons: bool = False) -> Table:
+    """Return the table in rows that are not blank. A spare header, such as numpy's comment, serves if it has none."""
     surveyed = survey(rows())
     shape = _Shape([cells for _, cells in surveyed])
     top = takewhile(lambda row: not shape.is_complete(row[1]), surveyed[:HEAD_ROWS])
     above = list(takewhile(lambda row: not shape.is_damaged_data(row[1]), top))
     names, roles = _header([cells for _, cells in above], shape)
-    if not names and comment and len(comment) == shape.width and not any(map(is_number, comment)):
-        names = comment  # as numpy writes a header
+    spares = (cells for cells in spare_headers if len(cells) == shape.width and not any(map(is_number, cells)))
+    names = names or next((cells for cells in spares if not any(map(is_missing, cells))), [])
     last_above = above[-1][0] if above else 0
 
     def is_above(row: Row) -> bool:

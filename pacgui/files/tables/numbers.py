@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 DecimalMark: TypeAlias = Literal[".", ","]
 
-_SPELLINGS = str.maketrans(dict.fromkeys("−–‒—﹣－", "-") | dict.fromkeys("\xa0\u202f\u2009", " ") | {"’": "'"})
+_SPELLINGS = str.maketrans("−–‒—﹣－＋．，’\xa0\u202f\u2009", "------+.,'   ")
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([.,' ])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _TWO_READINGS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _MISSING = {"", "?", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "inf", "-inf", "infinity", "-infinity"}

@@ -166,7 +166,7 @@ def interpret(sheets: dict[str, Table], choices: Choices) -> Reading:
         doubts["skip_bad_rows" if rows.labels else ""] = rows.problems[0] + others
     labels, keys = _labels(rows)
     positive, question = _positive(labels, choices.positive, columns.label.name)
-    if question:
+    if question and "label" not in doubts:
         doubts["positive"] = question
     signs = {name: 1 if key in positive else -1 for name, key in keys.items()}
     x, y, label, _ = columns

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from bs4 import UnicodeDammit
 
@@ -23,7 +23,7 @@ _QUOTED = re.compile(r'"[^"]*"')
 
 
 def decoded(data: bytes) -> str:
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup if data else ""
     if text is None or "\0" in text:
         raise ValueError("it is not a text table, an .xlsx workbook or a scene")
     return text
@@ -31,9 +31,9 @@ def decoded(data: bytes) -> str:
 
 def split_lines(text: str) -> list[str]:
     """Return the lines, each ended by a newline whichever line ends the text has."""
-    lines = [line for line in islice(io.StringIO(text, newline=None), _MAX_LINES + 1)]  # noqa: C416 - lets go of the GIL
-    if len(lines) > _MAX_LINES:
+    if max(text.count("\n"), text.count("\r")) > _MAX_LINES:
         raise ValueError(TOO_MANY_POINTS)
+    lines = [line for line in io.StringIO(text, newline=None)]  # noqa: C416 - list() would hold the GIL
     if len(longest := max(lines, key=len, default="")) > _MAX_LINE_LENGTH:
         raise ValueError(f"line {lines.index(longest) + 1} is too long to be a row of a table")
     return lines
@@ -82,9 +82,7 @@ def _separator(lines: list[str]) -> str:
 
 def csv_rows(lines: list[str], separator: str, quote: str = '"') -> Iterator[Row]:
     """Yield the rows that are not blank."""
-    source = (
-        (line.replace("\t", " ").replace("\xa0 ", " ").strip() + "\n" for line in lines) if separator == " " else lines
-    )
+    source = (line.replace("\t", " ").strip() + "\n" for line in lines) if separator == " " else lines
     # The two blank lines at the end come back as a blank row, unless an open quote swallows them.
     reader = csv.reader(chain(source, "\n\n"), delimiter=separator, quotechar=quote, skipinitialspace=True)
     line = 1
@@ -106,5 +104,7 @@ def delimited_table(lines: list[str]) -> Table:
     separator = _separator(bare)
     first = next((i for i, line in enumerate(bare) if not line.isspace()), 0)
     comment = lines[first - 1].lstrip("#%/ \t").replace('"', "") if first else ""
-    names = next((cells for _, cells in csv_rows([comment], separator)), None)
-    return table_in(lambda: csv_rows(bare, separator), names, semicolons=separator == ";")
+    spare_headers = [next(csv.reader([comment[:100_000].strip()], delimiter=separator, skipinitialspace=True))]
+    if separator == " ":  # aligned columns may have single spaces within their names
+        spare_headers += [re.split(r"\s{2,}|\t", line.strip()) for line in bare[first : first + 5]]
+    return table_in(lambda: csv_rows(bare, separator), spare_headers, semicolons=separator == ";")

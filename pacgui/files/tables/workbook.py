@@ -68,7 +68,7 @@ def workbook_tables(data: bytes) -> dict[str, Table]:
         _check_archive(data)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             names = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-            sheets = [workbook.get_sheet_by_name(name) for name in names]
+            sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in names]
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise ValueError(f"it is a damaged workbook: {error}") from None
     tables = {}

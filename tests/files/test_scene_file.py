@@ -1,0 +1,180 @@
+import dataclasses
+import errno
+import json
+import os
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import pacgui
+from pacgui import Sample, Scene, hypothesis_class
+from pacgui.classes import CLASSES
+from pacgui.files.scene_file import SavedScene, View, decode_scene, encode_scene, read_saved_scene
+from pacgui.files.scene_record import SceneRecord
+from pacgui.geometry.points import Box
+from pacgui.geometry.regions import Intervals
+from pacgui.worlds import Atom, Atoms, Gaussian, Mixture, Target, UniformBox, UniformInterval, World
+
+FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1.pacgui"
+
+signs = st.sampled_from([1, -1])
+modest = st.floats(-100, 100)
+shares = st.floats(0.001, 0.999)
+distributions = (
+    st.builds(UniformBox, st.floats(-9, 0), st.floats(1, 9), st.floats(-9, 0), st.floats(1, 9))
+    | st.builds(UniformInterval, st.floats(-9, 0), st.floats(1, 9))
+    | st.builds(
+        Mixture,
+        st.lists(st.builds(Gaussian, modest, modest, shares, label=signs), min_size=1, max_size=3).map(tuple),
+        st.sampled_from([1, 2]),
+    )
+    | st.builds(Atoms, st.lists(st.builds(Atom, modest, modest, shares, signs), min_size=1, max_size=4).map(tuple))
+)
+
+
+def samples(coordinates, least=0):
+    rows = st.lists(st.tuples(coordinates, coordinates, signs), min_size=least, max_size=5)
+    return rows.map(lambda rows: Sample([row[:2] for row in rows], [row[2] for row in rows]))
+
+
+@st.composite
+def members(draw, name):
+    """A class with any options, and a hypothesis that its own solver found."""
+    options = {
+        o.name: draw(st.sampled_from([o.default, o.low, 2 * o.default])) for o in CLASSES[name].declared_options()
+    }
+    family = hypothesis_class(name, **options)
+    sample = draw(samples(st.integers(-1000, 1000).map(lambda n: n / 700)))
+    return family, family.erm(sample, tie_rule=draw(st.sampled_from(family.tie_rules))).hypothesis
+
+
+@st.composite
+def scenes(draw, name):
+    family, hypothesis = draw(members(name))
+    distribution = draw(st.none() | distributions)
+    has_labels = isinstance(distribution, Mixture | Atoms) and draw(st.booleans())
+    world = distribution and World(distribution, None if has_labels else Target(hypothesis, family), draw(shares) / 2)
+    scene = Scene(
+        sample=draw(samples(st.floats(-1e50, 1e50))),
+        hypothesis_class=family,
+        tie_rule=draw(st.sampled_from(family.tie_rules)),
+        epsilon=draw(shares),
+        delta=draw(shares),
+        seed=draw(st.integers(0, 2**63 - 1)),
+        origin=draw(st.sampled_from(["edited", "imported"])),
+        guess=draw(st.sampled_from([hypothesis, None])),
+        axis_names=draw(st.tuples(st.text(), st.text())),
+        world=world,
+        hidden=bool(world) and draw(st.booleans()),
+        test=draw(st.none() | samples(modest, least=1)),
+    )
+    if world and draw(st.booleans()):
+        scene = scene.drawn(draw(st.integers(0, 6)))
+    return scene.split(0.5) if len(scene.sample) > 1 and draw(st.booleans()) else scene
+
+
+@pytest.mark.parametrize("name", CLASSES)
+@settings(max_examples=20)
+@given(data=st.data())
+def test_every_scene_comes_back_equal(name, data):
+    saved = SavedScene(data.draw(scenes(name)), View(Box(-1e-9, 0.1, 3, 1e40), "Capacity"), data.draw(st.text()), "],[")
+    assert decode_scene(encode_scene(saved)) == saved
+
+
+def test_the_file_holds_every_field_of_a_scene():
+    assert {field.name for field in dataclasses.fields(Scene)} ^ set(SceneRecord.__struct_fields__) == {
+        "sample",
+        "points",
+    }
+
+
+def test_format_1_opens_for_good():
+    saved = read_saved_scene(FORMAT_1)
+    scene = saved.scene
+    assert (saved.title, saved.view) == ("A triangle in a box", View(Box(-0.5, 1.5, -0.25, 1.25), "Experiment"))
+    assert scene.sample == Sample([(0.5118216, 0.9504637), (0.3118315, 0.4233264), (0.5495937, 0.0275591)], [-1, 1, -1])
+    assert (scene.hypothesis_class, scene.tie_rule) == (hypothesis_class("intervals", k=2), "tightest")
+    assert (scene.epsilon, scene.delta, scene.origin, scene.hidden) == (0.2, 0.01, "drawn", True)
+    assert (scene.guess, scene.test, scene.axis_names) == (
+        Intervals((0.25, 0.5)),
+        Sample([(0.5, 0.5)], [1]),
+        ("Größe", "y"),
+    )
+    assert scene.world.target.hypothesis.corners[1] == (Fraction(9, 10), Fraction(1, 5))
+
+
+def changed(**fields):
+    file = json.loads(FORMAT_1.read_bytes())
+    file["scene"] |= fields
+    return json.dumps(file).encode()
+
+
+def test_points_that_the_seed_does_not_give_are_not_a_draw():
+    assert decode_scene(changed(seed=2)).scene.origin == "edited"
+
+
+def test_a_file_written_by_hand_may_be_short():
+    text = '\ufeff{"format": 1, "scene": {"guess": {"shape": "disk", "x": 0.1, "y": 2, "radius_squared": "0.5"}}}'
+    guess = decode_scene(text.encode()).scene.guess
+    assert (guess.x, guess.y, guess.radius_squared) == (Fraction(1, 10), 2, Fraction(1, 2))
+
+
+def circle_with(**disk):
+    guess = {"shape": "disk", "x": 0, "y": 0, "radius_squared": 1} | disk
+    return changed(**{"class": {"name": "circle"}}, tie_rule="balanced", guess=guess)
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", "damaged"),
+        (FORMAT_1.read_bytes()[:400], "damaged.*truncated"),
+        (b"\xff\xfe{\0", "damaged"),
+        (b'{"format": 1, "x": ' + b"[" * 100_000, "damaged"),
+        (b'{"format": 2, "scene": "anything"}', "format 2, from a newer pacgui"),
+        (b'{"format": 1, "view": {"canvas": [1, 0, 0, 1]}, "scene": {}}', "left < right"),
+        (changed(points=[[0, 0, 2]]), r"points\[0\]\[2\]"),
+        (changed(points=[[0, 1e60, 1]]), "at most 1e"),
+        (changed(points=[[0, 0, 1]] * 200_001), "200000"),
+        (changed(epsilon=0), "epsilon"),
+        (changed(seed=-1), "seed"),
+        (changed(colour="red"), "unknown field `colour`"),
+        (changed(tie_rule="first"), "no tie rule"),
+        (changed(**{"class": {"name": "os.system"}}), "no hypothesis class"),
+        (changed(**{"class": {"name": "intervals", "options": {"k": 10**9}}}), "k must be"),
+        (changed(**{"class": {"name": "intervals", "options": {"k": 10**400}}}), "damaged"),
+        (changed(**{"class": {"name": "intervals", "options": {"name": 1}}}), "damaged"),
+        (changed(guess={"shape": "disk", "x": 0, "y": 0, "radius_squared": 1}), "guess is not a member"),
+        (changed(guess={"shape": "intervals", "ends": [1, 2, 3, 4, 5]}), "guess is not a member"),
+        (circle_with(x="1/0"), "Expected a fraction"),
+        (circle_with(x="1e999999999"), "Expected a fraction"),
+        (circle_with(x="9" * 5000), "at most 4,000 digits"),
+        (circle_with(x="9" * 400), "too large"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_explained(data, words, tmp_path):
+    (tmp_path / "bad.pacgui").write_bytes(data)
+    with pytest.raises(ValueError, match=f"bad.pacgui: .*{words}"):
+        pacgui.read_scene(tmp_path / "bad.pacgui")
+
+
+def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = tmp_path / "work.pacgui"
+    pacgui.write_scene(Scene(seed=7), path)
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match=r"No space.*work\.pacgui"):
+        pacgui.write_scene(Scene(seed=8), path)
+    assert pacgui.read_scene(path).seed == 7
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_an_unknown_example_lists_the_others():
+    with pytest.raises(ValueError, match=r"no example '\.\./x'; choose from"):
+        pacgui.example("../x")
