@@ -11,16 +11,20 @@ import numpy as np
 
 from pacgui.geometry.points import Box, Floats, Ints, Points
 
-MAX_REACH = 1e6  # the largest coordinate or spread of a continuous law
+MAX_REACH = 1e6  # the largest coordinate in a law
 MAX_COMPONENTS = 50
 MAX_ATOMS = 10_000
 LATTICE_DIGITS = 7
 _LEAST_RELATIVE_SPREAD = 1e-6  # so that a lattice point has at most 15 digits, and a float means it exactly
 
 
-def _check_spread(name: str, spread: float, *positions: float) -> None:
+def _check_positions(*positions: float) -> None:
     if not all(abs(position) <= MAX_REACH for position in positions):
         raise ValueError(f"a world's coordinates must be finite and at most {MAX_REACH:g} in size")
+
+
+def _check_spread(name: str, spread: float, *positions: float) -> None:
+    _check_positions(*positions)
     least = _LEAST_RELATIVE_SPREAD * max(1.0, *map(abs, positions))
     if not least <= spread <= 2 * MAX_REACH:
         raise ValueError(f"{name} must be from {least:g} to {2 * MAX_REACH:g}, not {spread:g}")
@@ -178,7 +182,7 @@ class Atom(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     label: Literal[1, -1] = 1
 
     def __post_init__(self) -> None:
-        _check_spread("an atom's size", 1.0, self.x, self.y)
+        _check_positions(self.x, self.y)
         _check_weight_and_label(self.weight, self.label)
 
 

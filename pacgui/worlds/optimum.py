@@ -1,0 +1,199 @@
+"""L*, the least true risk in a class, and whether it is 0."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import msgspec
+import numpy as np
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.classes.memorizer import Memorizer
+from pacgui.geometry.points import Box, Floats, Ints, Mask, Points
+from pacgui.geometry.regions import Empty, Hypothesis, Intervals
+from pacgui.work import Budget, Stop
+from pacgui.worlds.bayes import bayes_risk, bayes_rule
+from pacgui.worlds.distributions import Mixture
+from pacgui.worlds.meters import AtomMeter, LineMeter, meter_of
+from pacgui.worlds.pieces import WHOLE_LINE, as_boxes
+from pacgui.worlds.polish import polished
+from pacgui.worlds.reach import reaches
+from pacgui.worlds.risk import MAX_MEMBERS, Risk, member, member_boxes, noisy_risk, rectangle_risks, settled, true_risk
+from pacgui.worlds.stand_in import stand_in
+from pacgui.worlds.world import World
+
+_WORK = 300_000_000
+_UNITS = 2**48  # solvers take whole weights, and this many stand for probability 1
+
+
+@dataclass(frozen=True)
+class LeastRisk:
+    """L* if `exact`. Otherwise it is the risk of the best hypothesis found, and L* is at most that."""
+
+    risk: float
+    exact: bool
+    realizable: bool | None  # None where neither answer is proven
+    error: float = 0.0  # of numerical integration
+
+
+@dataclass(frozen=True)
+class RiskSplit:
+    """L(h) = Bayes + approximation + estimation error."""
+
+    bayes: float
+    approximation: float
+    estimation: float
+
+
+def split_risk(world: World, least: LeastRisk, risk: float) -> RiskSplit:
+    """Split the true risk of a member of the class. If it beats an estimated L*, it is the better estimate."""
+    best = min(least.risk, risk)
+    bayes = min(bayes_risk(world).value, best)
+    return RiskSplit(*settled([bayes, best - bayes, risk - best]).tolist())
+
+
+def least_risk(world: World, chosen: HypothesisClass, stop: Stop | None = None) -> LeastRisk:
+    clean = msgspec.structs.replace(world, noise=0.0)
+    known = _memory(clean, chosen)
+    if not known:
+        known.append(_least_clean_risk(clean, chosen, stop or Stop()))
+    least = known[0]
+    noisy = noisy_risk(world, least.risk, least.error)
+    if world.noise or _labels_overlap(world):
+        least = replace(least, realizable=False)
+    return replace(least, risk=noisy.value, error=noisy.error)
+
+
+@lru_cache(maxsize=32)
+def _memory(world: World, chosen: HypothesisClass) -> list[LeastRisk]:
+    """A place for the answer. Caching the search itself would make its stop signal a part of the key."""
+    return []
+
+
+def _labels_overlap(world: World) -> bool:
+    law = world.distribution
+    return world.target is None and isinstance(law, Mixture) and len({c.label for c in law.components}) > 1
+
+
+def _exactly(risk: Risk, realizable: bool | None) -> LeastRisk:
+    return LeastRisk(risk.value, True, realizable, risk.error)
+
+
+def _is_ruled_out(risk: Risk) -> bool | None:
+    return False if risk.value > risk.error else None
+
+
+def _least_clean_risk(world: World, chosen: HypothesisClass, stop: Stop) -> LeastRisk:
+    meter, rule = meter_of(world), bayes_rule(world)
+    if isinstance(meter, AtomMeter):
+        return _on_atoms(world, meter, chosen, stop)
+    if chosen.size is not None and chosen.size <= MAX_MEMBERS:
+        return _in_finite_class(world, chosen, stop)
+    # On the line a region of no area may still have length, so only intervals are judged by their shape.
+    if rule is not None and (isinstance(rule, Intervals) or not world.on_line) and reaches(chosen, rule):
+        return _exactly(bayes_risk(world), True)
+    if isinstance(chosen, Memorizer):  # its members have no mass
+        risk = true_risk(world, Empty())
+        return _exactly(risk, _is_ruled_out(risk))
+    if isinstance(meter, LineMeter) and chosen.size is None:
+        return _on_line(world, meter, chosen, stop)
+    return _estimated(world, chosen, stop)
+
+
+def _search(
+    chosen: HypothesisClass, points: Points, weights: Ints, stop: Stop
+) -> tuple[Mask, int, Callable[[], Hypothesis]]:
+    """Return which points the heaviest hypothesis found holds, a ceiling on its weight, and a way to make it."""
+    sites = chosen.sites(points)
+    choice = chosen.solver.search(sites, sites.merged(weights), Budget.of(_WORK, stop))
+    stop.check()
+    return choice.inside[sites.site_of], choice.ceiling, lambda: chosen.solver.place(sites, choice, "balanced")
+
+
+def _whole(weights: Floats) -> Ints:
+    """Scale to whole numbers, none of which loses its sign."""
+    return (np.sign(weights) * np.ceil(np.abs(weights) * _UNITS)).astype(np.int64)
+
+
+def _verdict(weights: Ints, inside: Mask, ceiling: int) -> bool | None:
+    """Return whether the class can label the points as their weights' signs do."""
+    perfect = weights[weights > 0].sum()
+    return True if weights[inside].sum() == perfect else False if ceiling < perfect else None
+
+
+def _on_atoms(world: World, meter: AtomMeter, chosen: HypothesisClass, stop: Stop) -> LeastRisk:
+    weights = meter.weights.astype(np.int64) if meter.total <= _UNITS else _whole(meter.shares)
+    inside, ceiling, _ = _search(chosen, meter.points, weights, stop)
+    risk = noisy_risk(world, (meter.positive_weight - int(meter.weights[inside].sum())) / meter.total)
+    return LeastRisk(risk.value, bool(weights[inside].sum() == ceiling), _verdict(weights, inside, ceiling))
+
+
+def _in_finite_class(world: World, chosen: HypothesisClass, stop: Stop) -> LeastRisk:
+    boxes = member_boxes(chosen)
+    best = member(boxes[rectangle_risks(world, boxes, stop).argmin()])
+    risk, rule = true_risk(world, best), bayes_rule(world)
+    agrees = rule is not None and _within_support(world, best) == _within_support(world, rule)
+    return _exactly(risk, True if agrees else _is_ruled_out(risk))
+
+
+def _support(world: World) -> Box:
+    return Box(*WHOLE_LINE, *WHOLE_LINE) if isinstance(world.distribution, Mixture) else world.frame
+
+
+def _within_support(world: World, region: Hypothesis) -> list[Box] | None:
+    """Return the boxes of a region as far as they have mass, or None if it is not made of boxes."""
+    if (boxes := as_boxes(region)) is None:
+        return None
+    left, right, bottom, top = _support(world)
+    if world.on_line:
+        boxes = [Box(box.left, box.right, *WHOLE_LINE) for box in boxes if box.bottom <= 0 <= box.top]
+    cut = [Box(max(b.left, left), min(b.right, right), max(b.bottom, bottom), min(b.top, top)) for b in boxes]
+    return [box for box in cut if box.left < box.right and box.bottom < box.top]
+
+
+def _on_line(world: World, meter: LineMeter, chosen: HypothesisClass, stop: Stop) -> LeastRisk:
+    """Cut the line wherever the likelier label changes. A best hypothesis takes each cell whole or not at all.
+
+    So one weighted point for each cell loses nothing. The cuts are mirrored, for circles about the origin.
+    """
+    rule = bayes_rule(world)
+    spans = rule.pieces if meter.target_spans is None and isinstance(rule, Intervals) else meter.target_spans or []
+    low, high = _support(world)[:2]
+    radii = np.unique(np.abs([0.0, low, high, np.inf, *np.ravel(spans)]))
+    cuts = np.concatenate([-radii[:0:-1], radii])
+    middles = (radii[:-1] + np.minimum(radii[1:], 2 * radii[-2] + 2)) / 2
+    middles = np.concatenate([-middles[::-1], middles])
+    points = np.column_stack([middles, np.zeros(len(middles))])
+    gains = np.diff(meter.gain_below(cuts))
+    signs = Intervals(tuple(np.ravel(spans).tolist())).predict(points) * ((low < middles) & (middles < high))
+    weights = _whole(signs * np.maximum(np.abs(gains), 1e-300))  # a far tail has mass, though floats lose it
+    inside, ceiling, _ = _search(chosen, points, weights, stop)
+    risk = noisy_risk(world, meter.positive - gains[inside].sum(), meter.gain(Empty())[1])
+    return LeastRisk(risk.value, bool(weights[inside].sum() == ceiling), _verdict(weights, inside, ceiling), risk.error)
+
+
+def _estimated(world: World, chosen: HypothesisClass, stop: Stop) -> LeastRisk:
+    """Fit the class to points that stand for the world, on more points while the search still ends in a proof."""
+    found, realizable = [], None
+    for count in (40, 150, 600, 2400):
+        points, shares, _ = stand_in(world, count)
+        weights = _whole(shares / 1024) * _is_clear_of_the_border(world, points)
+        inside, ceiling, place = _search(chosen, points, weights, stop)
+        found.append(place())
+        # With L* = 0 the class would fit any points that lie well inside the regions of their labels.
+        if _verdict(weights, inside, ceiling) is False:
+            realizable = False
+        if weights[inside].sum() < ceiling:
+            break
+    best = min(found, key=lambda hypothesis: true_risk(world, hypothesis).value)
+    risk = true_risk(world, best if chosen.size else polished(world, chosen, best, stop))
+    return LeastRisk(risk.value, False, realizable, risk.error)
+
+
+def _is_clear_of_the_border(world: World, points: Points) -> Mask:
+    clear = np.ones(len(points), dtype=np.bool_)
+    if world.target:
+        target, size = world.target.hypothesis, 1e-6 * min(world.frame.width, world.frame.height)
+        for step in Box(-size, size, -size, size).corners * (1, not world.on_line):
+            clear &= target.contains(points + step) == target.contains(points)
+    return clear

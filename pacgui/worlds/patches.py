@@ -1,0 +1,173 @@
+"""The mass that a uniform box or one Gaussian gives to a piece of the plane."""
+
+import math
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pacgui.geometry.exact import exact, substituted
+from pacgui.geometry.points import Floats
+from pacgui.geometry.regions import Algebraic, Disk
+from pacgui.worlds.distributions import Mixture, UniformBox, UniformInterval
+from pacgui.worlds.pieces import Piece, Side
+from pacgui.worlds.slices import sliced_mass
+
+Ring: TypeAlias = list[tuple[float, float]]  # convex and counterclockwise
+GAUSSIAN_REACH = 8.5  # standard deviations; less than 10⁻¹⁶ lies beyond
+_LARGEST_DISK = 300  # in units of the patch; the closed forms lose radius² × 10⁻¹⁶
+
+
+class Patch(NamedTuple):
+    """A share of a law. In the coordinates (p − origin)/unit it is uniform on the unit square, or standard normal."""
+
+    x: float
+    y: float
+    unit_x: float
+    unit_y: float
+    gaussian: bool = False
+    correlation: float = 0.0
+    share: float = 1.0
+    label: int = 1
+
+    def below(self, values: ArrayLike, axis: int = 0) -> Floats:
+        """Return the distribution function of one coordinate."""
+        origin, unit = (self.y, self.unit_y) if axis else (self.x, self.unit_x)
+        offsets = np.clip(np.asarray(values, dtype=np.float64) - origin, -40 * unit, 40 * unit)
+        if self.gaussian:
+            return _normal_below(offsets / unit)
+        digits = 14 - math.floor(math.log10(abs(origin) + unit))  # restores the decimal that the subtraction blurred
+        shares: Floats = np.clip(offsets.round(digits) / round(unit, digits), 0.0, 1.0)
+        return shares
+
+    def mass(self, piece: Piece) -> tuple[float, float]:
+        """Return the piece's mass, and its error, which is 0 for a closed form."""
+        sides = [(a * self.unit_x, b * self.unit_y, a * self.x + b * self.y + c) for a, b, c in piece.sides]
+        if self.gaussian and len(sides) == 1 and not piece.curves:
+            a, b, c = sides[0]
+            spread = math.sqrt(2 * (a * a + 2 * self.correlation * a * b + b * b))
+            return (math.erfc(-c / spread) / 2 if spread else float(c >= 0)), 0.0
+        low, high = (-GAUSSIAN_REACH, GAUSSIAN_REACH) if self.gaussian else (0.0, 1.0)
+        ring = [(low, low), (high, low), (high, high), (low, high)]
+        for side in sides:
+            ring = _clipped(ring, side)
+        if len(ring) < 3:
+            return 0.0, 0.0
+        if not piece.curves:
+            return (_normal_mass(ring, self.correlation) if self.gaussian else _area(ring)), 0.0
+        disks = [curve for curve in piece.curves if isinstance(curve, Disk)]
+        if len(disks) == len(piece.curves) and (mass := self._disk_mass(ring, disks, bool(sides))) is not None:
+            return mass, 0.0
+        curves = [self._local(curve) for curve in piece.curves]
+        return sliced_mass(np.array(ring), curves, self._density, self._column_below)
+
+    def _disk_mass(self, ring: Ring, disks: list[Disk], has_sides: bool) -> float | None:
+        reach = _LARGEST_DISK * min(self.unit_x, self.unit_y)
+        if any(disk.radius > reach or max(abs(disk.x), abs(disk.y)) > 1e9 for disk in disks):
+            return None
+        circles = [(float(disk.x) - self.x, float(disk.y) - self.y, disk.radius) for disk in disks]
+        if not self.gaussian:
+            stretched = [(u * self.unit_x, v * self.unit_y) for u, v in ring]
+            return _area_in_disks(stretched, circles) / (self.unit_x * self.unit_y)
+        if has_sides or len(disks) > 1 or self.correlation or self.unit_x != self.unit_y:
+            return None
+        from scipy.special import chndtr
+
+        x, y, radius = (value / self.unit_x for value in circles[0])
+        return float(chndtr(radius**2, 2, x * x + y * y)) if math.hypot(x, y) < radius + GAUSSIAN_REACH else 0.0
+
+    def _local(self, curve: Algebraic) -> Floats:
+        """Return the coefficients of u^i v^j at [i, j], the largest being ±1."""
+        terms = substituted(curve.terms, (exact(self.x), exact(self.y)), (exact(self.unit_x), exact(self.unit_y)))
+        largest = max(map(abs, terms.values())) or 1
+        coefficients = np.zeros((max(map(sum, terms)) + 1,) * 2)
+        for power, coefficient in terms.items():
+            coefficients[power] = coefficient / largest
+        return coefficients
+
+    def _density(self, u: Floats) -> Floats:
+        return np.exp(-u * u / 2) / math.sqrt(math.tau) if self.gaussian else np.ones_like(u)
+
+    def _column_below(self, u: Floats, v: Floats) -> Floats:
+        """Return the distribution function of v given u."""
+        if not self.gaussian:
+            return v
+        return _normal_below((v - self.correlation * u) / math.sqrt(1 - self.correlation**2))
+
+
+def patches_of(law: UniformBox | UniformInterval | Mixture) -> list[Patch]:
+    if isinstance(law, Mixture):
+        parts = zip(law.components, law.shares.tolist(), strict=True)
+        return [Patch(c.x, c.y, c.sigma_x, c.sigma_y, True, c.correlation, share, c.label) for c, share in parts]
+    left, right, bottom, top = map(exact, law.frame)
+    return [Patch(float(left), float(bottom), float(right - left), float(top - bottom))]
+
+
+def _normal_below(values: Floats) -> Floats:
+    from scipy.special import ndtr
+
+    return np.asarray(ndtr(values))
+
+
+def _edges(ring: Ring) -> "zip[tuple[tuple[float, float], tuple[float, float]]]":
+    return zip(ring[-1:] + ring[:-1], ring, strict=True)
+
+
+def _clipped(ring: Ring, side: Side) -> Ring:
+    """Plain floats beat arrays tenfold on rings this small, and every trial comes through here."""
+    a, b, c = side
+    kept = []
+    for (x, y), (u, v) in _edges(ring):
+        before, after = a * x + b * y + c, a * u + b * v + c
+        if (before >= 0) != (after >= 0):
+            share = before / (before - after)
+            kept.append((x + share * (u - x), y + share * (v - y)))
+        if after >= 0:
+            kept.append((u, v))
+    return kept
+
+
+def _area(ring: Ring) -> float:
+    return sum(x * v - y * u for (x, y), (u, v) in _edges(ring)) / 2
+
+
+def _edge_views(ring: Ring) -> list[tuple[float, float, float]]:
+    """Return each edge as seen from the origin: its signed distance, and where it starts and ends along its line."""
+    views = []
+    for (x, y), (u, v) in _edges(ring):
+        if length := math.hypot(u - x, v - y):
+            along_x, along_y = (u - x) / length, (v - y) / length
+            start = x * along_x + y * along_y
+            if abs(distance := x * along_y - y * along_x) > 1e-100:
+                views.append((distance, start, start + length))
+    return views
+
+
+def _normal_mass(ring: Ring, correlation: float) -> float:
+    """Add up the triangles that the edges make with the mean: each is its wedge less Owen's T beyond the edge."""
+    from scipy.special import owens_t
+
+    slant = math.sqrt(1 - correlation**2)
+    views = np.array(_edge_views([(u, (v - correlation * u) / slant) for u, v in ring])).reshape(-1, 3)
+    distances, slopes = views[:, :1], views[:, 1:] / views[:, :1]
+    triangles = np.arctan(slopes) / math.tau - owens_t(distances, slopes)
+    return float((triangles[:, 1] - triangles[:, 0]).sum())
+
+
+def _area_in_disks(ring: Ring, circles: list[tuple[float, float, float]]) -> float:
+    """Each edge adds a triangle where it runs inside the disk, and a sector where it runs outside."""
+    (x, y, radius), *others = circles
+    if others and others[0] != circles[0]:
+        u, v, other_radius = others[0]  # on each side of the radical line, one disk alone binds
+        a, b, c = 2 * (u - x), 2 * (v - y), (other_radius**2 - u * u - v * v) - (radius**2 - x * x - y * y)
+        first, second = _clipped(ring, (a, b, c)), _clipped(ring, (-a, -b, -c))
+        return _area_in_disks(first, circles[:1]) + _area_in_disks(second, others)
+    area = 0.0
+    for distance, start, end in _edge_views([(u - x, v - y) for u, v in ring]):
+        half_chord = math.sqrt(max(radius**2 - distance**2, 0.0))
+        enter, leave = min(max(-half_chord, start), end), min(max(half_chord, start), end)
+        first_angle, second_angle, third_angle, last_angle = (
+            math.atan(t / distance) for t in (start, enter, leave, end)
+        )
+        area += distance * (leave - enter) + radius**2 * (second_angle - first_angle + last_angle - third_angle)
+    return area / 2

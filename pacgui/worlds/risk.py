@@ -1,0 +1,123 @@
+"""True risk: the chance that a hypothesis mislabels a point drawn from a world.
+
+Risks are settled to 12 decimals. That is coarser than the rounding error of a closed form, so a risk of exactly 0.01
+is the float 0.01, and `risk > epsilon` is right at a tie. Settle a difference of risks before comparing it, too.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.geometry.exact import exact
+from pacgui.geometry.points import Floats
+from pacgui.geometry.regions import Hypothesis, Intervals, Rectangle
+from pacgui.work import Stop
+from pacgui.worlds.meters import AtomMeter, meter_of
+from pacgui.worlds.pieces import as_boxes
+from pacgui.worlds.world import World
+
+DECIMALS = 12
+MAX_MEMBERS = 2_000_000  # of a finite class whose risks are all listed
+
+
+@dataclass(frozen=True)
+class Risk:
+    value: float
+    error: float = 0.0  # of numerical integration; 0 for a closed form
+
+    @property
+    def exact(self) -> bool:
+        return not self.error
+
+    def exceeds(self, epsilon: float) -> bool:
+        return self.value > epsilon
+
+
+def settled(values: ArrayLike) -> Floats:
+    """Round away the float error in risks, or in differences of risks."""
+    return np.asarray(np.round(np.asarray(values, dtype=np.float64), DECIMALS) + 0.0)
+
+
+def noisy_risk(world: World, clean: float, error: float = 0.0) -> Risk:
+    """Return η + (1 − 2η) × the risk without noise."""
+    kept = 1 - 2 * world.noise
+    return Risk(round(world.noise + kept * min(max(clean, 0.0), 1.0), DECIMALS) + 0.0, kept * error)
+
+
+def _risks(world: World, gains: Floats) -> Floats:
+    return settled(world.noise + (1 - 2 * world.noise) * np.clip(meter_of(world).positive - gains, 0.0, 1.0))
+
+
+def true_risk(world: World, hypothesis: Hypothesis) -> Risk:
+    """Return L(h): counted in fractions on atoms, in closed form where there is one, and otherwise integrated."""
+    meter = meter_of(world)
+    if isinstance(meter, AtomMeter):
+        noise = exact(world.noise)
+        return Risk(float(round(noise + (1 - 2 * noise) * meter.exact_risk(hypothesis), DECIMALS)))
+    if world.target and hypothesis == world.target.hypothesis:
+        return Risk(world.noise)
+    gain, error = meter.gain(hypothesis)
+    return noisy_risk(world, meter.positive - gain, error)
+
+
+def true_risks(world: World, hypotheses: Sequence[Hypothesis], stop: Stop | None = None) -> Floats:
+    """Return the true risk of each hypothesis. Rectangles and intervals are measured all at once."""
+    meter, stop = meter_of(world), stop or Stop()
+    gains = np.zeros(len(hypotheses))
+    owners, boxes = [], []
+    for row, hypothesis in enumerate(hypotheses):
+        parts = as_boxes(hypothesis)
+        # Only atoms have mass on the ends that intervals may share, or on single points.
+        if parts is None or (isinstance(meter, AtomMeter) and len(parts) != 1):
+            stop.check()
+            gains[row] = meter.gain(hypothesis)[0]
+        else:
+            owners += [row] * len(parts)
+            boxes += parts
+    if boxes:
+        np.add.at(gains, owners, meter.box_gains(np.array(boxes, dtype=np.float64), stop))
+    return _risks(world, gains)
+
+
+def rectangle_risks(world: World, boxes: ArrayLike, stop: Stop | None = None) -> Floats:
+    """Return the true risks of rows (left, right, bottom, top). Ends may be infinite; left > right is the empty set."""
+    rows = np.asarray(boxes, dtype=np.float64).reshape(-1, 4)
+    proper = (rows[:, 0] <= rows[:, 1]) & (rows[:, 2] <= rows[:, 3])
+    gains = np.zeros(len(rows))
+    gains[proper] = meter_of(world).box_gains(rows[proper], stop or Stop())
+    return _risks(world, gains)
+
+
+def threshold_risks(world: World, thresholds: ArrayLike, stop: Stop | None = None) -> Floats:
+    """Return the true risk of x ≥ t for each t."""
+    return rectangle_risks(world, _rays(thresholds), stop)
+
+
+def _rays(thresholds: ArrayLike) -> Floats:
+    starts = np.asarray(thresholds, dtype=np.float64).ravel()
+    return np.column_stack([starts, np.tile((np.inf, -np.inf, np.inf), (len(starts), 1))])
+
+
+def member_boxes(finite: HypothesisClass) -> Floats:
+    """Return every member of a finite class as a row (left, right, bottom, top), in increasing order."""
+    if finite.size is None or finite.grid is None:
+        raise ValueError(f"{finite.name} is not a finite class")
+    if finite.size > MAX_MEMBERS:
+        raise ValueError(f"at most {MAX_MEMBERS:,} hypotheses can be listed, and this class has {finite.size:,}")
+    if finite.on_line:
+        return _rays(finite.grid)
+    spans = finite.grid[np.column_stack(np.triu_indices(len(finite.grid)))]
+    return np.hstack([np.repeat(spans, len(spans), axis=0), np.tile(spans, (len(spans), 1))])
+
+
+def member(box: Floats) -> Hypothesis:
+    """Return the hypothesis that a row of `member_boxes` stands for."""
+    return Rectangle(*box.tolist()) if np.isfinite(box).all() else Intervals((float(box[0]),))
+
+
+def class_risks(world: World, finite: HypothesisClass, stop: Stop | None = None) -> Floats:
+    """Return the true risk of every member of a finite class, in the order of `member_boxes`."""
+    return rectangle_risks(world, member_boxes(finite), stop)
