@@ -72,7 +72,8 @@ class _ClassRow(QStyledItemDelegate):
 
 class _OptionBox(QDoubleSpinBox):
     def __init__(self, option: Option[Any]) -> None:
-        super().__init__(keyboardTracking=False, decimals=0 if option.is_whole else 9)
+        super().__init__(decimals=0 if option.is_whole else 9)
+        self.setKeyboardTracking(False)
         self.setObjectName(f"{option.name}Option")
         self.setRange(option.low, option.high)
         if not option.is_whole:
@@ -92,7 +93,9 @@ class ClassBar(QWidget):
         self._boxes: dict[str, _OptionBox] = {}
         self._shown: HypothesisClass | None = None
 
-        self.picker = QComboBox(objectName="classPicker", accessibleName="Hypothesis class", maxVisibleItems=30)
+        self.picker = QComboBox(maxVisibleItems=30)
+        self.picker.setObjectName("classPicker")
+        self.picker.setAccessibleName("Hypothesis class")
         self.picker.setItemDelegate(_ClassRow(self.picker))
         self._list_classes()
         self._options = row()

@@ -133,7 +133,7 @@ def paint_symbols(
         table = fragments.ndarray()
         table[:, :2] = pixels
         table[:, 2:] = (0, 0, sprite.width(), sprite.height(), 1 / density, 1 / density, 0, 1)
-        painter.drawPixmapFragments(*fragments.drawargs(), sprite)
+        painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
 
 
 def _shape(symbol: Symbol, color: QColor, radius: float) -> tuple[QPainterPath, QPen, QBrush]:

@@ -59,8 +59,11 @@ def _table(title: str, rows: tuple[tuple[str, str], ...]) -> str:
 
 
 def _show(window: "MainWindow", title: str, page: str) -> None:
-    dialog = QDialog(window, objectName="helpDialog", windowTitle=title)
-    text = QTextBrowser(accessibleName=title)
+    dialog = QDialog(window)
+    dialog.setObjectName("helpDialog")
+    dialog.setWindowTitle(title)
+    text = QTextBrowser()
+    text.setAccessibleName(title)
     text.setHtml(page)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     buttons.rejected.connect(dialog.reject)

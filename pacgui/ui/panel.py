@@ -33,12 +33,13 @@ class Panel(Card):
         self._jobs: list[Job] = []
         self._due = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._due.timeout.connect(self._refresh_now)
-        self._calm = QTimer(self, singleShot=True, interval=80)  # keeps "updating" from flickering in a drag
+        self._calm = QTimer(self, singleShot=True, interval=50)  # keeps "updating" from flickering in a drag
         self._calm.timeout.connect(self._clear_status)
 
         self.status = Text(size=0.88, color="muted", wrap=False)
         self.status.setMinimumWidth(self.status.fontMetrics().horizontalAdvance("updating…"))
-        self.enlarge = described(QToolButton(autoRaise=True, checkable=True), "Enlarge", "Fill this side, or go back")
+        self.enlarge = described(QToolButton(autoRaise=True), "Enlarge", "Fill this side, or go back")
+        self.enlarge.setCheckable(True)
         self.enlarge.toggled.connect(self._show_enlarged)
         self.header = row(Text(self.title, bold=True, color="muted", wrap=False), self.status, None, self.enlarge)
         self.headline = Text(size=1.15, bold=True)
@@ -75,6 +76,10 @@ class Panel(Card):
     def is_updating(self) -> bool:
         return self._due.isActive() or any(job.is_busy and not job.in_background for job in self._jobs)
 
+    @property
+    def looks_busy(self) -> bool:
+        return self.is_updating or self._calm.isActive()
+
     def schedule_refresh(self) -> None:
         if self.isVisible() and not self._due.isActive():
             self._due.start()
@@ -97,7 +102,7 @@ class Panel(Card):
     def _show_status(self) -> None:
         if self.is_updating:
             self.status.setText("updating…")
-        else:
+        elif self.status.text():
             self._calm.start()
 
     def _clear_status(self) -> None:

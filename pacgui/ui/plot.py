@@ -25,7 +25,7 @@ class Key:
 
     text: str
     color: str
-    swatch: Symbol | Literal["line", "area"] = "line"
+    swatch: Symbol | Literal["line", "hairline", "area"] = "line"
     style: Qt.PenStyle = Qt.PenStyle.SolidLine
 
 
@@ -99,8 +99,8 @@ def _paint_key(painter: QPainter, key: Key, corner: QPointF) -> None:
     colors = theme()
     swatch = QRectF(corner.x(), corner.y() + 4 * colors.scale, 18 * colors.scale, 10 * colors.scale)
     middle = swatch.center()
-    painter.setPen(colors.pen(key.color, 2 if key.swatch == "line" else 1.3, key.style))
-    if key.swatch == "line":
+    painter.setPen(colors.pen(key.color, {"line": 2, "hairline": 0.5}.get(key.swatch, 1.3), key.style))
+    if key.swatch == "line" or key.swatch == "hairline":
         painter.drawLine(QPointF(swatch.left(), middle.y()), QPointF(swatch.right(), middle.y()))
     elif key.swatch == "area":
         painter.setBrush(tint(key.color, 0.22))

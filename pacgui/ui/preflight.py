@@ -71,7 +71,3 @@ def obstacle() -> str | None:
     if platform == "xcb" and not _can_reach_x_server():
         return f"the display {display} does not answer, or refuses this user"
     return None
-
-
-if __name__ == "__main__":
-    print(*missing_packages())

@@ -81,7 +81,7 @@ class MainWindow(QMainWindow):
     def is_busy(self) -> bool:
         jobs = self.findChildren(Job)
         return any(job.is_busy and not job.in_background for job in jobs) or any(
-            panel.is_updating for panel in self.workspaces.panels
+            panel.looks_busy for panel in self.workspaces.panels
         )
 
     def settle(self, timeout: float = 300.0) -> None:

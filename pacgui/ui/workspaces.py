@@ -26,7 +26,8 @@ def panel_types(workspace: str) -> tuple[type[Panel], ...]:
 
 def splitter(name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
     """Return a splitter of (widget, share) parts. The window saves and resets every splitter that has shares."""
-    split = QSplitter(orientation, objectName=name, childrenCollapsible=False, handleWidth=6)
+    split = QSplitter(orientation, childrenCollapsible=False, handleWidth=6)
+    split.setObjectName(name)
     for index, (widget, share) in enumerate(parts):
         split.addWidget(widget)
         split.setStretchFactor(index, share)
@@ -113,8 +114,9 @@ class Workspaces(_Stack):
         super().__init__()
         self._document, self._canvas = document, canvas
         self._pages: dict[str, _Page] = {}
-        self.tabs = QTabBar(objectName="workspaceTabs", accessibleName="Workspace", drawBase=False, expanding=False)
-        self.tabs.setUsesScrollButtons(False)
+        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.tabs.setObjectName("workspaceTabs")
+        self.tabs.setAccessibleName("Workspace")
         for name, purpose in WORKSPACES.items():
             self.tabs.setTabToolTip(self.tabs.addTab(name.title()), purpose)
         self.tabs.currentChanged.connect(self._show_current)

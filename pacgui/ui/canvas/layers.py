@@ -49,7 +49,7 @@ class GridLayer(_DocumentLayer):
 
     def legend(self) -> list[Key]:
         size = self.document.scene.hypothesis_class.size
-        return [] if size is None else [Key(f"grid (N = {size:,})", theme().fit, "line", Qt.PenStyle.DotLine)]
+        return [] if size is None else [Key(f"grid (N = {size:,})", theme().fit, "hairline")]
 
 
 def _rule(painter: QPainter, view: View, columns: Floats, rows: Floats, reach: QRectF) -> None:

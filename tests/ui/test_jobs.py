@@ -1,0 +1,74 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QObject
+
+from pacgui.ui.jobs import Job
+
+
+@pytest.fixture
+def make_job(qtbot):
+    owner = QObject()
+    yield lambda *arguments, **options: Job(owner, *arguments, **options)
+    for job in owner.findChildren(Job):
+        job.close()
+
+
+def until_stopped(stop):
+    while not stop.requested:
+        threading.Event().wait(0.001)
+    return "stopped"
+
+
+def test_the_running_request_finishes_and_only_the_newest_waits(qtbot, make_job):
+    results, gate = [], threading.Event()
+    job = make_job(lambda result: results.append((result, job.is_stale)), grace_ms=60_000)
+    job.submit(lambda stop: gate.wait() and "first")
+    job.submit(lambda stop: "skipped")
+    job.submit(lambda stop: "last")
+    gate.set()
+    qtbot.waitUntil(lambda: not job.is_busy)
+    assert results == [("first", True), ("last", False)]
+
+
+def test_a_long_request_is_stopped_for_a_newer_one(qtbot, make_job):
+    results = []
+    job = make_job(results.append, grace_ms=10)
+    job.submit(until_stopped)
+    job.submit(lambda stop: "new")
+    qtbot.waitUntil(lambda: not job.is_busy)
+    assert results == ["new"]
+
+
+def test_an_equal_key_is_not_computed_again_until_a_cancel(qtbot, make_job):
+    results = []
+    job = make_job(results.append)
+    for value in ("a", "b"):
+        job.submit(lambda stop, value=value: value, key=1)
+        qtbot.waitUntil(lambda: not job.is_busy)
+    job.cancel()
+    job.submit(lambda stop: "c", key=1)
+    qtbot.waitUntil(lambda: not job.is_busy)
+    assert results == ["a", "c"]
+
+
+def test_a_generator_reports_as_it_goes_and_nothing_arrives_after_a_cancel(qtbot, make_job):
+    def steps(stop):
+        yield "early"
+        yield until_stopped(stop)
+
+    results = []
+    job = make_job(results.append)
+    job.submit(steps)
+    qtbot.waitUntil(lambda: results == ["early"])
+    job.cancel()
+    qtbot.waitUntil(lambda: not job.is_busy)
+    assert results == ["early"]
+
+
+def test_an_error_reaches_the_gui_thread(qtbot, make_job):
+    errors = []
+    job = make_job(print, lambda error: errors.append((type(error), threading.current_thread())))
+    job.submit(lambda stop: 1 / 0)
+    qtbot.waitUntil(lambda: not job.is_busy)
+    assert errors == [(ZeroDivisionError, threading.main_thread())]

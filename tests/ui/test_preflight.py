@@ -1,0 +1,28 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from pacgui.ui import preflight
+
+pytestmark = pytest.mark.skipif(not sys.platform.startswith("linux"), reason="only Linux lacks displays and libraries")
+
+
+@pytest.mark.parametrize(("display", "cause"), [("", "there is no display"), ("no such display", "does not answer")])
+def test_without_a_display_the_user_gets_one_line(display, cause):
+    environment = {**os.environ, "QT_QPA_PLATFORM": "", "WAYLAND_DISPLAY": "", "DISPLAY": display}
+    result = subprocess.run([sys.executable, "-m", "pacgui"], env=environment, capture_output=True, text=True)
+    assert result.returncode == 1
+    [line] = result.stderr.splitlines()
+    assert cause in line
+
+
+def test_a_missing_library_is_named_with_its_package(monkeypatch):
+    def load(name):
+        raise OSError("libxcb-icccm.so.4: cannot open shared object file: No such file or directory")
+
+    monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
+    monkeypatch.setenv("DISPLAY", ":0")
+    monkeypatch.setattr(preflight.ctypes, "CDLL", load)
+    assert preflight.obstacle().endswith("sudo apt install libxcb-icccm4")
