@@ -1,0 +1,54 @@
+"""Making do with too little work for a whole sample: shares of a budget, and subsamples that stand for the whole."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from pacgui.geometry.points import Ints
+from pacgui.work import Budget
+
+LEAST_WORK = 4_000_000  # a first fit gets this much whatever the budget, so that there is something to show
+
+
+def work_left(budget: Budget) -> int:
+    return 0 if budget.stop[0] else max(int(budget.work[0]), 0)
+
+
+@contextmanager
+def portion(budget: Budget, share: float, at_least: int = 0) -> Iterator[Budget]:
+    """Lend a share of the work that is left, and charge for what is used of it."""
+    lent = max(int(share * work_left(budget)), at_least)
+    part = Budget(np.array([lent], dtype=np.int64), budget.stop)
+    yield part
+    budget.spend(lent - int(part.work[0]))
+
+
+def gains(weights: Ints) -> int:
+    """Return the weight of all the positive sites, which no hypothesis exceeds."""
+    return int(np.maximum(weights, 0).sum())
+
+
+def typical(weights: Ints) -> int:
+    """Return the median size of the weights that are not 0, or 1 if all are."""
+    sizes = np.abs(weights[weights != 0])
+    return int(np.partition(sizes, len(sizes) // 2)[len(sizes) // 2]) if len(sizes) else 1
+
+
+def shuffled(sites: Ints) -> Ints:
+    """Return the sites in a random order that is the same every time."""
+    return np.random.default_rng(0).permutation(sites)
+
+
+def subsample(weights: Ints, size: int) -> tuple[Ints, Ints]:
+    """Return at most `size` sites in increasing order, and weights on them that estimate every region's weight.
+
+    This is priority sampling: heavy sites are surely kept, and each light one kept stands for those left out.
+    """
+    if np.count_nonzero(weights) <= size:
+        kept = np.flatnonzero(weights)
+        return kept, weights[kept]
+    priorities = np.abs(weights) / (1 - np.random.default_rng(0).random(len(weights)))
+    order = np.argpartition(-priorities, size)
+    kept = np.sort(order[:size])
+    return kept, np.sign(weights[kept]) * np.maximum(np.abs(weights[kept]), int(priorities[order[size]]))
