@@ -1,0 +1,177 @@
+"""Empirical Rademacher complexity: how well a class can fit random signs on given points.
+
+R_S = E max_h (1/m) Σ σ_i h(x_i), over independent fair signs σ_i, with h in ±1. For one σ, the sum is twice the weight
+inside h less Σ σ_i, so a draw is one search with the signs as weights. The absolute convention, E max_h |…|, takes the
+better of σ and −σ.
+"""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.classes.solvers.base import Sites, Solver
+from pacgui.geometry.points import Floats, Ints, as_points
+from pacgui.parallel import in_batches
+from pacgui.work import DEFAULT_WORK, Budget, Stop
+
+MAX_DRAWS = 1_000_000
+MOST_EXACT_POINTS = 20
+_SIGN_STREAM = 1  # keeps the signs independent of a sample that was drawn with the same seed
+
+
+@dataclass(frozen=True, eq=False)
+class Complexity:
+    """R_S on m points: exact, or the mean of some draws."""
+
+    m: int
+    absolute: bool
+    exact: bool  # every sign vector was tried
+    sums: Ints  # for each draw, or each sign vector, the largest Σ σ_i h(x_i) found
+    ceilings: Ints  # and what it is proven not to exceed
+
+    @property
+    def draws(self) -> int:
+        return len(self.sums)
+
+    @property
+    def correlations(self) -> Floats:
+        return self.sums / self.m
+
+    @property
+    def value(self) -> float:
+        return int(self.sums.sum()) / (self.m * self.draws)
+
+    @property
+    def proven(self) -> bool:
+        """Whether every draw's fit is proven best. If not, `value` understates R_S."""
+        return bool(np.array_equal(self.sums, self.ceilings))
+
+    def allowance(self, delta: float) -> float:
+        """Return t such that R_S ≤ the mean of the best fits + t, except with probability `delta` over the signs."""
+        if self.exact:
+            return 0.0
+        if not 0 < delta < 1:
+            raise ValueError(f"delta must lie strictly between 0 and 1, not {delta}")
+        return float(allowance(self.m, self.draws, delta))
+
+    def interval(self, delta: float = 0.05) -> tuple[float, float]:
+        """Return an interval that holds R_S with probability 1 − `delta`. Unproven fits widen it upward."""
+        reach, ceiling = self.allowance(delta / 2), int(self.ceilings.sum()) / (self.m * self.draws)
+        return max(self.value - reach, 0.0), min(ceiling + reach, 1.0)
+
+    def upper(self, delta: float) -> float | None:
+        """Return what may stand for R_S in a bound once `delta` is added to its δ, or None if nothing may."""
+        return self.value + self.allowance(delta) if self.proven and not self.absolute else None
+
+    def __repr__(self) -> str:
+        how = "exact" if self.exact else f"draws={self.draws}, proven={self.proven}"
+        return f"<Complexity {self.value:.6g}{', absolute' * self.absolute}: {how}>"
+
+
+def allowance(m: int, draws: ArrayLike, delta: float) -> Floats:
+    """Return √(2 ln(1/δ)/(mK)): McDiarmid's inequality, as each of the mK signs moves the mean by 2/(mK) at most."""
+    return np.asarray(np.sqrt(-2 * math.log(delta) / (m * np.asarray(draws))))
+
+
+def random_signs(m: int, seed: int, draw: int) -> Ints:
+    """Return the m signs of one draw, which depend on no other draw."""
+    stream = np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(_SIGN_STREAM, draw)))
+    words = stream.random_raw(-(-m // 64)).astype("<u8")
+    return 2 * np.unpackbits(words.view(np.uint8), count=m).astype(np.int64) - 1
+
+
+def check_draws(draws: object, seed: object) -> None:
+    if not isinstance(draws, Integral) or not 1 <= int(draws) <= MAX_DRAWS:
+        raise ValueError(f"draws must be a whole number from 1 to {MAX_DRAWS:,}, not {draws!r}")
+    if not isinstance(seed, Integral) or int(seed) < 0:
+        raise ValueError(f"a seed must be a whole number, 0 or more, not {seed!r}")
+
+
+def best_sum(solver: Solver, sites: Sites, signs: Ints, budget: Budget) -> tuple[int, int]:
+    """Return the largest Σ σ_i h(x_i) found, and a proven ceiling on it."""
+    weights, total = sites.merged(signs), int(signs.sum())
+    choice = solver.search(sites, weights, budget)
+    ceiling = min(choice.ceiling, int(np.maximum(weights, 0).sum()))
+    return 2 * int(weights @ choice.inside) - total, 2 * ceiling - total
+
+
+def _every_best_sum(labelings: Ints, sites: Sites) -> Ints:
+    """Return the best sum for each of the 2^m sign vectors: m − 2 × its distance from the nearest labeling.
+
+    After pass i, each vector knows the nearest labeling among those that differ from it in bits 0 to i only.
+    """
+    m = len(sites.site_of)
+    distance = np.full(1 << m, m + 1, dtype=np.int8)
+    distance[sum((labelings >> site & 1) << point for point, site in enumerate(sites.site_of.tolist()))] = 0
+    for bit in range(m):
+        pairs = distance.reshape(-1, 2, 1 << bit)
+        np.minimum(pairs, pairs[:, ::-1] + 1, out=pairs)
+    return m - 2 * distance.astype(np.int64)
+
+
+def estimates(
+    hypothesis_class: HypothesisClass,
+    points: ArrayLike,
+    draws: int = 200,
+    seed: int = 1,
+    *,
+    absolute: bool = False,
+    exact: bool | None = None,
+    budget: float = DEFAULT_WORK,
+    stop: Stop | None = None,
+) -> Iterator[Complexity]:
+    """Yield R_S from more and more draws. The last is what `rademacher` returns."""
+    check_draws(draws, seed)
+    sites, stop = hypothesis_class.sites(as_points(points)), stop or Stop()
+    if not (m := len(sites.site_of)):
+        raise ValueError("Rademacher complexity needs at least one point")
+    solver = hypothesis_class.solver
+    can_try_all = m <= MOST_EXACT_POINTS and len(sites) <= solver.listing_limit
+    if exact and not can_try_all:
+        most = min(MOST_EXACT_POINTS, solver.listing_limit)
+        raise ValueError(f"all sign vectors can be tried on {most} points for this class, but not on these {m:,}")
+    if can_try_all and exact is not False:
+        sums = _every_best_sum(solver.labelings(sites, stop), sites)
+        sums = np.maximum(sums, sums[::-1]) if absolute else sums  # reversing the order flips every sign
+        yield Complexity(m, absolute, True, sums, sums)
+        return
+
+    def one_draw(draw: int) -> tuple[int, int]:
+        stop.check()
+        signs = random_signs(m, seed, draw)
+        found, ceiling = best_sum(solver, sites, signs, Budget.of(budget, stop))
+        if absolute:
+            opposite = best_sum(solver, sites, -signs, Budget.of(budget, stop))
+            return max(found, opposite[0]), max(ceiling, opposite[1])
+        return found, ceiling
+
+    table, done = np.empty((2, draws), dtype=np.int64), 0
+    for rows in in_batches(lambda batch: [one_draw(draw) for draw in batch], draws, stop):
+        table[:, done : done + len(rows)] = np.transpose(rows)
+        done += len(rows)
+        yield Complexity(m, absolute, False, table[0, :done], table[1, :done])
+
+
+def rademacher(
+    hypothesis_class: HypothesisClass,
+    points: ArrayLike,
+    draws: int = 200,
+    seed: int = 1,
+    *,
+    absolute: bool = False,
+    exact: bool | None = None,
+    budget: float = DEFAULT_WORK,
+    stop: Stop | None = None,
+) -> Complexity:
+    """Return R_S: exactly where all sign vectors can be tried, and otherwise from `draws` of them, on all cores.
+
+    `exact=False` always draws, and `exact=True` never does. `budget` is the work allowed for one fit.
+    """
+    run = estimates(hypothesis_class, points, draws, seed, absolute=absolute, exact=exact, budget=budget, stop=stop)
+    return deque(run, maxlen=1)[0]
