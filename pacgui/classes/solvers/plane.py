@@ -65,6 +65,20 @@ def subplane(plane: Plane, sites: Ints) -> Plane:
     return plane._replace(xy=plane.xy[sites], digits=plane.digits[sites], shifts=plane.shifts[sites])
 
 
+def stretched(plane: Plane, x_tens: int, y_tens: int) -> Plane:
+    """Return the plane with each axis multiplied by a power of ten, to no more than the other's range."""
+    if not (x_tens or y_tens):
+        return plane
+    factors = np.array([float(10**x_tens), float(10**y_tens)])
+    return plane._replace(
+        xy=plane.xy * factors,
+        shifts=plane.shifts + np.array([x_tens, y_tens]),
+        on_lattice=False,
+        relative_error=plane.relative_error + 2.0**-51,
+        absolute_error=plane.absolute_error * float(factors.max()),
+    )
+
+
 def whole_points(plane: Plane, sites: Ints | Iterable[int]) -> list[WholePoint]:
     """Return sites as Python integers, in units of `unit(plane)`."""
     rows = sites if isinstance(sites, np.ndarray) else list(sites)
