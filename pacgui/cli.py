@@ -1,33 +1,184 @@
 """The `pacgui` command. Nothing heavy is imported until the arguments are known to need it."""
 
 import argparse
+import re
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
 
 from pacgui import __version__
-from pacgui.files.disk import cause
+from pacgui.files.disk import cause, write_atomically
+
+if TYPE_CHECKING:
+    from pacgui.files.scene_file import SavedScene
+    from pacgui.scene import Scene
+
+CLASS_OPTIONS = {
+    "k": "the most intervals",
+    "degree": "the degree of the polynomials",
+    "step": "the distance between a finite class's grid lines",
+    "count": "the number of a finite class's grid steps",
+}
+_SETTINGS = ("tie_rule", "epsilon", "delta")
+_IMPORT_OPTIONS = ("x", "y", "label", "positive", "sheet", "decimal", "skip_bad_rows")
+_DESCRIPTIONS = {
+    "": "Statistical learning theory made visible. With no command, opens the window.",
+    "report": "Print the numbers of a table or scene as JSON. Needs no display.",
+    "figure": "Write the canvas or a panel as SVG, PDF or PNG. Needs no display.",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"pacgui: {message}; see {self.prog} --help\n")
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d+)[x×](\d+)", text)
+    if not match or not all(200 <= int(side) <= 4000 for side in match.groups()):
+        raise argparse.ArgumentTypeError(f"expected WIDTHxHEIGHT, each from 200 to 4000, not {text!r}")
+    return int(match[1]), int(match[2])
+
+
+def _figure_path(text: str) -> Path:
+    if Path(text).suffix.lower() not in (".svg", ".pdf", ".png"):
+        raise argparse.ArgumentTypeError(f"the name must end in .svg, .pdf or .png, not {text!r}")
+    return Path(text)
+
+
+def _parser(command: str) -> _Parser:
+    commands = "".join(f"\n  pacgui {name}  {text}" for name, text in _DESCRIPTIONS.items() if name)
+    parser = _Parser(
+        prog=f"pacgui {command}".strip(),
+        usage=f"%(prog)s [FILE | --example NAME] {'-o OUT ' * (command == 'figure')}[options]",
+        description=_DESCRIPTIONS[command] + ("" if command else f"\n\ncommands:{commands}"),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"pacgui {__version__}")
+    source = parser.add_mutually_exclusive_group(required=bool(command))
+    source.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table of points, or a .pacgui scene")
+    source.add_argument("--example", metavar="NAME", help="a built-in scene, such as rectangle-game")
+    if command == "figure":
+        parser.add_argument("-o", "--output", type=_figure_path, required=True, metavar="OUT", help="the figure's file")
+        parser.add_argument("--panel", default="canvas", metavar="NAME", help="such as shattering (default: canvas)")
+        parser.add_argument("--size", type=_size, metavar="WxH", help="in pixels; a PNG has three times as many")
+        parser.add_argument("--dark", action="store_true", help="use the dark theme")
+
+    add = parser.add_argument_group("the class and the bounds").add_argument
+    add("--class", dest="class_name", metavar="NAME", help="the hypothesis class, such as circle or half-plane")
+    for name, meaning in CLASS_OPTIONS.items():
+        add(f"--{name}", type=float, metavar="N", help=meaning)
+    add("--tie-rule", metavar="RULE", help="which ERM to pick: balanced, tightest or first")
+    add("--epsilon", type=float, metavar="E", help="the accuracy (default: 0.1)")
+    add("--delta", type=float, metavar="D", help="the chance of failure (default: 0.05)")
+
+    add = parser.add_argument_group("reading a table (a COLUMN is a name, or a number counted from 1)").add_argument
+    add("--x", metavar="COLUMN", help="the first coordinate")
+    add("--y", metavar="COLUMN", help="the second coordinate, or none for points on the line")
+    add("--label", metavar="COLUMN", help="the labels")
+    add("--positive", action="append", metavar="LABEL", help="the label that counts as +; may be repeated")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--decimal", choices=(".", ","), metavar="MARK", help="'.' or ',': how to read a number such as 1,234")
+    add("--skip-bad-rows", action="store_true", default=None, help="leave out rows that cannot be read")
+    return parser
+
+
+def _given(arguments: argparse.Namespace, *names: str) -> dict[str, object]:
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
+def _adjusted(scene: "Scene", arguments: argparse.Namespace) -> "Scene":
+    from pacgui.classes import hypothesis_class
+
+    family = scene.hypothesis_class
+    name = family.name if arguments.class_name is None else arguments.class_name
+    options = {**(family.options if name == family.name else {}), **_given(arguments, *CLASS_OPTIONS)}
+    return replace(scene.with_class(hypothesis_class(name, **options)), **_given(arguments, *_SETTINGS))
+
+
+def _path(arguments: argparse.Namespace) -> Path | None:
+    if arguments.example is None:
+        return None if arguments.file is None else Path(arguments.file)
+    from pacgui.files.examples import example_path
+
+    return example_path(arguments.example)
+
+
+def _load(path: Path, arguments: argparse.Namespace) -> "SavedScene":
+    from pacgui.files.opening import read_file, with_table
+    from pacgui.files.scene_file import SavedScene
+    from pacgui.files.tables import UnclearTable
+    from pacgui.files.tables.reading import Choices
+    from pacgui.scene import Scene
+
+    given = _given(arguments, *_IMPORT_OPTIONS)
+    try:
+        content = read_file(path, Choices(**given))
+    except UnclearTable as error:
+        flags = ", ".join(f"--{option.replace('_', '-')}" for option in error.options)
+        raise ValueError(f"{error}. Pass {flags}") from None
+    if not isinstance(content, SavedScene):
+        if content.bad_rows:
+            print(f"pacgui: skipped {content.bad_rows:,} of the rows; {content.problems[0]}", file=sys.stderr)
+        content = SavedScene(with_table(Scene(), content))
+    elif given:
+        raise ValueError(f"--{min(given).replace('_', '-')} is for tables, and {path.name} is a scene")
+    return replace(content, scene=_adjusted(content.scene, arguments))
+
+
+def _report(saved: "SavedScene") -> None:
+    import json
+
+    from pacgui.files.report import report
+
+    print(json.dumps(report(saved.scene), indent=2, allow_nan=False))
+
+
+def _figure(saved: "SavedScene", arguments: argparse.Namespace) -> None:
+    try:
+        from pacgui.ui.files.headless import draw_figure
+    except ImportError as error:
+        raise OSError(f"Qt cannot be loaded: {error}") from None
+    figure = draw_figure(saved, arguments.panel, arguments.output.suffix, arguments.size, arguments.dark)
+    write_atomically(arguments.output, figure)
+
+
+def _start(arguments: argparse.Namespace) -> tuple[Path | None, "Scene | None"]:
+    """Return what the window starts with. It reads the file itself where it can, since it can ask questions."""
+    path = _path(arguments)
+    if path is None and (given := _given(arguments, *_IMPORT_OPTIONS)):
+        raise ValueError(f"--{min(given).replace('_', '-')} needs a table to read")
+    if not _given(arguments, "class_name", *CLASS_OPTIONS, *_SETTINGS, *_IMPORT_OPTIONS):
+        return path, None
+    from pacgui.files.scene_file import SUFFIX
+    from pacgui.scene import Scene
+
+    if path is not None and (path.suffix.lower() == SUFFIX or _given(arguments, *_IMPORT_OPTIONS)):
+        return None, _load(path, arguments).scene
+    return path, _adjusted(Scene(), arguments)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="pacgui", description="Statistical learning theory made visible.")
-    source = parser.add_mutually_exclusive_group()
-    source.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table of points, or a .pacgui scene")
-    source.add_argument("--example", metavar="NAME", help="a built-in scene")
-    parser.add_argument("--class", dest="class_name", metavar="NAME", help="the hypothesis class, such as circle")
-    parser.add_argument("--version", action="version", version=f"pacgui {__version__}")
-    arguments = parser.parse_args(argv)
+    words = list(sys.argv[1:] if argv is None else argv)
+    command = words.pop(0) if words and words[0] in ("report", "figure") else ""
+    arguments = _parser(command).parse_args(words)
     try:
-        scene = None
-        if arguments.example or arguments.class_name:
-            import pacgui
-
-            scene = pacgui.example(arguments.example) if arguments.example else pacgui.Scene()
-            if arguments.class_name:
-                scene = scene.with_class(pacgui.hypothesis_class(arguments.class_name))
+        if command and (path := _path(arguments)):
+            saved = _load(path, arguments)
+            if command == "report":
+                _report(saved)
+            else:
+                _figure(saved, arguments)
+            return 0
+        path, scene = _start(arguments)
     except (ValueError, OSError) as error:
         print(f"pacgui: {cause(error)}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        return 130
     from pacgui.ui.launch import run
 
-    return run(arguments.file, scene)
+    return run(path, scene)

@@ -56,7 +56,7 @@ def naming(path: PathLike) -> Iterator[None]:
         raise
 
 
-def cause(error: Exception) -> str:
+def cause(error: BaseException) -> str:
     """Return why something failed, on one line and without an error number."""
     if isinstance(error, OSError) and error.strerror:
         return f"{Path(error.filename).name}: {error.strerror}" if error.filename else error.strerror

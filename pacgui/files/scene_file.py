@@ -22,6 +22,9 @@ class View(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     canvas: Box | None = None
     workspace: str | None = None
+    panel: str | None = None  # the one that fills its side
+    equal_axes: bool = True
+    selection: tuple[int, ...] = ()  # rows of the sample
 
     def __post_init__(self) -> None:
         box = self.canvas
@@ -62,6 +65,8 @@ def decode_scene(data: bytes) -> SavedScene:
         version = read_heading(data).format
         if version == FORMAT:
             file = readable_json.decode(data, _File)
+            if file.view and not all(0 <= row < len(file.scene.points) for row in file.view.selection):
+                raise ValueError("the selection has a row that the sample has not")
             return SavedScene(file.scene.scene(), file.view, file.title, file.description)
         if version < FORMAT:
             raise ValueError(f"there is no format {version}")

@@ -24,7 +24,7 @@ class UnclearTable(ValueError):
     @property
     def options(self) -> list[str]:
         """The names of the choices that are missing."""
-        return [option for options in self.reading.doubts for option in options.split(" and ") if option]
+        return [option for options in self.reading.doubts for option in options.split(" and ")]
 
 
 def _sheets(content: bytes | str) -> dict[str, Table]:
@@ -79,6 +79,5 @@ def read_sample(
     try:
         return read_table(path, Choices(x, y, label, positives, sheet, decimal, skip_bad_rows)).sample
     except UnclearTable as error:
-        if error.options:
-            error.args = (f"{error}. Pass {', '.join(f'{option}=' for option in error.options)}",)
+        error.args = (f"{error}. Pass {', '.join(f'{option}=' for option in error.options)}",)
         raise

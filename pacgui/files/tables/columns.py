@@ -10,6 +10,7 @@ NO_COLUMN = "none"  # as y, puts the points on the line
 
 _ROW_NUMBER_HEADING = re.compile(r"#|id|idx|index|no\.?|nr\.?|obs|row|row ?(names?|number|id)|unnamed: 0|.+[ _]id")
 _COORDINATE_HEADINGS = ("x", "x0", "x1", "x2")
+_QUANTITY = re.compile(r"[-+−(<>~$€£ ]*\d[\d.,]* ?\D{0,6}")
 _BY_CHANCE = 4  # in so few rows, any column may hold nothing but 0 and 1
 
 
@@ -60,6 +61,12 @@ def _is_aside(column: Column, columns: list[Column]) -> bool:
     start = column.values[:50]
     counts_up = any(start == [str(first + i) for i in range(len(start))] for first in (0, 1))
     return len(columns) > 3 and len(start) > 2 and counts_up
+
+
+def _is_feature(column: Column) -> bool:
+    """A column of numbers that cannot be read must be reported, not passed over like one of remarks."""
+    is_named = column.heading.casefold() in ("y", *_COORDINATE_HEADINGS)
+    return is_named or column.is_numeric or any(map(_QUANTITY.fullmatch, column.values))
 
 
 def _has_few_values(column: Column) -> bool:
@@ -119,12 +126,12 @@ def choose_columns(table: Table, x: str | int | None, y: str | int | None, label
             doubt = "it is not clear which column is the label" if is_possible else "no column looks like a label"
             doubts["label"] = f"{doubt}; choose from {_names(free)}"
     usable = [column for column in usable if column is not labels]
-    features = [column for column in usable if column.is_numeric]
+    features = [column for column in usable if _is_feature(column)]
     if [column.heading.casefold() for column in features] in (["y", "x"], ["x2", "x1"]):
         features.reverse()
     needed = (across is None) + (up is None and not on_line)
-    if len(features) < needed:  # a column of unreadable numbers must be reported, not passed over
-        features = [column for column in usable if column.is_numeric or _may_be_coordinate(column)] or usable
+    if len(features) < needed:  # points lie on the line only if no column is left over
+        features = usable
     if len(features) > needed > 0:
         options = " and ".join(name for name, missing in (("x", not across), ("y", not up and not on_line)) if missing)
         doubts[options] = f"there are {len(features)} features; choose {options} from {_names(features)}"
@@ -133,7 +140,3 @@ def choose_columns(table: Table, x: str | int | None, y: str | int | None, label
     remaining = iter(features)
     across = across or next(remaining)
     return Columns(across, None if on_line else up or next(remaining, None), labels, doubts)
-
-
-def _may_be_coordinate(column: Column) -> bool:
-    return not column.values or any(letter.isdigit() for cell in column.values for letter in cell)

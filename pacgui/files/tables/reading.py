@@ -63,7 +63,7 @@ class _Rows:
         self.problems: list[str] = []
         self.two_readings = ""
         width, mark = len(table.columns), decimal or "."
-        x_at, y_at, label_at = columns.x.index, columns.y and columns.y.index, columns.label.index
+        x_at, y_at, label_at = columns.x.index, columns.y.index if columns.y else None, columns.label.index
         for count, (line, cells) in enumerate(table.rows()):
             if count == MAX_POINTS:
                 raise ValueError(TOO_MANY_POINTS)
@@ -163,7 +163,7 @@ def interpret(sheets: dict[str, Table], choices: Choices) -> Reading:
         doubts["decimal"] = rows.two_readings
     if rows.bad and not (choices.skip_bad_rows and rows.labels):
         others = f" ({counted(rows.bad, 'bad row')} in all)" if rows.bad > 1 else ""
-        doubts["skip_bad_rows" if rows.labels else ""] = rows.problems[0] + others
+        doubts["skip_bad_rows" if rows.labels else "x and y"] = rows.problems[0] + others
     labels, keys = _labels(rows)
     positive, question = _positive(labels, choices.positive, columns.label.name)
     if question and "label" not in doubts:

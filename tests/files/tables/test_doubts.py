@@ -31,6 +31,9 @@ def unclear(text, **choices):
         ("0,2,1\n1,4,2\n1,6,2\n", ["label"], "column 1, column 2, column 3"),
         ("x,y,label\n1,2,1\n3,4,-1\n5,6,1\n7,8,-1\n9,9,0\n", ["positive"], "'0' on line 6"),
         ("1,0.5,0\n-1,0.7,1\n1,0.1,1\n-1,0.2,0\n1,0.3,0\n", ["label"], "not clear which column"),
+        ("x,y,label\n1,two,1\n", ["x", "y"], "line 2 has 'two' for y"),
+        ("name,height,label\nAnn,2,1\n", ["x", "y"], "line 2 has 'Ann' for name"),
+        ("a,b,c,label\n1,5%,2,1\n", ["x", "y"], "line 2 has '5%' for b"),
         ("0.5,1.5\n2.5,3.5\n", ["label"], "no column looks like a label"),
         ("1,234\t2\t1\n5\t6\t0\n", ["decimal"], "line 1 has '1,234', which is 1234"),
     ],
@@ -39,7 +42,7 @@ def test_an_ambiguous_table_lists_the_choices(text, options, words):
     error = unclear(text)
     assert error.options == options
     assert words in str(error)
-    assert not interpret(error.sheets, error.reading.choices).doubts
+    assert not error.reading.sample or not interpret(error.sheets, error.reading.choices).doubts
 
 
 def test_keywords_settle_the_doubts(tmp_path):

@@ -1,0 +1,107 @@
+"""The menus that take figures and tables away."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu, QWidget
+
+from pacgui.files.disk import cause, write_atomically
+from pacgui.ui import preferences
+from pacgui.ui.files.dialogs import choose_destination
+from pacgui.ui.files.figures import FORMATS, figure_bytes, figure_image
+from pacgui.ui.files.session import Files
+from pacgui.ui.files.views import shown_panels
+from pacgui.ui.theme import LIGHT, apply_theme, theme
+from pacgui.ui.widgets import add_action
+
+if TYPE_CHECKING:
+    from pacgui.ui.window import MainWindow
+
+_PATIENCE_SECONDS = 1.0  # a long experiment is exported as far as it has come
+
+
+class Export(QObject):
+    def __init__(self, window: "MainWindow", files: Files) -> None:
+        super().__init__(window)
+        self._window, self._files = window, files
+        menu = window.menus["File"]
+        self._figures, self._copies = menu.addMenu("Export &figure"), menu.addMenu("&Copy figure")
+        self._tables = menu.addMenu("Export &table")
+        self.white = add_action(menu, "Figures on &white", self._remember_white, checkable=True)
+        self.white.setChecked(bool(preferences.settings().value("white", False, bool)))
+        add_action(self._figures, "&Canvas…", partial(self.ask_for_figure, window.canvas, "canvas"), "Ctrl+E")
+        add_action(self._copies, "&Canvas", partial(self.copy_figure, window.canvas), "Ctrl+Shift+C")
+        add_action(self._tables, "&Sample…", self._ask_for_sample)
+        for submenu in (self._figures, self._copies, self._tables):
+            submenu.aboutToShow.connect(partial(self._list_panels, submenu))
+
+    def _remember_white(self) -> None:
+        preferences.settings().setValue("white", self.white.isChecked())
+
+    def _list_panels(self, menu: QMenu) -> None:
+        for action in menu.actions()[1:]:
+            menu.removeAction(action)
+            action.deleteLater()
+        for panel in shown_panels(self._window):
+            if menu is self._figures:
+                add_action(menu, f"{panel.title}…", partial(self.ask_for_figure, panel, panel.name))
+            elif menu is self._copies:
+                add_action(menu, panel.title, partial(self.copy_figure, panel))
+            elif not panel.is_updating and (rows := panel.table()):
+                add_action(menu, f"{panel.title}…", partial(self._ask_for_table, rows, panel.name))
+
+    @contextmanager
+    def _posed(self) -> Iterator[None]:
+        """Bring the views up to date, and on request into the light theme, whose colors are made for white."""
+        before = theme()
+        QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+        try:
+            if self.white.isChecked():
+                apply_theme(LIGHT.scaled(before.scale))
+            with suppress(TimeoutError):
+                self._window.settle(_PATIENCE_SECONDS)
+            yield
+        finally:
+            apply_theme(before)
+            QGuiApplication.restoreOverrideCursor()
+
+    def ask_for_figure(self, widget: QWidget, name: str) -> None:
+        def write(path: Path) -> None:
+            with self._posed():
+                data = figure_bytes(widget, path.suffix)
+            self._write(path, partial(write_atomically, path, data))
+
+        choose_destination(self._window, "Export the figure", f"{self._files.home.name}-{name}", FORMATS, write)
+
+    def copy_figure(self, widget: QWidget) -> None:
+        with self._posed():
+            QGuiApplication.clipboard().setImage(figure_image(widget))
+        self._window.statusBar().showMessage("Copied the figure", 5000)
+
+    def _ask_for_sample(self) -> None:
+        from pacgui.files.csv_export import sample_rows
+
+        scene = self._window.document.scene
+        self._ask_for_table(sample_rows(scene.sample, scene.axis_names, scene.hypothesis_class.on_line), "sample")
+
+    def _ask_for_table(self, rows: Iterable[Sequence[object]], name: str) -> None:
+        from pacgui.files.csv_export import write_csv
+
+        def write(path: Path) -> None:
+            self._write(path, partial(write_csv, rows, path))
+
+        choose_destination(self._window, "Export the table", f"{self._files.home.name}-{name}", {".csv": "CSV"}, write)
+
+    def _write(self, path: Path, task: Callable[[], object]) -> None:
+        def finish(error: Exception | None) -> None:
+            if error is None:
+                self._window.statusBar().showMessage(f"Exported {path}", 5000)
+            else:
+                self._window.complain(f"Nothing was exported: {cause(error)}.")
+
+        self._files.errands.run(task, finish)

@@ -1,0 +1,123 @@
+"""The canvas or a panel as SVG, PDF or PNG, in the proportions that it has on screen."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pyqtgraph as pg
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QRegion
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import (
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QPushButton,
+    QRadioButton,
+    QTabBar,
+    QToolButton,
+    QWidget,
+)
+
+from pacgui.ui.files.flattener import Flattener
+from pacgui.ui.panel import Panel
+from pacgui.ui.theme import theme
+
+FORMATS = {".svg": "SVG", ".pdf": "PDF", ".png": "PNG"}
+PNG_SCALE = 3
+_CONTROLS = QPushButton | QToolButton | QCheckBox | QRadioButton | QAbstractSlider | QTabBar
+
+
+def _parts(widget: QWidget, root: QWidget, frame: QRect) -> Iterator[tuple[QWidget, QPoint, QRect]]:
+    """Yield the visible widgets from back to front, each with its corner and the part of it that shows."""
+    corner = widget.mapTo(root, QPoint())
+    frame = frame.intersected(QRect(corner, widget.size()))
+    is_old_status = isinstance(root, Panel) and widget is root.status and not root.is_updating
+    if frame.isEmpty() or isinstance(widget, _CONTROLS) or is_old_status:
+        return
+    if widget is not root or not isinstance(root, Panel):  # a panel itself draws only its border
+        yield widget, corner, frame
+    if _value_of(widget) is None:
+        for child in widget.children():
+            if isinstance(child, QWidget) and not child.isWindow() and not child.isHidden():
+                yield from _parts(child, root, frame)
+
+
+def _value_of(widget: QWidget) -> str | None:
+    """A figure shows what a field holds, but not the field."""
+    if isinstance(widget, QComboBox):
+        return widget.currentText()
+    return widget.text() if isinstance(widget, QAbstractSpinBox | QLineEdit) else None
+
+
+@contextmanager
+def _without_sprites(root: QWidget) -> Iterator[None]:
+    views = [widget for widget in (root, *root.findChildren(QWidget)) if isinstance(widget, pg.GraphicsView)]
+    items = [item for view in views for item in view.scene().items() if hasattr(item, "setExportMode")]
+    caches = [view.cacheMode() for view in views]
+    for view in views:
+        view.setCacheMode(view.CacheModeFlag.CacheNone)
+    for item in items:
+        item.setExportMode(True, {"antialias": True})
+    try:
+        yield
+    finally:
+        for item in items:
+            item.setExportMode(False)
+        for view, cache in zip(views, caches, strict=True):
+            view.setCacheMode(cache)
+
+
+def _paint(root: QWidget, device: QPaintDevice, scale: float = 1.0) -> None:
+    with QPainter(device) as target, _without_sprites(root):
+        target.scale(scale, scale)
+        target.fillRect(root.rect(), QColor(theme().paper))
+        flattener = Flattener(target, root)
+        with QPainter(flattener) as painter:
+            for widget, corner, frame in _parts(root, root, root.rect()):
+                flattener.engine.limit_to(QRectF(frame))
+                if (value := _value_of(widget)) is None:
+                    QWidget.render(widget, painter, corner, QRegion(), QWidget.RenderFlag(0))
+                else:
+                    painter.setPen(QColor(theme().ink))
+                    painter.setFont(widget.font())
+                    painter.drawText(QRect(corner, widget.size()), Qt.AlignmentFlag.AlignVCenter, value)
+
+
+def figure_image(widget: QWidget) -> QImage:
+    image = QImage(widget.size() * PNG_SCALE, QImage.Format.Format_RGB32)
+    _paint(widget, image, PNG_SCALE)
+    dots_per_meter = round(PNG_SCALE * widget.logicalDpiX() / 0.0254)
+    image.setDotsPerMeterX(dots_per_meter)
+    image.setDotsPerMeterY(dots_per_meter)
+    return image
+
+
+def figure_bytes(widget: QWidget, suffix: str) -> bytes:
+    file, dpi = QBuffer(), widget.logicalDpiX()
+    file.open(QBuffer.OpenModeFlag.WriteOnly)
+    if suffix.lower() == ".svg":
+        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, SVG Tiny, cannot clip
+        svg.setOutputDevice(file)
+        svg.setResolution(dpi)
+        svg.setSize(widget.size())
+        svg.setViewBox(widget.rect())
+        svg.setTitle(widget.accessibleName())
+        svg.setDescription("Made with pacgui")
+        _paint(widget, svg)
+        # Without a generic family, a machine that lacks the font falls back on one with serifs.
+        return re.sub(rb'(font-family="[^"]*)"', rb'\1, sans-serif"', bytes(file.data().data()))
+    if suffix.lower() == ".pdf":
+        pdf = QPdfWriter(file)
+        pdf.setResolution(dpi)
+        size = QSizeF(widget.size()) * 72 / dpi
+        pdf.setPageSize(QPageSize(size, QPageSize.Unit.Point, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch))
+        pdf.setPageMargins(QMarginsF())
+        pdf.setTitle(widget.accessibleName())
+        pdf.setCreator("pacgui")
+        _paint(widget, pdf)
+    else:
+        figure_image(widget).save(file, "PNG")  # type: ignore[call-overload]
+    return bytes(file.data().data())

@@ -1,0 +1,130 @@
+"""A paint device that hands plain shapes on to an SVG, a PDF or an image.
+
+Painted directly, widgets spill out of their scroll areas, and pyqtgraph's lines, which lie in data units with a pen
+in pixels, come out hair-thin in a PNG, huge in many SVG viewers, and rounded to six digits. Here they become pixels.
+"""
+
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QFontInfo,
+    QImage,
+    QPaintDevice,
+    QPaintEngine,
+    QPaintEngineState,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+    QTextItem,
+    QTransform,
+)
+from PySide6.QtWidgets import QWidget
+
+_Metric = QPaintDevice.PaintDeviceMetric
+
+
+class _Engine(QPaintEngine):
+    def __init__(self, target: QPainter) -> None:
+        super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
+        self._target, self._base = target, target.transform()
+        self._frame = QPainterPath()
+        self._clip: QPainterPath | None = None
+        self._matrix = QTransform()
+        self._is_stale = self._is_flat = True
+
+    def limit_to(self, frame: QRectF) -> None:
+        self._frame = QPainterPath()
+        self._frame.addRect(frame)
+        self._is_stale = True
+
+    def type(self) -> QPaintEngine.Type:
+        return QPaintEngine.Type.User
+
+    def begin(self, device: QPaintDevice) -> bool:
+        return True
+
+    def end(self) -> bool:
+        return True
+
+    def updateState(self, state: QPaintEngineState) -> None:
+        self._is_stale = True
+
+    def _prepared(self, flat: bool = False) -> QPainter:
+        """Return the target, in the state of the widget's painter. If `flat`, it takes pixels."""
+        target, source = self._target, self.painter()
+        if not self._is_stale and flat == self._is_flat:
+            return target
+        self._is_stale, self._is_flat, self._matrix = False, flat, source.deviceTransform()
+        clip = self._frame
+        if source.hasClipping():
+            clip = clip.intersected(self._matrix.map(source.clipPath()))
+        target.setTransform(self._base)
+        if self._clip is None or clip != self._clip:
+            target.setClipPath(clip)
+            self._clip = clip
+        pen, brush = QPen(source.pen()), source.brush()
+        if not flat:
+            target.setTransform(self._matrix, combine=True)
+        elif pen.isCosmetic():
+            pen.setWidthF(pen.widthF() or 1.0)
+            pen.setCosmetic(False)
+        else:
+            pen.setWidthF(pen.widthF() * abs(self._matrix.determinant()) ** 0.5)
+        if flat and brush.style() not in (Qt.BrushStyle.NoBrush, Qt.BrushStyle.SolidPattern):
+            brush.setTransform(brush.transform() * self._matrix)
+        target.setPen(pen)
+        target.setBrush(brush)
+        target.setOpacity(source.opacity())
+        target.setRenderHint(QPainter.RenderHint.Antialiasing)
+        smooth = QPainter.RenderHint.SmoothPixmapTransform
+        target.setRenderHint(smooth, source.testRenderHint(smooth))
+        return target
+
+    def drawPath(self, path: QPainterPath) -> None:
+        target = self._prepared(flat=True)
+        target.drawPath(self._matrix.map(path))
+
+    def drawPolygon(self, points: Any, *arguments: Any) -> None:
+        target, mode = self._prepared(flat=True), arguments[-1]
+        polygon = self._matrix.map(QPolygonF([QPointF(point) for point in points]))
+        if mode == QPaintEngine.PolygonDrawMode.PolylineMode:
+            target.drawPolyline(polygon)
+        else:
+            is_winding = mode == QPaintEngine.PolygonDrawMode.WindingMode
+            target.drawPolygon(polygon, Qt.FillRule.WindingFill if is_winding else Qt.FillRule.OddEvenFill)
+
+    def drawTextItem(self, position: Any, item: QTextItem) -> None:
+        target = self._prepared()
+        font = item.font()
+        font.setFamily(QFontInfo(font).family())  # an alias such as "Sans Serif" means nothing to other programs
+        target.setFont(font)
+        target.drawText(position, item.text())
+
+    def drawPixmap(self, place: Any, pixmap: Any, part: Any) -> None:
+        self.drawImage(place, pixmap.toImage(), part)
+
+    def drawImage(self, place: Any, image: QImage, part: Any, flags: Any = None) -> None:
+        self._prepared().drawImage(place, image.copy(part.toAlignedRect()))
+
+
+class Flattener(QPaintDevice):
+    def __init__(self, target: QPainter, widget: QWidget) -> None:
+        super().__init__()
+        self.engine = _Engine(target)
+        self._metrics = {
+            _Metric.PdmWidth: widget.width(),
+            _Metric.PdmHeight: widget.height(),
+            _Metric.PdmDepth: 32,
+            _Metric.PdmDevicePixelRatio: 1,
+            _Metric.PdmDevicePixelRatioScaled: round(self.devicePixelRatioFScale()),
+        } | dict.fromkeys(
+            (_Metric.PdmDpiX, _Metric.PdmDpiY, _Metric.PdmPhysicalDpiX, _Metric.PdmPhysicalDpiY), widget.logicalDpiX()
+        )
+
+    def paintEngine(self) -> QPaintEngine:
+        return self.engine
+
+    def metric(self, metric: QPaintDevice.PaintDeviceMetric) -> int:
+        return self._metrics.get(metric, 0)

@@ -1,0 +1,44 @@
+"""Drawing a figure with the real window's code, but with no window on screen."""
+
+import os
+import sys
+from typing import cast
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QApplication, QLayout, QWidget
+
+from pacgui.files.scene_file import SavedScene
+from pacgui.ui.files.figures import figure_bytes
+from pacgui.ui.theme import DARK, LIGHT, apply_theme
+from pacgui.ui.window import MainWindow
+
+_CANVAS_SIZE, _PANEL_SIZE = (640, 640), (820, 600)
+
+
+def draw_figure(saved: SavedScene, panel: str, suffix: str, size: tuple[int, int] | None, dark: bool) -> bytes:
+    """Return the figure of a panel or of "canvas". It does not depend on the user's theme or layout."""
+    if sys.platform == "linux":  # elsewhere there is always a display, and the offscreen platform has no fonts
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    application = QApplication.instance() or QApplication(["pacgui"])
+    failures: list[BaseException] = []
+    usual_hook, sys.excepthook = sys.excepthook, lambda _kind, error, _trace: failures.append(error)
+    window = MainWindow(saved.scene)
+    try:
+        apply_theme(DARK if dark else LIGHT)
+        window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        cast(QLayout, window.layout()).setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        window.files.start(saved, "")
+        widget: QWidget = window.canvas if panel == "canvas" else window.workspaces.reveal(panel, enlarged=True)
+        widget.setFixedSize(wanted := QSize(*(size or (_CANVAS_SIZE if panel == "canvas" else _PANEL_SIZE))))
+        window.resize(wanted + QSize(1000, 400))
+        window.show()
+        window.settle()
+        data = figure_bytes(widget, suffix)
+    finally:
+        window.close()
+        window.deleteLater()
+        application.processEvents()
+        sys.excepthook = usual_hook
+    if failures:  # Qt swallows errors in its callbacks, which would leave a blank or stale figure
+        raise failures[0]
+    return data

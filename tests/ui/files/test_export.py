@@ -1,0 +1,97 @@
+import re
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pyqtgraph as pg
+import pytest
+from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+import pacgui
+from pacgui.ui.files.figures import PNG_SCALE, figure_bytes, figure_image
+from pacgui.ui.plot import Plot
+from pacgui.ui.theme import DARK, apply_theme, theme
+from tests.ui.driver import action, load
+from tests.ui.files.helpers import answer, choose_path, message, use
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def choose(window, menu_title, text, path=None):
+    menu = action(window, menu_title).menu()
+    menu.aboutToShow.emit()
+    [item] = [each for each in menu.actions() if each.text().replace("&", "").rstrip("…") == text]
+    item.trigger()
+    if path is not None:
+        choose_path(window, path)
+
+
+def pixels(image):
+    return pg.functions.ndarray_from_qimage(image := image.convertToFormat(QImage.Format.Format_RGB32))[..., :3] * 1.0
+
+
+def test_the_svg_is_vectors_with_a_legend_and_looks_like_the_screen(window, tmp_path):
+    load(window, replace(window.document.scene, axis_names=("<b>age</b> & more", "y")))
+    choose(window, "Export figure", "Canvas", tmp_path / "out.svg")
+    root = ElementTree.parse(tmp_path / "out.svg").getroot()
+    assert not list(root.iter(f"{SVG}image"))
+    texts = "".join(text.text for text in root.iter(f"{SVG}text"))
+    assert all(words in texts for words in ("positive", "negative", "ERM fit", "<b>age</b> & more"))
+    assert root.get("viewBox") == f"0 0 {window.canvas.width()} {window.canvas.height()}"
+    drawn = QImage(window.canvas.size(), QImage.Format.Format_RGB32)
+    with QPainter(drawn) as painter:
+        QSvgRenderer(str(tmp_path / "out.svg")).render(painter)
+    differs = np.abs(pixels(drawn) - pixels(window.canvas.grab().toImage())).max(axis=2) > 100
+    inked = pixels(drawn).min(axis=2) < 150
+    assert differs.sum() < 0.4 * inked.sum()
+
+
+def test_the_pdf_is_vectors_on_a_page_of_the_same_proportions(window):
+    pdf = figure_bytes(window.canvas, ".pdf")
+    width, height = map(float, re.search(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", pdf).groups())
+    assert width / height == pytest.approx(window.canvas.width() / window.canvas.height(), rel=0.005)
+    assert b"/Subtype /Image" not in pdf
+
+
+def test_lines_keep_their_width_and_place_in_a_png_at_any_offset(qtbot):
+    qtbot.addWidget(plot := Plot("A line"))
+    plot.plot([1e9, 1e9 + 1], [5, 5], pen=theme().plot_pen("#ff0000", 4))
+    plot.resize(300, 200)
+    plot.show()
+    column = pixels(figure_image(plot))[:, 170 * PNG_SCALE]
+    assert np.all(column == (0, 0, 255), axis=1).sum() == pytest.approx(4 * PNG_SCALE, abs=1)
+
+
+def test_a_dark_figure_is_white_on_request(window):
+    apply_theme(DARK)
+    for paper in (DARK.paper, "white"):
+        choose(window, "Copy figure", "Canvas")
+        image = QGuiApplication.clipboard().image()
+        assert image.size() == window.canvas.size() * PNG_SCALE
+        assert image.pixelColor(image.width() - 2, image.height() - 2) == QColor(paper)
+        assert theme() == DARK
+        use(window, "Figures on white")
+
+
+def test_a_panel_exports_its_headline_and_its_table(window, tmp_path):
+    load(window, pacgui.example("xor"))
+    panel = window.workspaces.reveal("compare")
+    window.settle()
+    choose(window, "Export figure", panel.title, tmp_path / "panel.svg")
+    texts = " ".join(text.text for text in ElementTree.parse(tmp_path / "panel.svg").iter(f"{SVG}text"))
+    assert panel.headline.text().split()[0] in texts
+    choose(window, "Export table", panel.title, tmp_path / "panel.csv")
+    assert "half-plane,3,1,1" in (tmp_path / "panel.csv").read_text().splitlines()
+
+
+def test_the_sample_exports_as_csv(window, tmp_path):
+    choose(window, "Export table", "Sample", tmp_path / "points")
+    assert pacgui.read_sample(tmp_path / "points.csv") == window.document.scene.sample
+
+
+def test_a_failed_export_says_so(window, tmp_path):
+    (tmp_path / "taken.txt.csv").mkdir()
+    choose(window, "Export table", "Sample", tmp_path / "taken.txt")
+    answer(window, "replacePrompt", "Replace")
+    assert message(window).startswith("Nothing was exported: taken.txt.csv")
