@@ -1,0 +1,159 @@
+"""What a class says about itself so that it can be pictured and dragged."""
+
+from dataclasses import dataclass
+from typing import ClassVar, TypeAlias
+
+import numpy as np
+
+from pacgui.geometry.exact import ExactPoint, exact
+from pacgui.geometry.points import Box, Floats, Mask, Points
+from pacgui.geometry.regions import Empty, Hypothesis, Rectangle
+from pacgui.sample import Sample
+from pacgui.work import Stop
+
+Spans: TypeAlias = tuple[Floats, Floats]  # closed intervals as (low, high); an empty one is (∞, −∞)
+_MOST_UNEVEN = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """One parameter, and the range of it that is worth showing."""
+
+    name: str
+    low: float
+    high: float
+    values: Floats | None = None  # all that it can be, evenly spaced, if they are finitely many
+    labels: tuple[str, ...] = ()  # for `values`, if they stand for cases
+    has_spans: bool = True  # `Space.spans` can move it
+
+    @classmethod
+    def of_values(cls, name: str, values: Floats) -> "Axis":
+        half_step = float(values[1] - values[0] if len(values) > 1 else values[0]) / 2
+        return cls(name, float(values[0]) - half_step, float(values[-1]) + half_step, values)
+
+    @classmethod
+    def of_cases(cls, name: str, *labels: str) -> "Axis":
+        return cls(name, -0.5, len(labels) - 0.5, np.arange(float(len(labels))), labels, has_spans=False)
+
+    @property
+    def length(self) -> float:
+        return self.high - self.low
+
+    def nearest(self, value: float) -> float:
+        return value if self.values is None else float(self.values[np.abs(self.values - value).argmin()])
+
+
+@dataclass(frozen=True)
+class Consensus:
+    """What the consistent hypotheses say, up to boundaries.
+
+    All say + where every one of `core` does. Some say + where one of `reach` does, and none of `barred`.
+    """
+
+    core: tuple[Hypothesis, ...]
+    reach: tuple[Hypothesis, ...]
+    barred: tuple[Hypothesis, ...] = ()
+    exact: bool = True  # otherwise `core` and `reach` are some consistent hypotheses, which agree on too much
+    most_specific: Rectangle | None = None
+    most_general: tuple[Rectangle, ...] = ()
+    count: int | None = None  # of a finite class, whose most general members are members and not open limits
+
+
+class Space:
+    """The hypotheses that matter within `frame`.
+
+    This base serves any class as it is, by its labelings. Give `start`, `grips` and `pulled` for handles; `axes`,
+    `parameters`, `member` and `spans` for a landscape; and `consensus` for an exact version space.
+    """
+
+    noun: ClassVar[str] = "hypothesis"
+    why_no_axes: ClassVar[str] = "This class lists no parameters."
+    snaps_to_points: ClassVar[bool] = False
+    axes: tuple[Axis, ...] = ()
+    slice_axes = (0, 1)
+
+    def __init__(self, frame: Box) -> None:
+        self.frame = frame
+        self.center = np.array(frame.center)
+        sides = np.array([frame.width, frame.height])
+        # One unit for both axes keeps angles true, but would flatten a very uneven frame.
+        self.unit: Floats = np.full(2, sides.max() / 2) if sides.max() <= _MOST_UNEVEN * sides.min() else sides / 2
+
+    def start(self) -> Hypothesis:
+        """Return a member that lies well within the frame."""
+        return Empty()
+
+    def handles(self, hypothesis: Hypothesis) -> Points:
+        """Return where a member can be grabbed. One with no boundary borrows the handles of `start`."""
+        return self.grips(self._with_boundary(hypothesis))
+
+    def dragged(self, hypothesis: Hypothesis, handle: int, position: Points) -> Hypothesis:
+        """Return the member that results from taking one of the `handles` of `hypothesis` to `position`."""
+        return self.pulled(self._with_boundary(hypothesis), handle, position)
+
+    def _with_boundary(self, hypothesis: Hypothesis) -> Hypothesis:
+        has_none = isinstance(hypothesis, Empty) or (self.axes and self.parameters(hypothesis) is None)
+        return self.start() if has_none else hypothesis
+
+    def grips(self, hypothesis: Hypothesis) -> Points:
+        """`handles`, for a member with a boundary."""
+        return np.zeros((0, 2))
+
+    def pulled(self, hypothesis: Hypothesis, handle: int, position: Points) -> Hypothesis:
+        """`dragged`, for a member with a boundary."""
+        raise NotImplementedError
+
+    def parameters(self, hypothesis: Hypothesis) -> Floats | None:
+        """Return a value for each axis, or None for a member that has no place, such as the empty one."""
+        return None
+
+    def member(self, parameters: Floats) -> Hypothesis:
+        raise NotImplementedError
+
+    def spans(self, parameters: Floats, axis: int, points: Points) -> Spans:
+        """Return, for each row of `parameters` and each point, the values on `axis` at which the point is inside.
+
+        They form one interval, so a whole line of hypotheses is scored in one pass over the points. The two arrays
+        need only broadcast to (rows, points).
+        """
+        raise NotImplementedError
+
+    def consensus(self, sample: Sample, stop: Stop) -> Consensus | None:
+        """Describe the version space of a sample that some member fits, or return None to have it sampled."""
+        return None
+
+    def at(self, across: float, upward: float) -> Points:
+        """Return a position given as shares of the frame, on a short decimal."""
+        frame = self.frame
+        x, y = frame.left + across * frame.width, frame.bottom + upward * frame.height
+        return np.array([shortened(x, frame.width), shortened(y, frame.height)])
+
+    def x_axis(self, name: str) -> Axis:
+        return Axis(name, self.frame.left, self.frame.right)
+
+    def y_axis(self, name: str) -> Axis:
+        return Axis(name, self.frame.bottom, self.frame.top)
+
+
+def shortened(value: float, scale: float) -> float:
+    """Round to about a thousandth of `scale`."""
+    return round(float(value), 3 - round(float(np.log10(scale)))) + 0.0
+
+
+def exact_point(position: Points) -> ExactPoint:
+    return exact(position[0]), exact(position[1])
+
+
+def only_where(possible: Mask, low: Floats | float, high: Floats | float) -> Spans:
+    return np.where(possible, low, np.inf), np.where(possible, high, -np.inf)
+
+
+def where_nonnegative(slope: Floats, intercept: Floats) -> Spans:
+    """Return the t for which slope·t + intercept ≥ 0."""
+    with np.errstate(all="ignore"):
+        root = -intercept / slope
+    level = np.where(intercept >= 0, np.inf, -np.inf)
+    return (
+        np.where(slope > 0, root, np.where(slope < 0, -np.inf, -level)),
+        np.where(slope < 0, root, np.where(slope > 0, np.inf, level)),
+    )

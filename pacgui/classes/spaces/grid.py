@@ -1,0 +1,95 @@
+"""The spaces of the finite classes. Their handles snap to the grid."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pacgui.classes.spaces.base import Axis, Consensus
+from pacgui.classes.spaces.limits import rectangle_consensus
+from pacgui.classes.spaces.line import ThresholdSpace
+from pacgui.classes.spaces.plane import RectangleSpace
+from pacgui.geometry.points import Box, Floats, Ints, Points
+from pacgui.geometry.regions import Empty, Hypothesis, Intervals, Rectangle
+from pacgui.sample import Sample
+from pacgui.work import Stop
+
+
+class GridThresholdSpace(ThresholdSpace):
+    def __init__(self, grid: Floats) -> None:
+        axis = Axis.of_values("threshold t", grid)
+        super().__init__(Box(axis.low, axis.high, -axis.length / 2, axis.length / 2))
+        self.grid, self.axes = grid, (axis,)
+
+    def consensus(self, sample: Sample, stop: Stop) -> Consensus:
+        x, positive = sample.points[:, 0], sample.positive
+        fitting = self.grid[
+            (x[~positive].max(initial=-np.inf) < self.grid) & (self.grid <= x[positive].min(initial=np.inf))
+        ]
+        return Consensus((Intervals((float(fitting[-1]),)),), (Intervals((float(fitting[0]),)),), count=len(fitting))
+
+
+class GridRectangleSpace(RectangleSpace):
+    """A member is a pair of `extents`, one along each axis."""
+
+    def __init__(self, grid: Floats) -> None:
+        super().__init__(Box(*grid[[0, -1, 0, -1]].tolist()))
+        self.grid = grid
+        self.axes = tuple(Axis.of_values(axis.name, grid) for axis in self.axes)
+
+    @property
+    def extents(self) -> Ints:
+        """Each pair i ≤ j of grid lines, in increasing order."""
+        return np.column_stack(np.triu_indices(len(self.grid)))
+
+    def pulled(self, hypothesis: Hypothesis, handle: int, position: Points) -> Hypothesis:
+        if handle < 4:
+            return super().pulled(hypothesis, handle, position)
+        assert isinstance(hypothesis, Rectangle)
+        lines = self.grid.searchsorted(hypothesis.box).reshape(2, 2)
+        steps = np.rint((position - hypothesis.box.center) / self.grid[1])
+        shift = steps.clip(-lines[:, 0], len(self.grid) - 1 - lines[:, 1]).astype(np.int64)
+        return self.member(self.grid[lines + shift[:, None]].ravel())
+
+    def running_totals(self, points: Points, weights: Floats) -> Floats:
+        """Return the weight in each extent of x and below each band of y. Band 2i is line i, and 2i + 1 follows it."""
+        bands = self.grid.searchsorted(points.T, side="left") + self.grid.searchsorted(points.T, side="right")
+        side = 2 * len(self.grid) + 1
+        table = np.bincount(bands[0] * side + bands[1], weights, side * side).reshape(side, side).cumsum(0).cumsum(1)
+        first, last = 2 * self.extents.T
+        return np.asarray(table[last + 1] - table[first], dtype=np.float64)
+
+    def gains(self, points: Points, weights: Floats) -> Floats:
+        """Return the weight inside every member, with a row for each extent of y and a column for each of x."""
+        totals, (first, last) = self.running_totals(points, weights).T, 2 * self.extents.T
+        return np.asarray(totals[last + 1] - totals[first])
+
+    def consensus(self, sample: Sample, stop: Stop) -> Consensus:
+        totals = self.running_totals(sample.points, sample.labels.astype(np.float64))
+        count = sum(
+            int((totals[:, [2 * top + 1]] - totals[:, : 2 * top + 1 : 2] == sample.positive.sum()).sum())
+            for top in range(len(self.grid))
+        )
+        if not sample.positive.any():
+            return Consensus((Empty(),), self._empty_cells(totals), count=count)
+        grid, inside = self.grid, sample.points[sample.positive]
+        low = grid[grid.searchsorted(inside.min(axis=0), side="right") - 1]
+        high = grid[grid.searchsorted(inside.max(axis=0))]
+        free = rectangle_consensus(Sample([low, high], [1, 1]).added(sample.subset(~sample.positive)))
+        largest = {self._within(limit) for limit in free.most_general}
+        general = tuple(Rectangle(*box) for box in sorted(largest) if not any(_holds(o, box) for o in largest - {box}))
+        return replace(free, reach=general, most_general=general, count=count)
+
+    def _within(self, limit: Rectangle) -> Box:
+        """Return the largest member strictly inside an open limit."""
+        left, bottom = self.grid[self.grid.searchsorted((limit.left, limit.bottom), side="right")].tolist()
+        right, top = self.grid[self.grid.searchsorted((limit.right, limit.top)) - 1].tolist()
+        return Box(left, right, bottom, top)
+
+    def _empty_cells(self, totals: Floats) -> tuple[Rectangle, ...]:
+        columns = totals[np.diff(self.extents).ravel() == 1]
+        cells = np.argwhere(columns[:, 3::2] == columns[:, :-3:2]).tolist()
+        return tuple(Rectangle(*self.grid[[i, i + 1, j, j + 1]].tolist()) for i, j in cells)
+
+
+def _holds(outer: Box, inner: Box) -> bool:
+    return bool(outer.contains(inner.corners).all())

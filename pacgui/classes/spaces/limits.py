@@ -1,0 +1,74 @@
+"""The version spaces of rectangles and stumps, from their most specific and most general limits."""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from pacgui.classes.spaces.base import Consensus
+from pacgui.geometry.points import Box, Floats, Points
+from pacgui.geometry.regions import Empty, Hypothesis, Intervals, Rectangle
+from pacgui.sample import Sample
+
+EVERYWHERE = Intervals((), starts_inside=True)
+_AXES: tuple[Literal[0, 1], ...] = (0, 1)
+
+
+def rectangle_consensus(sample: Sample) -> Consensus:
+    """Every consistent rectangle holds the box of the + points, and lies strictly within a largest empty one."""
+    if not sample.positive.any():
+        return Consensus((Empty(),), (EVERYWHERE,))
+    inside = sample.points[sample.positive]
+    (left, bottom), (right, top) = inside.min(axis=0).tolist(), inside.max(axis=0).tolist()
+    tightest = Rectangle(left, right, bottom, top)
+    limits = _largest_around(tightest.box, sample.points[~sample.positive])
+    return Consensus((tightest,), limits, most_specific=tightest, most_general=limits)
+
+
+def _largest_around(box: Box, negatives: Points) -> tuple[Rectangle, ...]:
+    """Return the maximal open rectangles that hold `box` and no negative.
+
+    Going out to either side, the ceiling and the floor close in by steps. A rectangle is maximal when each of its
+    sides stands at a step that would cost it height.
+    """
+    x, y = negatives.T
+    between = y[(box.left <= x) & (x <= box.right)]
+    floor, ceiling = between[between < box.bottom].max(initial=-np.inf), between[between > box.top].min(initial=np.inf)
+    lefts, rights = (
+        _steps(sign * x[beyond], y[beyond], box, floor, ceiling)
+        for sign, beyond in ((-1, x < box.left), (1, x > box.right))
+    )
+    floors = np.maximum.outer(lefts[:-1, 1], rights[:-1, 1])
+    ceilings = np.minimum.outer(lefts[:-1, 2], rights[:-1, 2])
+    is_maximal = ((lefts[1:, 1:2] > floors) | (lefts[1:, 2:] < ceilings)) & (
+        (rights[1:, 1] > floors) | (rights[1:, 2] < ceilings)
+    )
+    return tuple(
+        Rectangle(-float(lefts[i + 1, 0]), float(rights[j + 1, 0]), float(floors[i, j]), float(ceilings[i, j]))
+        for i, j in np.argwhere(is_maximal)
+    )
+
+
+def _steps(distances: Floats, heights: Floats, box: Box, floor: float, ceiling: float) -> Floats:
+    """Return rows (distance, floor, ceiling): the start, each step, and the wall that ends the way."""
+    wall = distances[(box.bottom <= heights) & (heights <= box.top)].min(initial=np.inf)
+    near = np.flatnonzero((distances < wall) & (floor < heights) & (heights < ceiling))
+    near = near[np.argsort(distances[near])]
+    distances, heights = distances[near], heights[near]
+    floors = np.maximum.accumulate(np.where(heights < box.bottom, heights, floor))
+    ceilings = np.minimum.accumulate(np.where(heights > box.top, heights, ceiling))
+    rows = np.column_stack([distances, floors, ceilings])[np.diff(distances, append=np.inf) > 0]
+    rows = np.vstack([(-np.inf, floor, ceiling), rows, (wall, np.inf, -np.inf)])
+    return np.asarray(rows[np.append(True, (rows[1:, 1:] != rows[:-1, 1:]).any(axis=1))])
+
+
+def stump_consensus(sample: Sample) -> Consensus:
+    """Each of the four kinds of stump that fits can slide across one gap."""
+    extremes: list[Hypothesis] = []
+    for axis in _AXES:
+        for sign in (1, -1):
+            values = sign * sample.points[:, axis]
+            gap = values[~sample.positive].max(initial=-math.inf), values[sample.positive].min(initial=math.inf)
+            if gap[0] < gap[1]:
+                extremes += [Intervals((sign * float(end),), sign < 0, axis) for end in gap]
+    return Consensus(tuple(extremes), tuple(extremes))

@@ -1,0 +1,344 @@
+"""The spaces of circles, half-planes, polynomials, rectangles and stumps."""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from pacgui.classes.spaces.base import (
+    Axis,
+    Consensus,
+    Space,
+    Spans,
+    exact_point,
+    only_where,
+    shortened,
+    where_nonnegative,
+)
+from pacgui.classes.spaces.cones import cone_consensus
+from pacgui.classes.spaces.limits import EVERYWHERE, rectangle_consensus, stump_consensus
+from pacgui.geometry.exact import Terms, exact, substituted
+from pacgui.geometry.points import Box, Floats, Points
+from pacgui.geometry.regions import Algebraic, Disk, Empty, HalfPlane, Hypothesis, Intervals, Polynomial, Rectangle
+from pacgui.sample import Sample
+from pacgui.work import Stop
+
+_LIGHT_GRIP = 1e-6  # keeps the least-squares step of a polynomial's handle well posed
+
+
+def _disk_through(center: Points, rim: Points) -> Disk:
+    (x, y), (u, v) = exact_point(center), exact_point(rim)
+    return Disk(x, y, (u - x) ** 2 + (v - y) ** 2)
+
+
+def _rim_towards(disk: Disk, target: Points) -> Points:
+    center = np.array([float(disk.x), float(disk.y)])
+    way = target - center if (target != center).any() else np.array([1.0, 0.0])
+    return center + disk.radius * way / math.hypot(*way)
+
+
+class CircleSpace(Space):
+    noun = "circle"
+
+    def __init__(self, frame: Box) -> None:
+        super().__init__(frame)
+        longest = Axis("radius r", 0.0, 0.7 * max(frame.width, frame.height))
+        self.axes = (self.x_axis("center x"), self.y_axis("center y"), longest)
+
+    def start(self) -> Hypothesis:
+        is_wide = self.frame.width >= self.frame.height
+        return _disk_through(self.at(0.5, 0.5), self.at(0.7, 0.5) if is_wide else self.at(0.5, 0.7))
+
+    def grips(self, hypothesis: Hypothesis) -> Points:
+        assert isinstance(hypothesis, Disk)
+        center = np.array([float(hypothesis.x), float(hypothesis.y)])
+        along = np.array([1.0, 0.0] if self.frame.width >= self.frame.height else [0.0, 1.0]) * hypothesis.radius
+        rims = np.array([center + along, center - along, center + along[::-1], center - along[::-1]])
+        rims = rims[self.frame.contains(rims)]
+        return np.array([center, rims[0] if len(rims) else _rim_towards(hypothesis, self.center)])
+
+    def pulled(self, hypothesis: Hypothesis, handle: int, position: Points) -> Hypothesis:
+        assert isinstance(hypothesis, Disk)
+        if handle == 0:
+            return Disk(*exact_point(position), hypothesis.radius_squared)
+        return _disk_through(self.grips(hypothesis)[0], position)
+
+    def parameters(self, hypothesis: Hypothesis) -> Floats | None:
+        if not isinstance(hypothesis, Disk) or hypothesis.radius > 1e100:
+            return None
+        return np.array([float(hypothesis.x), float(hypothesis.y), hypothesis.radius])
+
+    def member(self, parameters: Floats) -> Hypothesis:
+        return Disk(*exact_point(parameters), exact(max(parameters[2], 0.0)) ** 2)
+
+    def spans(self, parameters: Floats, axis: int, points: Points) -> Spans:
+        if axis == 2:
+            dx, dy = points[:, 0] - parameters[:, :1], points[:, 1] - parameters[:, 1:2]
+            return np.sqrt(dx * dx + dy * dy), np.array(np.inf)
+        room = parameters[:, 2:] ** 2 - (points[:, 1 - axis] - parameters[:, [1 - axis]]) ** 2
+        half_chord = np.where(room >= 0, np.sqrt(np.abs(room)), -np.inf)
+        return points[:, axis] - half_chord, points[:, axis] + half_chord
+
+    def consensus(self, sample: Sample, stop: Stop) -> Consensus | None:
+        return cone_consensus(sample, stop, is_round=True)
+
+
+class CenteredCircleSpace(Space):
+    noun = "circle"
+
+    def __init__(self, frame: Box) -> None:
+        super().__init__(frame)
+        nearest = np.clip(0.0, frame[::2], frame[1::2])
+        self.axes = (Axis("radius r", math.hypot(*nearest), float(np.hypot(*frame.corners.T).max())),)
+
+    def start(self) -> Hypothesis:
+        [axis] = self.axes
+        return self.member(np.array([shortened(axis.low + 0.45 * axis.length, axis.length)]))
+
+    def grips(self, hypothesis: Hypothesis) -> Points:
+        assert isinstance(hypothesis, Disk)
+        return _rim_towards(hypothesis, self.at(0.55, 0.55))[None]
+
+    def pulled(self, hypothesis: Hypothesis, handle: int, position: Points) -> Hypothesis:
+        return _disk_through(np.zeros(2), position)
+
+    def parameters(self, hypothesis: Hypothesis) -> Floats | None:
+        return np.array([hypothesis.radius]) if isinstance(hypothesis, Disk) else None
+
+    def member(self, parameters: Floats) -> Hypothesis:
+        return _disk_through(np.zeros(2), np.array([max(parameters[0], 0.0), 0.0]))
+
+    def spans(self, parameters: Floats, axis: int, points: Points) -> Spans:
+        return np.hypot(*points.T), np.array(np.inf)
+
+    def consensus(self, sample: Sample, stop: Stop) -> Consensus:
+        distances, positive = np.hypot(*sample.points.T), sample.positive
+        core = self.member(distances[positive].max(keepdims=True)) if positive.any() else Empty()
+        reach = EVERYWHERE if positive.all() else self.member(distances[~positive].min(keepdims=True))
+        return Consensus((core,), (reach,))
+
+
+class _LocalSpace(Space):
+    """Works in the coordinates (u, v) that run from −1 to 1 across the frame, so that no offset cancels."""
+
+    def local(self, points: Points) -> Points:
+        return (points - self.center) / self.unit
+
+    def local_terms(self, hypothesis: Algebraic) -> Terms:
+        return substituted(hypothesis.terms, exact_point(self.center), exact_point(self.unit))
+
+    def global_terms(self, terms: Terms) -> Terms:
+        (x, y), (dx, dy) = exact_point(self.center), exact_point(self.unit)
+        return substituted(terms, (-x / dx, -y / dy), (1 / dx, 1 / dy))
+
+
+class HalfPlaneSpace(_LocalSpace):
+    """u·cos θ + v·sin θ ≥ offset."""
+
+    noun = "half-plane"
+
+    def __init__(self, frame: Box) -> None:
+        super().__init__(frame)
+        reach = math.hypot(*self.local(frame.corners)[0])
+        self.axes = (Axis("direction of the + side (°)", 0, 360, has_spans=False), Axis("offset", -reach, reach))
+
+    def start(self) -> Hypothesis:
+        return HalfPlane.left_of(exact_point(self.at(0.2, 0.65)), exact_point(self.at(0.8, 0.35)))
+
+    def grips(self, hypothesis: Hypothesis) -> Points:
+        """One handle shifts the line, and each of the others turns it about the opposite one."""
+        parameters = self.parameters(hypothesis)
+        assert parameters is not None
+        angle = math.radians(parameters[0])
+        normal, along = np.array([(math.cos(angle), math.sin(angle)), (math.sin(angle), -math.cos(angle))])
+        foot, half = parameters[1] * normal, self.local(self.frame.corners)[2]
+        low, high = where_nonnegative(np.append(along, -along), np.append(half + foot, half - foot))
+        first, last = (low.max(), high.min()) if low.max() < high.min() else (-1.0, 1.0)
+        stops = first + (last - first) * np.array([[0.5], [0.2], [0.8]])
+        return np.asarray(self.center + self.unit * (foot + stops * along))
+
+    def pulled(self, hypothesis: Hypothesis, handle: int, position: Points) -> Hypothesis:
+        assert isinstance(hypothesis, HalfPlane)
+        if handle == 0:
+            x, y = exact_point(position)
+            return HalfPlane(hypothesis.a, hypothesis.b, -hypothesis.a * x - hypothesis.b * y)
+        grips = self.grips(hypothesis)
+        grips[handle] = position
+        return hypothesis if (grips[1] == grips[2]).all() else HalfPlane.left_of(*map(exact_point, grips[1:]))
+
+    def parameters(self, hypothesis: Hypothesis) -> Floats | None:
+        if not isinstance(hypothesis, HalfPlane) or not (hypothesis.a or hypothesis.b):
+            return None
+        terms = self.local_terms(hypothesis)
+        largest = max(abs(terms[1, 0]), abs(terms[0, 1]))
+        a, b, c = (float(terms[power] / largest) for power in ((1, 0), (0, 1), (0, 0)))
+        return np.array([math.degrees(math.atan2(b, a)) % 360, -c / math.hypot(a, b)])
+
+    def member(self, parameters: Floats) -> Hypothesis:
+        angle = math.radians(parameters[0])
+        local = HalfPlane(exact(math.cos(angle)), exact(math.sin(angle)), -exact(parameters[1]))
+        terms = self.global_terms(local.terms)
+        return HalfPlane(terms[1, 0], terms[0, 1], terms[0, 0])
+
+    def spans(self, parameters: Floats, axis: int, points: Points) -> Spans:
+        angles, (u, v) = np.radians(parameters[:, :1]), self.local(points).T
+        return np.array(-np.inf), np.cos(angles) * u + np.sin(angles) * v
+
+    def consensus(self, sample: Sample, stop: Stop) -> Consensus | None:
+        return cone_consensus(sample, stop, is_round=False)
+
+
+class PolynomialSpace(_LocalSpace):
+    """The parameters are the coefficients in (u, v), scaled so that the largest is ±1."""
+
+    noun = "polynomial"
+    slice_axes = (1, 2)
+
+    def __init__(self, frame: Box, degree: int) -> None:
+        super().__init__(frame)
+        self.degree, self.powers = degree, Polynomial.powers(degree)
+        self.axes = tuple(Axis(_coefficient_name(*power), -1.2, 1.2) for power in self.powers)
+
+    def _features(self, points: Points) -> Floats:
+        u, v = self.local(points).T
+        return np.array([u**i * v**j for i, j in self.powers])
+
+    def start(self) -> Hypothesis:
+        ellipse = {(0, 0): 0.15, (2, 0): -0.6, (0, 2): -1.0} if self.degree > 1 else {(1, 0): 0.5, (0, 1): 1.0}
+        return self.member(np.array([ellipse.get(power, 0.0) for power in self.powers]))
+
+    def grips(self, hypothesis: Hypothesis) -> Points:
+        """Spread handles along the curve, fewer than would fix it."""
+        corners = np.concatenate([np.zeros((0, 2)), *hypothesis.outline(self.frame.grown(-0.1))])
+        if self.degree > 1:
+            corners = corners[self.frame.grown(-0.101).contains(corners)]
+        elif len(corners):
+            heights = np.abs(self.parameters(hypothesis) @ self._features(corners))
+            corners = corners[heights < 1e-4]
+        if not len(corners):
+            return self.center[None]
+        local = self.local(corners)
+        chosen = [int(local[:, 0].argmax())]
+        while len(chosen) < min(len(self.powers) - 1, 2 * self.degree, len(corners)):
+            chosen.append(int(((local[:, None] - local[chosen]) ** 2).sum(axis=2).min(axis=1).argmax()))
+        return corners[chosen]
+
+    def pulled(self, hypothesis: Hypothesis, handle: int, position: Points) -> Hypothesis:
+        """Change the coefficients least, so that the curve passes through the moved handle and the others."""
+        coefficients, grips = self.parameters(hypothesis), self.grips(hypothesis)
+        assert coefficients is not None
+        grips[handle] = position
+        features = self._features(grips).T
+        step = np.linalg.lstsq(features, features @ coefficients, rcond=_LIGHT_GRIP)[0]
+        return self.member((coefficients - step).round(9))
+
+    def parameters(self, hypothesis: Hypothesis) -> Floats | None:
+        terms = self.local_terms(hypothesis) if isinstance(hypothesis, Algebraic) else {}
+        largest = max(map(abs, terms.values()), default=0)
+        return np.array([float(terms.get(power, 0) / largest) for power in self.powers]) if largest else None
+
+    def member(self, parameters: Floats) -> Hypothesis:
+        terms = dict(zip(self.powers, map(exact, parameters), strict=True))
+        return Polynomial.from_terms(self.degree, self.global_terms(terms))
+
+    def spans(self, parameters: Floats, axis: int, points: Points) -> Spans:
+        features = self._features(points)
+        others = np.einsum("rk,kp->rp", np.delete(parameters, axis, axis=1), np.delete(features, axis, axis=0))
+        return where_nonnegative(features[axis], others)
+
+    def consensus(self, sample: Sample, stop: Stop) -> Consensus | None:
+        return cone_consensus(sample, stop, is_round=False) if self.degree == 1 else None
+
+
+def _coefficient_name(i: int, j: int) -> str:
+    term = "".join(name + ("", "", "²", "³", "⁴")[power] for name, power in (("x", i), ("y", j)) if power)
+    return f"coefficient of {term}" if term else "constant term"
+
+
+class RectangleSpace(Space):
+    """With left > right or bottom > top, a rectangle is empty."""
+
+    noun = "rectangle"
+    slice_axes = (1, 3)  # the top right corner, which moves as it does on the canvas
+
+    def __init__(self, frame: Box) -> None:
+        super().__init__(frame)
+        across, upward = map(self.x_axis, ("left side", "right side")), map(self.y_axis, ("bottom side", "top side"))
+        self.axes = (*across, *upward)
+
+    def start(self) -> Hypothesis:
+        return self.member(np.column_stack([self.at(0.3, 0.3), self.at(0.7, 0.7)]).ravel())
+
+    def grips(self, hypothesis: Hypothesis) -> Points:
+        assert isinstance(hypothesis, Rectangle)
+        return np.vstack([hypothesis.box.corners, hypothesis.box.center])
+
+    def pulled(self, hypothesis: Hypothesis, handle: int, position: Points) -> Hypothesis:
+        assert isinstance(hypothesis, Rectangle)
+        if handle < 4:
+            return self.member(np.sort(np.column_stack([hypothesis.box.corners[handle - 2], position])).ravel())
+        sides = [exact(side) for side in hypothesis.box]
+        halves = (sides[1] - sides[0]) / 2, (sides[3] - sides[2]) / 2
+        middles = zip(exact_point(position), halves, strict=True)
+        return self.member(np.array([float(middle + sign * half) for middle, half in middles for sign in (-1, 1)]))
+
+    def parameters(self, hypothesis: Hypothesis) -> Floats | None:
+        return np.array(hypothesis.box) if isinstance(hypothesis, Rectangle) else None
+
+    def member(self, parameters: Floats) -> Hypothesis:
+        box = Box(*(axis.nearest(side) for axis, side in zip(self.axes, parameters.tolist(), strict=True)))
+        return Rectangle(*box) if box.left <= box.right and box.bottom <= box.top else Empty()
+
+    def spans(self, parameters: Floats, axis: int, points: Points) -> Spans:
+        possible = np.ones((len(parameters), len(points)), dtype=np.bool_)
+        for side in {0, 1, 2, 3} - {axis}:
+            possible &= (np.less_equal if side % 2 else np.greater_equal)(points[:, side // 2], parameters[:, [side]])
+        at = points[:, axis // 2]
+        return only_where(possible, at, np.inf) if axis % 2 else only_where(possible, -np.inf, at)
+
+    def consensus(self, sample: Sample, stop: Stop) -> Consensus:
+        return rectangle_consensus(sample)
+
+
+class StumpSpace(Space):
+    """The parameters are the cut, as a share of the way across the frame, and which of four kinds it is."""
+
+    noun = "stump"
+
+    def __init__(self, frame: Box) -> None:
+        super().__init__(frame)
+        cut = Axis("the cut t, as a share of the way across the view", 0, 1)
+        self.axes = (cut, Axis.of_cases("+ where", "x ≥ t", "x ≤ t", "y ≥ t", "y ≤ t"))
+        self._corner, self._sides = np.array(frame[::2]), np.array([frame.width, frame.height])
+
+    def start(self) -> Hypothesis:
+        return Intervals((float(self.at(0.5, 0)[0]),))
+
+    def grips(self, hypothesis: Hypothesis) -> Points:
+        assert isinstance(hypothesis, Intervals)
+        grip = self.center.copy()
+        grip[hypothesis.axis] = hypothesis.ends[0]
+        return grip[None]
+
+    def pulled(self, hypothesis: Hypothesis, handle: int, position: Points) -> Hypothesis:
+        assert isinstance(hypothesis, Intervals)
+        return Intervals((float(position[hypothesis.axis]),), hypothesis.starts_inside, hypothesis.axis)
+
+    def parameters(self, hypothesis: Hypothesis) -> Floats | None:
+        if not isinstance(hypothesis, Intervals) or not hypothesis.ends:
+            return None
+        share = ((hypothesis.ends[0] - self._corner) / self._sides)[hypothesis.axis]
+        return np.array([share, 2 * hypothesis.axis + hypothesis.starts_inside])
+
+    def member(self, parameters: Floats) -> Hypothesis:
+        kind = int(self.axes[1].nearest(parameters[1]))
+        axis: Literal[0, 1] = 1 if kind > 1 else 0
+        return Intervals((float((self._corner + parameters[0] * self._sides)[axis]),), bool(kind % 2), axis)
+
+    def spans(self, parameters: Floats, axis: int, points: Points) -> Spans:
+        kinds = parameters[:, 1].astype(np.int64)
+        shares, is_below = ((points - self._corner) / self._sides).T[kinds // 2], kinds[:, None] % 2 == 1
+        return np.where(is_below, shares, -np.inf), np.where(is_below, np.inf, shares)
+
+    def consensus(self, sample: Sample, stop: Stop) -> Consensus:
+        return stump_consensus(sample)

@@ -1,0 +1,168 @@
+"""The spaces of triangles, convex sets and the memorizer."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+import numpy as np
+
+from pacgui.classes.spaces.base import Consensus, Space, Spans, exact_point, only_where, where_nonnegative
+from pacgui.classes.spaces.limits import EVERYWHERE
+from pacgui.geometry.exact import ExactPoint
+from pacgui.geometry.outlines import cut
+from pacgui.geometry.points import Box, Floats, Points
+from pacgui.geometry.regions import Empty, Hypothesis, PointSet, Polygon
+from pacgui.sample import Sample
+from pacgui.work import Stop
+
+_MOST_HANDLES = 200
+
+
+def _hull(points: Iterable[ExactPoint]) -> Polygon:
+    """Return the convex hull, by Andrew's monotone chain."""
+
+    def chain(ordered: list[ExactPoint]) -> list[ExactPoint]:
+        kept: list[ExactPoint] = []
+        for x, y in ordered:
+            while len(kept) > 1:
+                (a, b), (c, d) = kept[-2:]
+                if (c - a) * (y - b) > (d - b) * (x - a):
+                    break
+                kept.pop()
+            kept.append((x, y))
+        return kept[:-1]
+
+    ordered = sorted(set(points))
+    return Polygon(tuple(chain(ordered) + chain(ordered[::-1]) or ordered))
+
+
+def _ring(hypothesis: Hypothesis) -> Points:
+    assert isinstance(hypothesis, Polygon)
+    return np.array(hypothesis.corners, dtype=np.float64)
+
+
+class _PolygonSpace(Space):
+    """The handles are the middle, which moves the whole, and then the corners."""
+
+    def through(self, *shares: tuple[float, float]) -> Polygon:
+        return _hull(exact_point(self.at(*share)) for share in shares)
+
+    def corners(self, hypothesis: Hypothesis) -> Points:
+        return _ring(hypothesis)
+
+    def grips(self, hypothesis: Hypothesis) -> Points:
+        corners = self.corners(hypothesis)
+        return np.vstack([corners.mean(axis=0), corners])
+
+    def pulled(self, hypothesis: Hypothesis, handle: int, position: Points) -> Hypothesis:
+        corners = self.corners(hypothesis)
+        if handle:
+            corners = np.vstack([corners[: handle - 1], position, corners[handle:]])
+        else:
+            corners += position - corners.mean(axis=0)
+        return _hull(map(exact_point, corners))
+
+
+class TriangleSpace(_PolygonSpace):
+    noun = "triangle"
+
+    def __init__(self, frame: Box) -> None:
+        super().__init__(frame)
+        self.axes = tuple(
+            axis for name in "ABC" for axis in (self.x_axis(f"x of corner {name}"), self.y_axis(f"y of corner {name}"))
+        )
+
+    def start(self) -> Hypothesis:
+        return self.through((0.25, 0.3), (0.75, 0.3), (0.5, 0.75))
+
+    def corners(self, hypothesis: Hypothesis) -> Points:
+        """Return three corners, counterclockwise from the highest, even for a flat triangle."""
+        ring = _ring(hypothesis)
+        return ring.take(ring[:, 1].argmax() + np.arange(3), axis=0, mode="wrap")
+
+    def parameters(self, hypothesis: Hypothesis) -> Floats | None:
+        return self.corners(hypothesis).ravel() if isinstance(hypothesis, Polygon) else None
+
+    def member(self, parameters: Floats) -> Hypothesis:
+        return _hull(map(exact_point, parameters.reshape(3, 2)))
+
+    def spans(self, parameters: Floats, axis: int, points: Points) -> Spans:
+        """Seen from a point inside, the three sides all turn the same way. Two of the turns are linear in the axis."""
+        corner, along = divmod(axis, 2)
+        here, there = points[:, along], points[:, 1 - along]
+        (au, av), (bu, bv), (_, cv) = (
+            (parameters[:, [2 * each + along]] - here, parameters[:, [2 * each + 1 - along]] - there)
+            for each in ((corner + 1) % 3, (corner + 2) % 3, corner)
+        )
+        turn = np.sign(au * bv - av * bu)
+        first, second = where_nonnegative(-turn * bv, turn * bu * cv), where_nonnegative(turn * av, -turn * au * cv)
+        low, high = np.maximum(first[0], second[0]), np.minimum(first[1], second[1])
+        return only_where((low <= high) & ((turn != 0) | (au * bu + av * bv <= 0)), here + low, here + high)
+
+
+class ConvexSpace(_PolygonSpace):
+    noun = "convex set"
+    why_no_axes = "A convex set can have any number of corners, so no list of parameters describes them all."
+
+    def start(self) -> Hypothesis:
+        return self.through((0.3, 0.3), (0.6, 0.25), (0.75, 0.5), (0.55, 0.75), (0.27, 0.62))
+
+    def grips(self, hypothesis: Hypothesis) -> Points:
+        """Add the middles of the sides, where a pull makes a new corner."""
+        ring = _ring(hypothesis)
+        return np.vstack([super().grips(hypothesis), (ring + np.roll(ring, 1, axis=0)) / 2])
+
+    def consensus(self, sample: Sample, stop: Stop) -> Consensus:
+        """All hold the hull of the + points. None reaches into the shadow that a − point casts away from that hull."""
+        if not sample.positive.any():
+            return Consensus((Empty(),), (EVERYWHERE,))
+        hull = _hull(map(exact_point, _outermost(sample.points[sample.positive])))
+        ring, shadows = _ring(hull), []
+        lit = sample.points[~sample.positive]
+        lit = lit[np.argsort((((lit - ring.mean(axis=0)) / self.unit) ** 2).sum(axis=1))]
+        while len(lit) and len(ring) > 1:
+            stop.check()
+            apex, lit, shadow = lit[0], lit[1:], self.frame.corners
+            ways = (ring - apex) / self.unit @ (1, 1j)
+            angles = np.angle(ways / ways.mean())
+            is_shaded = np.ones(len(lit), dtype=np.bool_)
+            first, last = (way / abs(way) for way in ways[[angles.argmin(), angles.argmax()]])
+            for way in (-1j * first, 1j * last, -first - last):  # the third matters when the shadow is a bare ray
+                normal = np.array([way.real, way.imag]) / self.unit
+                shadow = cut(shadow, (shadow - apex) @ normal)
+                is_shaded &= ((lit - apex) * normal).sum(axis=1) >= 0
+            lit = lit[~is_shaded]
+            if len(shadow):
+                shadows.append(Polygon(tuple((Fraction(x), Fraction(y)) for x, y in shadow.tolist())))
+        return Consensus((hull,), (EVERYWHERE,), tuple(shadows))
+
+
+def _outermost(points: Points) -> Points:
+    """Return few points with the same hull, up to rounding."""
+    import shapely
+
+    return np.asarray(shapely.get_coordinates(shapely.convex_hull(shapely.linestrings(np.vstack([points, points[0]])))))
+
+
+class MemorizerSpace(Space):
+    why_no_axes = "The memorizer can remember any number of points, so no list of parameters describes it."
+    snaps_to_points = True
+
+    def start(self) -> Hypothesis:
+        return _remembering(np.array([self.at(0.35, 0.4), self.at(0.5, 0.65), self.at(0.65, 0.4)]))
+
+    def grips(self, hypothesis: Hypothesis) -> Points:
+        assert isinstance(hypothesis, PointSet)
+        return np.array(hypothesis.points[:_MOST_HANDLES]).reshape(-1, 2)
+
+    def pulled(self, hypothesis: Hypothesis, handle: int, position: Points) -> Hypothesis:
+        assert isinstance(hypothesis, PointSet)
+        points = np.array(hypothesis.points)
+        points[handle] = position
+        return _remembering(points)
+
+    def consensus(self, sample: Sample, stop: Stop) -> Consensus:
+        return Consensus((Empty(),), (EVERYWHERE,))
+
+
+def _remembering(points: Points) -> PointSet:
+    return PointSet(tuple((x, y) for x, y in points.tolist()))
