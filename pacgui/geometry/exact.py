@@ -11,10 +11,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from pacgui.geometry.points import Mask, Points
+from pacgui.geometry.points import Floats, Mask, Points
 
 Terms: TypeAlias = dict[tuple[int, int], Fraction]  # (i, j) → the coefficient of x^i y^j
 ExactPoint: TypeAlias = tuple[Fraction, Fraction]
+_WholeTerms: TypeAlias = dict[tuple[int, int], int]
 
 
 def _ratio(coordinate: float) -> tuple[int, int]:
@@ -31,29 +32,53 @@ def is_nonnegative(terms: Terms, points: Points) -> Mask:
 
     Floats decide each point whose value exceeds its rounding error; integers decide the few that remain.
     """
-    denominator = lcm(*(coefficient.denominator for coefficient in terms.values()))
-    whole = {power: c.numerator * (denominator // c.denominator) for power, c in terms.items() if c}
+    whole = _whole(terms)
     if not whole:
         return np.ones(len(points), dtype=np.bool_)
-    largest = max(map(abs, whole.values()))
+    result, decided = _filtered(whole, points)
+    rows = np.flatnonzero(~decided)
+    if len(rows) > 50:  # far from the origin the terms cancel; measured from one of the points they do not
+        origin = points[rows[0]]
+        local = _whole(substituted(terms, (exact(origin[0]), exact(origin[1])), (Fraction(1), Fraction(1))))
+        blur = 2.0**-51 * (np.abs(points[rows]) + np.abs(origin))
+        result[rows], decided = _filtered(local, points[rows] - origin, blur)
+        rows = rows[~decided]
     degree = max(i + j for i, j in whole)
-    x, y = points.T
-    value, size = np.zeros(len(points)), np.zeros(len(points))
-    with np.errstate(all="ignore"):
-        for (i, j), coefficient in whole.items():
-            term = np.full(len(points), coefficient / largest)
-            for factor in (x,) * i + (y,) * j:
-                term *= factor
-            value += term
-            size += np.abs(term)
-        underflow = 1e-300 * np.abs(points).max(initial=1.0) ** degree
-        decided = np.abs(value) > (len(whole) + 2 * degree + 2) * 2.0**-52 * size + underflow
-    result: Mask = value > 0
-    for row in np.flatnonzero(~decided):
-        (a, b), (c, d) = _ratio(x[row]), _ratio(y[row])
+    for row in rows:
+        (a, b), (c, d) = _ratio(points[row, 0]), _ratio(points[row, 1])
         u, v, w = a * d, c * b, b * d
         result[row] = sum(k * u**i * v**j * w ** (degree - i - j) for (i, j), k in whole.items()) >= 0
     return result
+
+
+def _whole(terms: Terms) -> _WholeTerms:
+    denominator = lcm(*(coefficient.denominator for coefficient in terms.values()))
+    return {power: c.numerator * (denominator // c.denominator) for power, c in terms.items() if c}
+
+
+def _filtered(whole: _WholeTerms, points: Points, blur: Points | None = None) -> tuple[Mask, Mask]:
+    """Return where the float value is positive, and where that is sure if each coordinate is off by its `blur`."""
+    degree = max(i + j for i, j in whole)
+    with np.errstate(all="ignore"):
+        value, size = _sums(whole, points)
+        blurred_size = size if blur is None else _sums(whole, np.abs(points) + blur)[1]
+        rounding = (len(whole) + 2 * degree + 2) * 2.0**-51 * blurred_size
+        underflow = 1e-300 * np.abs(points).max(initial=1.0) ** degree
+        return value > 0, np.abs(value) > blurred_size - size + rounding + underflow
+
+
+def _sums(whole: _WholeTerms, points: Points) -> tuple[Floats, Floats]:
+    """Return the sum of the terms and the sum of their sizes, scaled so that no coefficient exceeds 1."""
+    largest = max(map(abs, whole.values()))
+    x, y = points.T
+    value, size = np.zeros(len(points)), np.zeros(len(points))
+    for (i, j), coefficient in whole.items():
+        term = np.full(len(points), coefficient / largest)
+        for factor in (x,) * i + (y,) * j:
+            term *= factor
+        value += term
+        size += np.abs(term)
+    return value, size
 
 
 def substituted(terms: Terms, origin: ExactPoint, unit: ExactPoint) -> Terms:

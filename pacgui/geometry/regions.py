@@ -12,8 +12,9 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pacgui.geometry.exact import ExactPoint, Terms, exact, is_nonnegative
-from pacgui.geometry.outlines import Outline, convex_outline, disk_outline, polynomial_outline
+from pacgui.geometry import convex
+from pacgui.geometry.exact import ExactPoint, Terms, is_nonnegative
+from pacgui.geometry.outlines import Outline, disk_outline, polynomial_outline
 from pacgui.geometry.points import Box, Ints, Mask, Points, as_points
 from pacgui.words import counted, number
 
@@ -72,8 +73,7 @@ class HalfPlane(Algebraic, frozen=True, tag="half-plane"):
 
     @classmethod
     def left_of(cls, start: ExactPoint, end: ExactPoint) -> "HalfPlane":
-        a, b = start[1] - end[1], end[0] - start[0]
-        return cls(a, b, -a * start[0] - b * start[1])
+        return cls(*convex.side(start, end).values())
 
     @property
     def terms(self) -> Terms:
@@ -180,29 +180,15 @@ class Polygon(Region, frozen=True, tag="polygon"):
             raise ValueError("a polygon needs a corner")
 
     def contains(self, points: Points) -> Mask:
-        sides = [HalfPlane.left_of(*edge) for edge in pairwise((*self.corners, self.corners[0]))]
-        ring = np.array(self.corners, dtype=np.float64)
-        (left, bottom), (right, top) = ring.min(axis=0), ring.max(axis=0)
-        rows = np.flatnonzero(Box(left, right, bottom, top).contains(points))  # rounding keeps order: none is lost
-        if not any(side.a * x + side.b * y + side.c for side in sides[:1] for x, y in self.corners):
-            (x0, y0), (x1, y1) = min(self.corners), max(self.corners)  # flat: its sides do not close its ends
-            if x0 != x1:
-                sides += [HalfPlane(Fraction(1), Fraction(0), -x0), HalfPlane(Fraction(-1), Fraction(0), x1)]
-            else:
-                rows = np.array([r for r in rows if exact(points[r, 0]) == x0 and y0 <= exact(points[r, 1]) <= y1], int)
-        for side in sides:
-            rows = rows[side.contains(points[rows])]
-        inside = np.zeros(len(points), dtype=np.bool_)
-        inside[rows] = True
-        return inside
+        return convex.holds(self.corners, points)
 
     def outline(self, view: Box) -> Outline:
-        return convex_outline(np.array(self.corners, dtype=np.float64), view)
+        return convex.outline(self.corners, view)
 
     def describe(self) -> str:
         if len(self.corners) > 3:
             return f"a convex polygon with {len(self.corners)} corners"
-        return "corners " + ", ".join(f"({number(float(x))}, {number(float(y))})" for x, y in self.corners)
+        return "corners " + ", ".join(f"({number(x)}, {number(y)})" for x, y in convex.float_ring(self.corners))
 
 
 class Intervals(Region, frozen=True, tag="intervals"):

@@ -55,6 +55,7 @@ class MainWindow(QMainWindow):
         self.document.refused.connect(self.complain)
         self.workspaces.built.connect(self._restore_splitters)
         self.workspaces.switch_to("explore")
+        self.setMinimumSize(900, 560)  # stated, so that no long sentence can push the window off a projector
         self.resize(1366, 768)
         self.canvas.setFocus()
 

@@ -29,8 +29,8 @@ class Sites:
         keys = points[:, 0] if on_line else np.ascontiguousarray(points).view(np.complex128).ravel()
         order = np.argsort(points[:, 0])
         x = points[order, 0]
-        if not on_line and (tied := np.flatnonzero(x[1:] == x[:-1])).size:
-            tied = np.union1d(tied, tied + 1)  # the slow two-key sort is kept to the points that need it
+        if not on_line and (same := x[1:] == x[:-1]).any():
+            tied = np.append(same, False) | np.append(False, same)  # only these need the slow two-key sort
             order[tied] = order[tied][np.argsort(keys[order[tied]])]
         ordered = keys[order]
         is_new = np.ones(len(order), dtype=np.bool_)
