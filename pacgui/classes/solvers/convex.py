@@ -18,7 +18,7 @@ from pacgui.classes.solvers.hull import convex_hull
 from pacgui.classes.solvers.plane import Plane, prepare_plane, subplane, warm_up_plane
 from pacgui.classes.solvers.polish import polished, within
 from pacgui.classes.solvers.predicates import orientation
-from pacgui.classes.solvers.rationing import LEAST_WORK, gains, portion, shuffled, subsample, work_left
+from pacgui.classes.solvers.rationing import gains, least_work, portion, shuffled, subsample, work_left
 from pacgui.classes.solvers.slopes import MOST_PAIRS
 from pacgui.geometry.points import Floats, Ints, Mask
 from pacgui.geometry.regions import Empty, Hypothesis
@@ -36,7 +36,7 @@ class ConvexSolver(Solver):
         if not (weights[in_reach] < 0).any():
             return Choice(in_reach, gains(weights))
         relevant = np.where(in_reach, weights, 0)
-        with portion(budget, 1.0, LEAST_WORK) as part:
+        with portion(budget, 1.0, least_work(sites)) as part:
             best = _proven_best(plane, relevant, part)
         if best is not None:
             return Choice(closure(plane, best[0]), best[1])
@@ -109,12 +109,12 @@ def convex_ceiling(plane: Plane, weights: Ints, budget: Budget) -> int:
         return ceiling
     waiting = shuffled(np.flatnonzero(weights))
     share, parts = np.count_nonzero(weights > 0) / max(len(waiting), 1), 1
-    while len(waiting) > parts * _SMALLEST_PART and not _affordable(len(waiting) / parts, share, budget, parts):
+    while len(waiting) > parts * _SMALLEST_PART and not _affordable(len(waiting) / parts, share, budget, parts + 0.5):
         parts += 1 + parts // 4
     size = -(-len(waiting) // parts)
     while len(waiting) and budget.spend(_CALL_WORK):
         part = np.sort(waiting[:size])
-        with portion(budget, 0.5 if len(waiting) > 2 * size else 1.0) as allowance:
+        with portion(budget, min(0.7, 2 * size / len(waiting))) as allowance:  # sites nearly in line cost extra
             best = heaviest_polygon(subplane(plane, part), weights[part], allowance)
         if best is None:
             size = max(size // 4, 1)
@@ -123,7 +123,7 @@ def convex_ceiling(plane: Plane, weights: Ints, budget: Budget) -> int:
     return ceiling
 
 
-def _affordable(size: float, share_positive: float, budget: Budget, times: int = 1) -> bool:
+def _affordable(size: float, share_positive: float, budget: Budget, times: float = 1) -> bool:
     pairs = share_positive * size**2 / 2
     work = 1.1 * polygon_work(pairs, share_positive * size) + _CALL_WORK + 50 * size
     return pairs <= 0.9 * MOST_PAIRS and times * work <= work_left(budget)
@@ -154,7 +154,7 @@ def _rough_fits(sites: Sites, weights: Ints, budget: Budget) -> list[Mask]:
     while best is None:
         if budget.stop[0]:
             return []
-        with portion(budget, 0.5, LEAST_WORK) as part:
+        with portion(budget, 0.5, least_work(sites)) as part:
             while size > 1 and not _affordable(size, share, part):
                 size = size * 7 // 8
             kept, estimates = subsample(weights, size)
@@ -163,10 +163,11 @@ def _rough_fits(sites: Sites, weights: Ints, budget: Budget) -> list[Mask]:
     corners = convex_hull(plane, kept[best[0]])
     fits = [closure(plane, _marked(corners, len(sites)))]
     if 3 <= len(corners) <= _MOST_SIDES:
-        with portion(budget, min(1.0, DEFAULT_WORK / (work_left(budget) + 1)), LEAST_WORK) as part:
-            sides = polished(frame, sites.points, weights, _sides(frame.local(sites.points[corners])), 1, part)
+        local = frame.local(sites.points)
+        with portion(budget, min(1.0, DEFAULT_WORK / (work_left(budget) + 1)), least_work(sites)) as part:
+            sides = polished(local, weights, _sides(local[corners]), 1, part)
         if not budget.stop[0]:
-            fits.append(closure(plane, within(frame, sites.points, sides) & (weights > 0)))
+            fits.append(closure(plane, within(local, sides) & (weights > 0)))
     return fits
 
 

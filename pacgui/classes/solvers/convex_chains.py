@@ -36,10 +36,11 @@ def heaviest_polygon(plane: Plane, weights: Ints, budget: Budget) -> tuple[Ints,
     if not len(positives):
         return positives, 0
     slopes = sorted_slopes(plane, positives, budget)
-    if slopes is None or not budget.spend(_WEIGHING_WORK * len(slopes.starts)):
+    if slopes is None:
         return None
     edges = np.empty((len(positives) * (len(positives) - 1) // 2, 4), dtype=np.int64)
-    _weigh_edges(slopes, weights, np.cumsum(weights > 0) - 1, np.zeros_like(weights), edges)
+    if not _weigh_edges(slopes, weights, np.cumsum(weights > 0) - 1, np.zeros_like(weights), edges, budget):
+        return None
     totals = weights[positives]
     if not _add_best_loops(edges.copy(), totals, np.empty((len(totals), _LANES), dtype=np.int64), budget):
         return None
@@ -48,7 +49,7 @@ def heaviest_polygon(plane: Plane, weights: Ints, budget: Budget) -> tuple[Ints,
 
 
 @bare_kernel
-def _weigh_edges(slopes: Slopes, weights: Ints, number: Ints, wedge: Ints, edges: Ints) -> None:
+def _weigh_edges(slopes: Slopes, weights: Ints, number: Ints, wedge: Ints, edges: Ints, budget: Budget) -> bool:
     """Write the edges between positives, which `number` counts from 0.
 
     wedge[v] is the weight of the later sites under a ray that turns about v. Under an edge lies the wedge of its start,
@@ -59,6 +60,8 @@ def _weigh_edges(slopes: Slopes, weights: Ints, number: Ints, wedge: Ints, edges
     for last_pair in range(len(starts)):
         if not is_last[last_pair]:
             continue
+        if not spend(budget, _WEIGHING_WORK * (last_pair + 1 - first_pair)):
+            return False
         for column in (_LOWER, _UPPER):
             edge = count
             for pair in range(first_pair, last_pair + 1):
@@ -72,6 +75,7 @@ def _weigh_edges(slopes: Slopes, weights: Ints, number: Ints, wedge: Ints, edges
                 for pair in range(first_pair, last_pair + 1):
                     wedge[starts[pair]] += weights[ends[pair]]
         first_pair, count = last_pair + 1, edge
+    return True
 
 
 @bare_kernel

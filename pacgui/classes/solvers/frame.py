@@ -28,18 +28,18 @@ class Frame(NamedTuple):
         return cls((low + high) / 2, np.maximum(scale, np.abs(points).max() / _MOST_ZOOM))
 
     def local(self, points: Points) -> Points:
-        return (points - self.center) / self.scale
-
-    def monomials(self, points: Points, degree: int) -> Floats:
-        """Return a row for each of 1, u, v, u², uv, v², … and a column for each point.
-
-        A column is divided by max(1, |u|, |v|)^degree. That changes no polynomial's sign, and keeps entries within ±1.
-        """
-        return _monomials(self.local(points), degree)
+        local = np.empty_like(points)
+        for axis in range(2):  # numpy is slow to broadcast over rows of two
+            local[:, axis] = (points[:, axis] - self.center[axis]) / self.scale[axis]
+        return local
 
 
 @kernel
-def _monomials(points: Points, degree: int) -> Floats:
+def monomials(points: Points, degree: int) -> Floats:
+    """Return a row for each of 1, u, v, u², uv, v², … and a column for each point.
+
+    A column is divided by max(1, |u|, |v|)^degree. That changes no polynomial's sign, and keeps entries within ±1.
+    """
     table = np.empty(((degree + 1) * (degree + 2) // 2, len(points)))
     for column in range(len(points)):
         shrink = 1 / max(1.0, abs(points[column, 0]), abs(points[column, 1]))

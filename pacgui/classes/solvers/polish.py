@@ -10,8 +10,8 @@ from collections.abc import Callable
 import numpy as np
 
 from pacgui.classes.solvers.bare import bare_kernel
-from pacgui.classes.solvers.compiled import spend
-from pacgui.classes.solvers.frame import Frame
+from pacgui.classes.solvers.compiled import kernel, spend
+from pacgui.classes.solvers.frame import monomials
 from pacgui.classes.solvers.rationing import portion, subsample, typical, work_left
 from pacgui.geometry.points import Floats, Ints, Mask, Points
 from pacgui.work import Budget
@@ -30,7 +30,6 @@ _VISIT_WORK = 60_000
 
 
 def polished(
-    frame: Frame,
     points: Points,
     weights: Ints,
     sides: Floats,
@@ -39,26 +38,28 @@ def polished(
     allowed: Callable[[Floats], bool] = lambda sides: True,
 ) -> Floats:
     """Return sides that hold more weight: first on small subsamples, where steps are cheap, and then on larger ones."""
+    sides = np.ascontiguousarray(sides)
     count, terms = sides.shape
     largest = min(len(points), work_left(budget) // (40 * count * terms * _site_work(terms)))
     for size, share in ((largest // 16, 0.15), (largest // 4, 0.3), (largest, 1.0)):
         if size >= min(len(points), 1000 if size < largest else 200) and budget.spend(15 * len(points)):
             kept, estimates = subsample(weights, size)
             with portion(budget, share) as part:
-                monomials = frame.monomials(points[kept], degree)
-                sides = _side_by_side(monomials, estimates / typical(estimates), sides, part, allowed)
+                sides = _side_by_side(
+                    monomials(points[kept], degree), estimates / typical(estimates), sides, part, allowed
+                )
     return sides
 
 
-def within(frame: Frame, points: Points, sides: Floats) -> Mask:
+@kernel
+def within(points: Points, sides: Floats) -> Mask:
     """Return which points floats put inside a polygon."""
-    u, v = np.ascontiguousarray(frame.local(points).T)
-    rows = np.arange(len(points))
-    for c, a, b in sides:
-        kept = a * u + b * v >= -c
-        u, v, rows = u[kept], v[kept], rows[kept]
-    inside = np.zeros(len(points), dtype=np.bool_)
-    inside[rows] = True
+    inside = np.empty(len(points), dtype=np.bool_)
+    for i in range(len(points)):
+        least = np.inf
+        for side in range(len(sides)):
+            least = min(least, sides[side, 0] + sides[side, 1] * points[i, 0] + sides[side, 2] * points[i, 1])
+        inside[i] = least >= 0
     return inside
 
 
@@ -67,14 +68,14 @@ def _site_work(terms: int) -> int:
 
 
 def _side_by_side(
-    monomials: Floats, weights: Floats, sides: Floats, budget: Budget, allowed: Callable[[Floats], bool]
+    table: Floats, weights: Floats, sides: Floats, budget: Budget, allowed: Callable[[Floats], bool]
 ) -> Floats:
     """Move each side in turn, among the sites that the other sides hold."""
-    terms, count = monomials.shape
-    spreads, axes = np.linalg.eigh(np.einsum("in,jn->ij", monomials, monomials))
+    terms, count = table.shape
+    spreads, axes = np.linalg.eigh(np.einsum("in,jn->ij", table, table))
     spreads = np.sqrt(np.maximum(spreads / spreads[-1], 1e-12))
-    features = np.einsum("ij,in->jn", axes / spreads, monomials)  # uncorrelated, so all directions matter alike
-    excluded = np.array([np.einsum("i,in->n", side, monomials) < 0 for side in sides])
+    features = np.einsum("ij,in->jn", axes / spreads, table)  # uncorrelated, so all directions matter alike
+    excluded = np.array([np.einsum("i,in->n", side, table) < 0 for side in sides])
     exclusions = excluded.sum(axis=0)
     budget.spend(count * terms * (terms + len(sides)))
     visits = _ROUNDS * len(sides)
@@ -97,7 +98,7 @@ def _side_by_side(
         if allowed(moved):
             sides = moved
             exclusions -= excluded[turn]
-            excluded[turn] = np.einsum("i,in->n", sides[turn], monomials) < 0
+            excluded[turn] = np.einsum("i,in->n", sides[turn], table) < 0
             exclusions += excluded[turn]
     return sides
 

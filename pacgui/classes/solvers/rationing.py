@@ -1,6 +1,6 @@
 """Making do with too little work for a whole sample: shares of a budget, and subsamples that stand for the whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from contextlib import contextmanager
 
 import numpy as np
@@ -8,7 +8,10 @@ import numpy as np
 from pacgui.geometry.points import Ints
 from pacgui.work import Budget
 
-LEAST_WORK = 4_000_000  # a first fit gets this much whatever the budget, so that there is something to show
+
+def least_work(sites: Sized) -> int:
+    """Return what a first fit gets whatever the budget: a few milliseconds, and as long as it took to sort the sites."""
+    return 4_000_000 + 150 * len(sites)
 
 
 def work_left(budget: Budget) -> int:

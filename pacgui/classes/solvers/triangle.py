@@ -17,7 +17,7 @@ from pacgui.classes.solvers.frame import Frame
 from pacgui.classes.solvers.hull import convex_hull
 from pacgui.classes.solvers.plane import prepare_plane, subplane
 from pacgui.classes.solvers.polish import polished, within
-from pacgui.classes.solvers.rationing import LEAST_WORK, gains, portion, shuffled, subsample, work_left
+from pacgui.classes.solvers.rationing import gains, least_work, portion, shuffled, subsample, work_left
 from pacgui.classes.solvers.slopes import sorted_slopes
 from pacgui.classes.solvers.triangle_margins import balanced_triangle, in_frame, tight_sides, whole_normals
 from pacgui.classes.solvers.triangle_search import Normals, encloses, heaviest_triangle
@@ -48,19 +48,19 @@ class TriangleSolver(Solver):
             return weights[best().inside].sum() < ceiling and not budget.stop[0]
 
         if unproven():
-            with portion(budget, 0.5, LEAST_WORK) as part:
+            with portion(budget, 0.5, least_work(sites)) as part:
                 fits += _separating(sites, weights, part)[0]
-        size = _provable_size(weights, max(work_left(budget), LEAST_WORK))
+        size = _provable_size(weights, max(work_left(budget), least_work(sites)))
         if unproven() and size >= np.count_nonzero(weights):
-            with portion(budget, 0.85, LEAST_WORK) as part:
+            with portion(budget, 0.85, least_work(sites)) as part:
                 found, ceiling = _best_among(sites, *subsample(weights, size), 0, part)
             fits += found
         while unproven() and len(fits) == 1 and size > 3:
             size //= 2
-            with portion(budget, 0.25, LEAST_WORK) as part:
+            with portion(budget, 0.25, least_work(sites)) as part:
                 fits += _best_among(sites, *subsample(weights, size), 0, part)[0]
         if unproven():
-            with portion(budget, min(0.4, DEFAULT_WORK / (work_left(budget) + 1)), LEAST_WORK) as part:
+            with portion(budget, min(0.4, DEFAULT_WORK / (work_left(budget) + 1)), least_work(sites)) as part:
                 fits += _polish(sites, weights, fits[-1], part)
             ceiling = min(ceiling, convex_ceiling(sites.prepared(prepare_plane), weights, budget))
         inside, normals = best()
@@ -82,13 +82,15 @@ class TriangleSolver(Solver):
     def labelings(self, sites: Sites, stop: Stop) -> Ints:
         if len(sites) < 2:
             return np.arange(1 << len(sites))
-        slopes = sorted_slopes(sites.prepared(prepare_plane), np.arange(len(sites)), Budget.of(UNLIMITED_WORK, stop))
+        budget = Budget.of(UNLIMITED_WORK, stop)
+        slopes = sorted_slopes(sites.prepared(prepare_plane), np.arange(len(sites)), budget)
         if slopes is None:
             raise Stopped
         neutral = np.zeros(len(sites), dtype=np.int64)  # makes every half-plane useful, and bit i site i
         realizable = np.zeros(1 << len(sites), dtype=np.int64)
         realizable[0] = 1
-        mark_triangles(*half_plane_leaves(slopes, neutral, Bits.of(neutral)), realizable)
+        mark_triangles(*half_plane_leaves(slopes, neutral, Bits.of(neutral), budget), realizable)
+        stop.check()
         return np.flatnonzero(realizable)
 
     def shatters(self, sites: Sites, stop: Stop) -> bool | None:
@@ -161,14 +163,15 @@ def _polish(sites: Sites, weights: Ints, start: _Triangle, budget: Budget) -> li
         return []
     frame = sites.prepared(Frame.around)
     directions, _ = in_frame(frame, start.normals)
-    ring = frame.local(sites.points[convex_hull(sites.prepared(prepare_plane), np.flatnonzero(start.inside))])
+    local = frame.local(sites.points)
+    ring = local[convex_hull(sites.prepared(prepare_plane), np.flatnonzero(start.inside))]
     sides = np.column_stack([(ring @ directions.T).max(axis=0) + 1e-9, -directions])
 
     def bounded(sides: Floats) -> bool:
         return bool(np.abs(sides[:, 1:]).max(axis=1).all()) and encloses(whole_normals(frame, -sides[:, 1:]))
 
-    sides = polished(frame, sites.points, weights, sides, 1, budget, bounded)
+    sides = polished(local, weights, sides, 1, budget, bounded)
     if budget.stop[0] or not bounded(sides):
         return []
-    members = np.flatnonzero(within(frame, sites.points, sides) & (weights > 0))
+    members = np.flatnonzero(within(local, sides) & (weights > 0))
     return [_around(sites, members, whole_normals(frame, -sides[:, 1:]))]

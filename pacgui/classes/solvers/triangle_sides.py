@@ -47,20 +47,21 @@ class Tree(NamedTuple):
     half_turn: int
 
 
-def half_plane_leaves(slopes: Slopes, weights: Ints, bits: Bits) -> tuple[Ints, int]:
+def half_plane_leaves(slopes: Slopes, weights: Ints, bits: Bits, budget: Budget) -> tuple[Ints, int]:
     """Return a row for each useful half-plane, and the number of cells in half a turn.
 
-    A half-plane is of no use if its last site is negative, or the next site is positive: moving it would gain.
+    A half-plane is of no use if its last site is negative, or the next site is positive: moving it would gain. The
+    rows are incomplete if the budget has run out.
     """
     leaves = np.empty((2 * (len(slopes.starts) + len(weights)), _MASK + len(bits.word_weights)), dtype=np.int64)
     half_turn = max(int(slopes.is_last.sum()), 1)
-    return leaves[: _sweep(slopes, weights, bits.positions, half_turn, leaves)], half_turn
+    return leaves[: _sweep(slopes, weights, bits.positions, half_turn, leaves, budget)], half_turn
 
 
 def half_plane_tree(slopes: Slopes, weights: Ints, bits: Bits, budget: Budget) -> Tree | None:
-    leaves, half_turn = half_plane_leaves(slopes, weights, bits)
+    leaves, half_turn = half_plane_leaves(slopes, weights, bits, budget)
     words = len(bits.word_weights)
-    if not budget.spend(_NODE_WORK * len(slopes.starts) + _WORD_WORK * words * len(leaves)):
+    if not budget.spend((_NODE_WORK + _WORD_WORK * words) * len(leaves)):
         return None
     nodes = np.empty((2 * len(leaves) - 2, 4), dtype=np.int64)
     tree = Tree(nodes, np.empty((len(nodes), words), dtype=np.int64), half_turn)
@@ -70,7 +71,7 @@ def half_plane_tree(slopes: Slopes, weights: Ints, bits: Bits, budget: Budget) -
 
 
 @kernel
-def _sweep(slopes: Slopes, weights: Ints, positions: Ints, half_turn: int, leaves: Ints) -> int:
+def _sweep(slopes: Slopes, weights: Ints, positions: Ints, half_turn: int, leaves: Ints, budget: Budget) -> int:
     """Make half a turn, writing a leaf for each side of each cut as it ends. Returns the number of leaves.
 
     Cut k lies after the first k sites in `order`. Each pair swaps two neighbors, and so changes only the cut between.
@@ -87,6 +88,8 @@ def _sweep(slopes: Slopes, weights: Ints, positions: Ints, half_turn: int, leave
     useful[count, 0] = useful[0, 1] = 1
     written = cell = 0
     for pair in range(len(slopes.starts)):
+        if not spend(budget, _NODE_WORK):
+            return written
         start, end = slopes.starts[pair], slopes.ends[pair]
         cut = rank[end]
         written = _write_leaves(before, useful, cut, born[cut], cell, half_turn, leaves, written)
