@@ -1,0 +1,254 @@
+"""Which bounds hold for a scene, what they say there, and why the others do not."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from pacgui.classes.base import Fit, HypothesisClass
+from pacgui.scene import Scene
+from pacgui.theory.bounds import BOUNDS, Bound, Givens
+from pacgui.theory.bounds.bound import Condition, LowerBound, Quantity
+from pacgui.theory.bounds.catalog import ESTIMATION_SHARE, estimation_allowance
+from pacgui.words import counted, number
+from pacgui.work import Stop
+
+_NEEDS_REALIZABLE = {Condition.CONSISTENT, Condition.TIGHTEST}
+
+
+class Complexity(NamedTuple):
+    """R_S in the plain form, for the scene's class and points."""
+
+    value: float
+    draws: int | None  # None if every sign vector was tried
+    is_proven: bool  # every draw had an exact fit
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One bound in one scene. `value` and `size` are None unless their conditions hold, and `reason` then says why."""
+
+    bound: Bound
+    value: float | None = None  # ε for this sample
+    size: int | None = None  # the m that it asks for
+    is_vacuous: bool = False
+    assumes_realizable: bool = False  # and it is not known whether the world is
+    reason: str = ""
+    numbers: str = ""  # those put into the formula
+    suits_class: bool = True  # other points or another world could switch it on
+
+    @property
+    def applies(self) -> bool:
+        return self.value is not None or self.size is not None
+
+    @property
+    def value_text(self) -> str:
+        if self.value is None:
+            return ""
+        text = f"{self.bound.quantity} ≤ {number(self.value)}"
+        if self.is_vacuous:
+            return f"{text}, vacuous"
+        return f"{text}, if realizable" if self.assumes_realizable and self.bound.only_for else text
+
+    @property
+    def size_text(self) -> str:
+        if self.size is None:
+            return ""
+        if isinstance(self.bound, LowerBound):
+            return f"the worst world needs {counted(self.size, 'point')}"
+        return f"asks for {counted(self.size, 'point')}" + (", if realizable" if self.assumes_realizable else "")
+
+
+@dataclass(frozen=True)
+class Guarantees:
+    standings: dict[str, Standing]  # those that apply come first
+    learnability: str
+    headline: str
+    condition: str  # of the headline
+    caption: str  # under which every bound here holds
+    lead: Standing | None  # the bound in the headline
+
+    def table(self) -> list[tuple[object, ...]]:
+        header = "bound", "quantity", "applies", "value", "vacuous", "sample_size", "if_realizable", "reason", "source"
+        rows = [
+            (name, s.bound.quantity, s.applies, s.value, s.is_vacuous, s.size, s.assumes_realizable, s.reason)
+            for name, s in self.standings.items()
+        ]
+        return [header, *((*row, BOUNDS[row[0]].source) for row in rows)]
+
+
+def learnability(chosen: HypothesisClass) -> str:
+    if chosen.size is not None:
+        return f"PAC learnable, because the class is finite: N = {chosen.size:,}."
+    if math.isfinite(chosen.vc_dimension):
+        return f"PAC learnable, because the VC dimension is finite: d = {number(chosen.vc_dimension)}."
+    return "Not PAC learnable, because the VC dimension is infinite."
+
+
+def is_realizable(scene: Scene, fit: Fit | None = None, stop: Stop | None = None) -> bool | None:
+    """Return whether L* = 0, as far as the user may know: from a visible world, or else from the points."""
+    if scene.visible_world is not None:
+        from pacgui.worlds.optimum import least_risk
+
+        known = least_risk(scene.visible_world, scene.hypothesis_class, stop).realizable
+        if known is not None or scene.origin != "drawn":
+            return known
+    return False if fit is not None and fit.unavoidable else None
+
+
+def guarantees(
+    scene: Scene, fit: Fit | None, complexity: Complexity | None = None, stop: Stop | None = None
+) -> Guarantees:
+    """Judge every bound for a scene and its fit. With no fit yet, the values that need one are left out."""
+    realizable = is_realizable(scene, fit, stop)
+    judged = [_judge(each, scene, fit, realizable, complexity) for each in BOUNDS.values()]
+    judged.sort(key=lambda each: (not each.applies, not each.suits_class, each.bound.name != "test-set"))
+    lead = _least_size(judged, "risk") or _least_size(judged, "gap")
+    caption = f"Each holds for {number(100 * (1 - scene.delta), 12)}% of samples, "
+    caption += "for a class, m and δ fixed before drawing"
+    caption += "." if scene.origin == "drawn" else ", if these points were drawn i.i.d."
+    standings = {each.bound.name: each for each in judged}
+    return Guarantees(standings, learnability(scene.hypothesis_class), *_headline(scene, lead), caption, lead)
+
+
+def planned_bounds(scene: Scene, realizable: bool | None, exact: bool) -> list[Bound]:
+    """Return the bounds that are proven, before any point is drawn, for ERM on samples from the scene's world."""
+    return [
+        each
+        for each in BOUNDS.values()
+        if not (_misfit(each, scene) or each.reads_sample or isinstance(each, LowerBound))
+        and (realizable or not _NEEDS_REALIZABLE & {*each.conditions})
+        and (exact or not (_NEEDS_REALIZABLE | {Condition.EXACT_ERM}) & {*each.conditions})
+    ]
+
+
+def _least_size(judged: list[Standing], quantity: Quantity) -> Standing | None:
+    """The least of several is itself a guarantee only among bounds on one quantity that never look at the points."""
+    rivals = [
+        each
+        for each in judged
+        if each.size is not None and each.bound.quantity == quantity and not isinstance(each.bound, LowerBound)
+    ]
+    return min(rivals, key=lambda each: each.size or 0, default=None)
+
+
+def _headline(scene: Scene, lead: Standing | None) -> tuple[str, str]:
+    have = f"you have {len(scene.sample):,}"
+    if lead is None or lead.size is None:
+        if math.isfinite(scene.hypothesis_class.vc_dimension):
+            return f"ε = {scene.epsilon:g} takes more than 10³⁰ points; {have}.", ""
+        return f"No number of points is enough for every world; {have}.", ""
+    enough = f"{counted(lead.size, 'point')} {'is' if lead.size == 1 else 'are'} enough for"
+    goal = f"ε = {scene.epsilon:g}, δ = {scene.delta:g}"
+    if lead.bound.quantity == "gap":
+        return f"{enough} a gap within {goal}; {have}.", "That size holds in every world, realizable or not."
+    if lead.assumes_realizable:
+        return f"{enough} {goal}; {have}.", "That size is for a realizable world, where some hypothesis never errs."
+    return f"{enough} {goal}; {have}.", "That size is for a realizable world, and this one is."
+
+
+def _misfit(bound: Bound, scene: Scene) -> str:
+    """Return why a bound cannot speak of this class and learner, whatever the points."""
+    chosen = scene.hypothesis_class
+    if "class_size" in bound.reads and chosen.size is None:
+        return "It needs a finite class."
+    if Condition.FAMILY in bound.conditions:
+        return "It is for a family of classes; see Capacity."
+    if Condition.CODE in bound.conditions:
+        return "It needs a code for the hypotheses; see Capacity."
+    if "vc_dimension" in bound.reads and chosen.vc_dimension == math.inf:
+        return "It needs a finite VC dimension."
+    if bound.only_for and not isinstance(chosen, bound.only_for):
+        return f"It is proven for {bound.subject} only."
+    if Condition.TIGHTEST in bound.conditions and scene.tie_rule != "tightest":
+        return "It needs the tightest fit."
+    if Condition.TEST_SET in bound.conditions and scene.test is None:
+        return "It needs a test set."
+    if isinstance(bound, LowerBound) and not bound.covers(scene.epsilon, scene.delta, Givens(hypothesis_class=chosen)):
+        return f"It is proven only for {bound.range_text}."
+    return ""
+
+
+def _judge(
+    bound: Bound, scene: Scene, fit: Fit | None, realizable: bool | None, complexity: Complexity | None
+) -> Standing:
+    if reason := _misfit(bound, scene):
+        return Standing(bound, reason=reason, suits_class=False)
+    m, givens = len(scene.sample), Givens(hypothesis_class=scene.hypothesis_class)
+    if isinstance(bound, LowerBound):
+        return Standing(bound, size=_size(bound, scene, givens), numbers=_numbers(bound, None, scene, givens))
+    if Condition.TEST_SET in bound.conditions and scene.test and fit:
+        wrong = fit.hypothesis.contains(scene.test.points) != scene.test.positive
+        m, givens = len(scene.test), replace(givens, mistakes=int(wrong.sum()))
+    if Condition.PROVEN_DRAWS in bound.conditions and complexity:
+        givens = replace(givens, complexity=complexity.value, draws=complexity.draws)
+
+    needs_realizable = bool(_NEEDS_REALIZABLE & {*bound.conditions})
+    no_size = ""
+    if needs_realizable and realizable is False:
+        no_size = "This world is not realizable." if scene.visible_world else "No hypothesis fits these points."
+    no_value = _why_no_value(bound, m, fit, givens, complexity)
+    if Condition.TIGHTEST in bound.conditions:
+        no_value = no_size or no_value
+    value = None if no_value else bound.epsilon(m, scene.delta, givens)
+    size = None if no_size or bound.reads_sample else _size(bound, scene, givens)
+    return Standing(
+        bound,
+        value,
+        size,
+        is_vacuous=value is not None and _is_vacuous(bound.quantity, value, fit),
+        assumes_realizable=needs_realizable and realizable is None,
+        reason=no_size or no_value,
+        numbers=_numbers(bound, None if value is None else m, scene, givens),
+    )
+
+
+def _why_no_value(bound: Bound, m: int, fit: Fit | None, givens: Givens, complexity: Complexity | None) -> str:
+    conditions = {*bound.conditions}
+    if not m:
+        return "There are no points yet."
+    if Condition.PROVEN_DRAWS in conditions:
+        if complexity is None:
+            return "It needs the Rademacher complexity of these points."
+        return "" if complexity.is_proven else "Some fits to random signs are unproven."
+    if conditions & {*_NEEDS_REALIZABLE, Condition.EXACT_ERM, Condition.TEST_SET}:
+        if fit is None:
+            return "It waits for the fit."
+        if conditions & _NEEDS_REALIZABLE and fit.mistakes:
+            return "It needs a fit with no mistakes."
+        if Condition.EXACT_ERM in conditions and not fit.exact:
+            return "This fit is not proven to be an ERM."
+    return f"It needs m ≥ d = {bound.least_m(givens)}." if m < bound.least_m(givens) else ""
+
+
+def _size(bound: Bound, scene: Scene, givens: Givens) -> int | None:
+    try:
+        return bound.sample_size(scene.epsilon, scene.delta, givens)
+    except ValueError:  # past the largest size that is searched
+        return None
+
+
+def _is_vacuous(quantity: Quantity, value: float, fit: Fit | None) -> bool:
+    """A bound is vacuous when it rules out no true risk from 0 to 1."""
+    empirical = fit.empirical_risk if fit else 0.0
+    room = {"gap": 1 - empirical, "|gap|": max(empirical, 1 - empirical)}.get(quantity, 1.0)
+    return value >= room
+
+
+def _numbers(bound: Bound, m: int | None, scene: Scene, givens: Givens) -> str:
+    parts = [] if m is None else [f"m = {m:,}"]
+    if "class_size" in bound.reads:
+        parts.append(f"N = {givens.class_size:,}")
+    if bound.growth_at and m:
+        points = bound.growth_at * m
+        growth = givens.growth(points)
+        parts.append(f"ln Π({points:,}) {'=' if growth.is_exact else '≤'} {number(growth.log)} ({growth.basis})")
+    elif "vc_dimension" in bound.reads:
+        parts.append(f"d = {number(givens['vc_dimension'])}")
+    if givens.mistakes is not None:
+        parts.append(f"{counted(givens.mistakes, 'mistake')} on the test set")
+    if givens.complexity is not None and m:
+        parts.append(f"complexity {number(givens.complexity)}")
+        if givens.draws:
+            allowance = estimation_allowance(m, givens.draws, ESTIMATION_SHARE * scene.delta)
+            parts[-1] += f" + {number(allowance)} for estimating it from {givens.draws:,} draws, at a tenth of δ"
+    return ", ".join([*parts, f"δ = {scene.delta:g}", *([] if bound.reads_sample else [f"ε = {scene.epsilon:g}"])])

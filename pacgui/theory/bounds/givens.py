@@ -1,0 +1,91 @@
+"""The numbers that go into a bound besides m, ε and δ, and the growth function that they imply."""
+
+import math
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import NamedTuple
+
+import numpy as np
+
+from pacgui.classes.base import HypothesisClass
+
+MAX_VC_DIMENSION = 100_000
+
+
+def check_count(name: str, value: object, least: int, most: float = math.inf) -> None:
+    is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
+    if not is_whole or isinstance(value, bool) or not least <= value <= most:  # type: ignore[operator]
+        span = f"of at least {least}" if most == math.inf else f"from {least} to {most:,}"
+        raise ValueError(f"{name} must be a whole number {span}, not {value!r}")
+
+
+def check_share(name: str, value: object) -> None:
+    if not isinstance(value, Real) or not 0 < float(value) < 1:
+        raise ValueError(f"{name} must lie strictly between 0 and 1, not {value!r}")
+
+
+def log_sauer(m: int, d: float) -> float:
+    """Return ln Φ_d(m), without forming Φ_d(m)."""
+    if m <= d:
+        return m * math.log(2)
+    sizes = np.arange(1.0, d + 1)
+    log_binomials = np.cumsum(np.log((float(m) + 1 - sizes) / sizes))
+    return float(np.logaddexp.reduce(log_binomials, initial=0.0))
+
+
+class Growth(NamedTuple):
+    """ln Π(m), or the logarithm of an upper bound on Π(m), and which it is."""
+
+    log: float
+    basis: str
+    is_exact: bool = False
+
+
+@dataclass(frozen=True)
+class Givens:
+    class_size: int | None = None  # N
+    vc_dimension: float | None = None  # d
+    hypothesis_class: HypothesisClass | None = None  # gives N, d and, where it is known, Π itself
+    power_growth: bool = False  # use Learning From Data's stand-in m^d for Π(m)
+    larger_term: bool = False  # of the two in vc-realizable, in place of their sum
+    complexity: float | None = None  # R_S, in the plain form
+    draws: int | None = None  # of signs, if R_S is an estimate
+    rank: int | None = None  # k, the place of the class in its family
+    bits: float | None = None
+    mistakes: int | None = None  # on a test set
+
+    def __post_init__(self) -> None:
+        if (chosen := self.hypothesis_class) is not None:
+            if self.class_size not in (None, chosen.size) or self.vc_dimension not in (None, chosen.vc_dimension):
+                raise ValueError("a hypothesis_class brings its own class_size and vc_dimension")
+            object.__setattr__(self, "class_size", chosen.size)
+            object.__setattr__(self, "vc_dimension", chosen.vc_dimension)
+        for name, least in (("class_size", 1), ("draws", 1), ("rank", 1), ("mistakes", 0)):
+            if getattr(self, name) is not None:
+                check_count(name, getattr(self, name), least)
+        if self.vc_dimension not in (None, math.inf):
+            check_count("vc_dimension", self.vc_dimension, 0, MAX_VC_DIMENSION)
+        if self.bits is not None and not 0 <= self.bits < math.inf:
+            raise ValueError(f"bits must be a number of at least 0, not {self.bits!r}")
+        if self.complexity is not None and not -1 <= self.complexity <= 1:
+            raise ValueError(f"complexity must be from -1 to 1, not {self.complexity!r}")
+        if self.power_growth and not (self.vc_dimension or 0) >= 2:
+            raise ValueError("m^d stands in for the growth function only with a vc_dimension of at least 2")
+
+    def __getitem__(self, name: str) -> float:
+        value: float | None = getattr(self, name)
+        if value is None:
+            raise ValueError(f"this bound needs {name}")
+        return value
+
+    def growth(self, m: int) -> Growth:
+        """Π belongs to the class. A count of the labelings of observed points is no stand-in for it."""
+        d = self["vc_dimension"]
+        if self.power_growth and m > 1:
+            return Growth(d * math.log(m), "the stand-in m^d")
+        if m <= d:
+            return Growth(m * math.log(2), "exact", True)
+        if self.hypothesis_class and (count := self.hypothesis_class.growth(m)) is not None:
+            return Growth(math.log(count), "exact", True)
+        sauer = Growth(log_sauer(m, d), "Sauer’s bound")
+        return min(sauer, Growth(math.log(self.class_size), "the class size")) if self.class_size else sauer

@@ -1,0 +1,33 @@
+"""Binomial tails and intervals, and the inequalities for one fixed hypothesis. scipy is loaded on first use."""
+
+import math
+
+
+def rate_at_most(count: int, trials: int, delta: float) -> float:
+    """Return the largest p with P(Bin(trials, p) ≤ count) ≥ δ."""
+    from scipy.special import betainccinv
+
+    return 1.0 if count >= trials else float(betainccinv(count + 1, trials - count, delta))
+
+
+def rate_interval(count: int, trials: int, delta: float = 0.05) -> tuple[float, float]:
+    """Return Clopper and Pearson's interval, which holds the true rate with probability at least 1 − δ."""
+    return 1 - rate_at_most(trials - count, trials, delta / 2), rate_at_most(count, trials, delta / 2)
+
+
+def binomial_gap_tail(m: int, risk: float, epsilon: float) -> float:
+    """Return P(|L − L_S| ≥ ε) exactly, for one hypothesis of true risk `risk` that was fixed before the sample."""
+    from scipy.special import bdtr, bdtrc
+
+    few, many = math.floor(round(m * (risk - epsilon), 7)), math.ceil(round(m * (risk + epsilon), 7))
+    return float((bdtr(few, m, risk) if few >= 0 else 0.0) + (bdtrc(many - 1, m, risk) if many <= m else 0.0))
+
+
+def hoeffding_tail(m: int, epsilon: float) -> float:
+    """Return Hoeffding's bound on P(|L − L_S| ≥ ε), for one fixed hypothesis."""
+    return 2 * math.exp(-2 * m * epsilon**2)
+
+
+def markov_tail(m: int, epsilon: float) -> float:
+    """Return Markov's bound on the same event: E gap²/ε², where E gap² = L(1 − L)/m is at most 1/4m."""
+    return 1 / (4 * m * epsilon**2)

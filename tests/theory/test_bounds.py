@@ -1,0 +1,135 @@
+import math
+from fractions import Fraction
+
+import pytest
+
+import pacgui
+from pacgui.theory.bounds import BOUNDS, Givens, error_bound, failure_bound, sample_size
+from pacgui.theory.bounds.bound import LowerBound
+from pacgui.theory.bounds.givens import log_sauer
+from pacgui.theory.bounds.tails import binomial_gap_tail, hoeffding_tail, markov_tail, rate_interval
+
+UPPER = [name for name, each in BOUNDS.items() if not isinstance(each, LowerBound)]
+EVERYTHING = {"class_size": 500, "vc_dimension": 5, "complexity": 0.01, "rank": 2, "bits": 30, "mistakes": 3}
+
+
+@pytest.mark.parametrize(
+    ("name", "epsilon", "delta", "givens", "expected"),
+    [
+        ("finite-realizable", 0.01, 0.1, {"class_size": 100}, 691),
+        ("finite-one-sided", 0.1, 0.05, {"class_size": 100}, 381),
+        ("finite-one-sided", 0.1, 0.05, {"class_size": 2}, 185),
+        ("finite-uniform", 0.1, 0.05, {"class_size": 100}, 415),
+        ("finite-agnostic", 0.1, 0.05, {"class_size": 100}, 1659),
+        ("finite-agnostic-direct", 0.1, 0.05, {"class_size": 100}, 1521),
+        ("vc-realizable", 0.1, 0.05, {"vc_dimension": 4}, 2461),
+        ("vc-realizable", 0.1, 0.05, {"vc_dimension": 4, "larger_term": True}, 2248),
+        ("vc-realizable", 0.1, 0.05, {"vc_dimension": 3}, 1899),
+        ("rectangle-strips", 0.1, 0.05, {}, 176),
+        ("threshold-tightest", 0.1, 0.05, {}, 30),
+        ("vc-inequality", 0.05, 0.05, {"vc_dimension": 10, "power_growth": True}, 452_957),
+        ("lower-realizable", 0.01, 0.01, {"vc_dimension": 4}, 10),
+        ("lower-agnostic", 0.01, 0.01, {"vc_dimension": 4}, 125),
+    ],
+)
+def test_published_sample_sizes(name, epsilon, delta, givens, expected):
+    assert pacgui.sample_size(name, epsilon=epsilon, delta=delta, **givens) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "m", "givens", "expected"),
+    [
+        ("vc-inequality", 1000, {"vc_dimension": 4}, "0.5028"),
+        ("growth", 1000, {"hypothesis_class": pacgui.hypothesis_class("half-plane")}, "0.204922"),
+        ("vc", 1000, {"vc_dimension": 4}, "0.267113"),
+        ("vc-excess", 1000, {"vc_dimension": 4}, "1.3695"),
+        ("rademacher", 1000, {"complexity": 0}, "0.128841"),
+        ("srm", 1000, {"hypothesis_class": pacgui.hypothesis_class("intervals", k=1), "rank": 1}, "0.203802"),
+        ("srm", 1000, {"hypothesis_class": pacgui.hypothesis_class("intervals", k=3), "rank": 3}, "0.317381"),
+        ("mdl", 1000, {"bits": 20}, "0.108832"),
+        ("test-set", 100, {"mistakes": 0}, "0.029513"),
+        ("test-set", 100, {"mistakes": 10}, "0.163718"),
+        ("test-set", 100, {"mistakes": 100}, "1.0"),
+    ],
+)
+def test_published_values(name, m, givens, expected):
+    assert f"{error_bound(name, m, **givens):.{len(expected) - 2}f}" == expected
+
+
+@pytest.mark.parametrize("name", UPPER)
+@pytest.mark.parametrize(("epsilon", "delta"), [(0.1, 0.05), (0.6, 0.5), (0.02, 1e-9)])
+def test_the_three_ways_of_solving_agree(name, epsilon, delta):
+    m = sample_size(name, epsilon, delta, **EVERYTHING)
+    assert error_bound(name, m, delta, **EVERYTHING) <= epsilon < error_bound(name, m - 1, delta, **EVERYTHING)
+    assert failure_bound(name, m, epsilon, **EVERYTHING) <= delta < failure_bound(name, m - 1, epsilon, **EVERYTHING)
+
+
+@pytest.mark.parametrize("d", [0, 1, 7, 5000])
+@pytest.mark.parametrize("epsilon", [0.9, 0.013, 1e-6])
+def test_vc_realizable_matches_its_closed_form(d, epsilon):
+    expected = (4 * math.log2(2 / 0.03) + 8 * d * math.log2(13 / epsilon)) / epsilon
+    assert sample_size("vc-realizable", epsilon, 0.03, vc_dimension=d) == math.ceil(expected)
+
+
+def test_a_delta_that_says_nothing_keeps_its_value():
+    assert failure_bound("finite-realizable", 100, 0.01, class_size=100) == pytest.approx(100 / math.e)
+    assert failure_bound("vc", 100, 0.01, vc_dimension=3) == math.inf
+    assert 0 < failure_bound("finite-realizable", 10**9, 0.5, class_size=2) < 1e-299
+
+
+def test_huge_classes_do_not_overflow():
+    assert sample_size("finite-realizable", 0.1, class_size=2**5000) == math.ceil(10 * (5000 * math.log(2) + 2.995732))
+    assert log_sauer(30_000, 900) == pytest.approx(math.log(sum(math.comb(30_000, i) for i in range(901))))
+
+
+def test_the_growth_function_says_what_it_is():
+    def growth(name, m):
+        found = Givens(hypothesis_class=pacgui.hypothesis_class(name)).growth(m)
+        return round(math.exp(found.log)), found.basis
+
+    assert growth("half-plane", 10) == (92, "exact")
+    assert growth("rectangle", 10) == (386, "Sauer’s bound")
+    assert growth("grid-rectangle", 1000) == (4356, "the class size")
+
+
+def test_an_estimated_complexity_pays_an_allowance_out_of_delta():
+    expected = 0.2 + math.sqrt(2 * math.log(1 / 0.005) / (1000 * 50)) + 3 * math.sqrt(math.log(2 / 0.045) / 2000)
+    assert error_bound("rademacher", 1000, complexity=0.2, draws=50) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: sample_size("pac", 0.1), "choose from finite-realizable"),
+        (lambda: sample_size("vc", 0.1, class_size=10), "vc needs vc_dimension"),
+        (lambda: sample_size("vc", 0.1, vc_dimension=math.inf), "finite VC dimension"),
+        (lambda: sample_size("vc", 0.1, vc_dimension=2.5), "whole number"),
+        (lambda: sample_size("vc", 0, vc_dimension=3), "epsilon must lie"),
+        (lambda: sample_size("vc", 0.1, math.nan, vc_dimension=3), "delta must lie"),
+        (lambda: sample_size("finite-uniform", 0.1, class_size=0), "at least 1"),
+        (lambda: sample_size("rademacher", 0.1, complexity=0.2), "no sample"),
+        (lambda: sample_size("lower-realizable", 0.1, 0.05, vc_dimension=4), "δ ≤ 1/100"),
+        (lambda: sample_size("lower-agnostic", 0.01, 1 / 64, vc_dimension=4), "δ < 1/64"),
+        (lambda: sample_size("lower-realizable", 0.01, 0.01, vc_dimension=1), "d ≥ 2"),
+        (lambda: sample_size("rectangle-strips", 0.1, hypothesis_class=pacgui.hypothesis_class("circle")), "circles"),
+        (lambda: error_bound("vc", 3, vc_dimension=4), "at least 4"),
+        (lambda: error_bound("test-set", 3, mistakes=4), "at least 4"),
+        (lambda: failure_bound("lower-agnostic", 3, 0.01, vc_dimension=4), "cannot be solved"),
+    ],
+)
+def test_bad_input_is_named(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
+@pytest.mark.parametrize(("m", "risk", "epsilon"), [(100, "0.3", "0.1"), (10, "0.1", "0.1"), (7, "0.5", "0.6")])
+def test_the_binomial_tail_counts_ties_and_lies_under_both_inequalities(m, risk, epsilon):
+    p, e = Fraction(risk), Fraction(epsilon)
+    exact = sum(math.comb(m, k) * p**k * (1 - p) ** (m - k) for k in range(m + 1) if abs(Fraction(k, m) - p) >= e)
+    assert binomial_gap_tail(m, float(p), float(e)) == pytest.approx(float(exact))
+    assert exact <= min(hoeffding_tail(m, float(e)), markov_tail(m, float(e)))
+
+
+def test_binomial_intervals():
+    assert rate_interval(0, 10) == pytest.approx((0, 1 - 0.025**0.1))
+    assert rate_interval(10, 100) == pytest.approx((0.0490, 0.1762), abs=1e-4)
