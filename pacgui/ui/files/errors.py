@@ -1,5 +1,6 @@
 """Unexpected errors are logged and shown, and the window lives on."""
 
+import re
 import sys
 import threading
 import time
@@ -14,6 +15,7 @@ from pacgui import __version__
 from pacgui.files.disk import cause
 from pacgui.ui.files.dialogs import own_folder
 
+_QT_PREAMBLE = re.compile(r"Error calling Python override of \S+ ")
 _LONGEST_LOG = 1_000_000
 _QUIET_SECONDS = 10  # an error in painting recurs on every frame
 
@@ -44,7 +46,7 @@ class ErrorReporter(QObject):
             with log.open("a", encoding="utf-8", errors="replace") as file:
                 file.write(f"{time.strftime('%Y-%m-%d %H:%M:%S')} pacgui {__version__}\n{details}\n")
             whereabouts = f" The details are in {log}."
-        summary = f"{kind.__name__}: {cause(error)[:200]}" if error else kind.__name__
+        summary = f"{kind.__name__}: {_QT_PREAMBLE.sub('', cause(error))[:200]}" if error else kind.__name__
         self._caught.emit(f"Something went wrong ({summary}). Your points are still here.{whereabouts}")
 
     def _announce(self, text: str) -> None:

@@ -95,8 +95,9 @@ class ImportPreview(QDialog):
         self.plot.add_layer(self._points)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.ok = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
         self.ok.setDefault(True)
-        *requests, last = dict.fromkeys(_REQUESTS[option] for option in unclear.options)
+        *requests, last = dict.fromkeys(text for option, text in _REQUESTS.items() if option in unclear.options)
         self._lay_out(f"Choose {', '.join(requests)}{' and ' if requests else ''}{last}.", buttons)
 
         self.sheet.activated.connect(lambda: self._read(Choices(sheet=self.sheet.currentData())))

@@ -1,6 +1,7 @@
 """Opening, importing, saving and closing, without ever losing work."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -33,6 +34,12 @@ _COVERED = "This table was opened over unsaved work. To save that work, cancel a
 _extra_windows: list["MainWindow"] = []  # a window lives only as long as something refers to it
 
 
+def _stamp(path: Path) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns
+    return None
+
+
 class _Swap(QUndoCommand):
     """Part of an import's undo step: the title, the file that Save writes and the view go back with the points."""
 
@@ -59,6 +66,7 @@ class Files(QObject):
         self._first_home: Home | None = self.home  # until a file is asked for, recovered work may take this window
         self.reader, self.errands = Reader(window), Errands(self)
         self._on_disk: dict[Path, Scene] = {}
+        self._stamps: dict[Path, int | None] = {}
         self._autosave = Autosave(self, lambda: (self.home.name, self._snapshot()) if self.is_modified else None)
         self._autosave.failed.connect(window.complain)
         self._is_users_close = False
@@ -101,7 +109,7 @@ class Files(QObject):
         self._document.reset(saved.scene)
         show_view(self._window, saved.view)
         if path is not None:
-            self._on_disk = {path: saved.scene}
+            self._on_disk, self._stamps = {path: saved.scene}, {path: _stamp(path)}
         self.move_to(Home(name, saved.scene, path, saved.title, saved.description))
         self._autosave.update()
         if saved.description:
@@ -165,8 +173,18 @@ class Files(QObject):
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self.home.path is None:
             self.save_as(then)
-        else:
+        elif self.errands.is_busy or _stamp(self.home.path) in (None, self._stamps.get(self.home.path)):
             self.save_to(self.home.path, then)
+        else:
+            ask(
+                self._window,
+                "changedPrompt",
+                f"{self.home.path.name} has changed on disk since it was opened here.",
+                "Replacing it loses those changes.",
+                ("Save &as…", Role.AcceptRole, partial(self.save_as, then)),
+                ("&Replace", Role.DestructiveRole, partial(self.save_to, self.home.path, then)),
+                ("Cancel", Role.RejectRole, None),
+            )
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         kinds = {SUFFIX: "Scenes"}
@@ -180,7 +198,7 @@ class Files(QObject):
                 unharmed = " The file that was there is unchanged." if path.is_file() else ""
                 self._window.complain(f"The scene was not saved: {cause(error)}.{unharmed}")
                 return
-            self._on_disk[path] = saved.scene
+            self._on_disk[path], self._stamps[path] = saved.scene, _stamp(path)
             home.name, home.path, home.kept, home.covers_work = path.stem, path, saved.scene, False
             self.move_to(self.home)
             self._autosave.update()

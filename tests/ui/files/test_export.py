@@ -54,8 +54,8 @@ def test_the_pdf_is_vectors_on_a_page_of_the_same_proportions(window):
     assert b"/Subtype /Image" not in pdf
 
 
-def test_lines_keep_their_width_and_place_in_a_png_at_any_offset(qtbot):
-    qtbot.addWidget(plot := Plot("A line"))
+def test_lines_keep_their_width_and_place_in_a_png_at_any_offset(window):
+    plot = Plot("A line", parent=window)
     plot.plot([1e9, 1e9 + 1], [5, 5], pen=theme().plot_pen("#ff0000", 4))
     plot.resize(300, 200)
     plot.show()

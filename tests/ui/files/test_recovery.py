@@ -69,6 +69,7 @@ def test_the_work_of_two_killed_windows_comes_back_and_a_living_one_is_left_alon
     finally:
         use(second, "Quit")
         answer(second, "discardPrompt", "Don't save")
+        second.deleteLater()
     assert len(autosaves()) == 2
 
 

@@ -1,3 +1,5 @@
+import os
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
@@ -95,3 +97,16 @@ def test_saving_at_the_prompt_to_reopen_a_file_keeps_the_saved_work(window, tmp_
     window.open(tmp_path / "work.pacgui")
     answer(window, "discardPrompt", "Save")
     assert window.document.scene == scene == pacgui.read_scene(tmp_path / "work.pacgui")
+
+
+def test_save_asks_before_replacing_what_another_window_saved(window, tmp_path):
+    path = tmp_path / "work.pacgui"
+    use(window, "Save", path)
+    pacgui.write_scene(pacgui.Scene(seed=9), path)
+    os.utime(path, (0, 0))
+    use(window, "Save")
+    answer(window, "changedPrompt", "Cancel")
+    assert pacgui.read_scene(path).seed == 9
+    use(window, "Save")
+    answer(window, "changedPrompt", "Replace")
+    assert pacgui.read_scene(path) == window.document.scene
