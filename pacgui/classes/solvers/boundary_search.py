@@ -2,7 +2,7 @@
 
 Shrink a best hypothesis until it touches sites that it holds: one for a half-plane, two for a disk that holds two or
 more. Each could be left out by a nudge, so none has a negative weight. Hence some best hypothesis lies in a pencil
-through positive sites, and sweeping all those (`pencils`) solves the problem, in about n² or n³ steps. The rest saves time:
+through positive sites, and sweeping all those (`pencils`) solves the problem in n² or n³ steps. The rest saves time:
 
 1. `separate` looks for a hypothesis with no mistake, which takes a few passes over the sites.
 2. Ever larger subsamples give a good fit early, and a weight to beat.

@@ -1,22 +1,22 @@
 """Branch and bound over lines or circles, in floats, to find the few pencils that are worth an exact sweep.
 
-Lift each site to p = (1, x, y, −x² − y²). A circle is then a vector h with h₃ ≥ 0, which holds the sites with
-h·p ≥ 0, and a half-plane is one with h₃ = 0. A cell is the cone of the positive sums of four such vectors, its corners
-(three, for half-planes). A site that is inside at every corner, or outside at every corner, is so throughout the cell.
-The other sites are undecided, and no hypothesis in the cell weighs more than
+With the sites lifted (`lifting`), a hypothesis is a direction and a level: it holds the sites that are at least that
+high in that direction. A cell is a triangle of directions (a segment, for half-planes) with a band of levels. Across
+the triangle each site's height stays between its heights at the corners. So one histogram bounds every level at once:
 
-    bound = the sites that are inside throughout + the undecided sites of positive weight.
+    bound(level) = the positive sites that may be above it + the negative sites that must be.
 
-The search starts from the eight orthants, and drops a cell whose bound is under the weight of a corner seen before.
-Otherwise it cuts the edge along which most sites change sides, at their median, so it takes no notice of scale. A cell
-with few undecided sites is a leaf. So is one that cuts fail to thin out, as happens around a circle through many sites.
+Levels whose bound is under the weight of some known hypothesis are dropped, and the rest form narrower bands. A site
+that stays above or below a band is decided, and is not looked at again. Then the triangle is cut in two. Heights are
+centered and scaled afresh on each cell's undecided sites, so clusters, outliers and unequal axes cost little.
 
+A cell with few undecided sites is a leaf. So is one that cuts do not thin out, as around a circle through many sites.
 Invariant: if a best hypothesis passes through some sites, they are all undecided in one cell that has not been dropped.
-Rounding can only leave a site undecided, so it costs time and never the answer. On n sites the search takes about
-linear time if one hypothesis stands out; on random labels, about n^1.5 for half-planes and n² for circles.
+Rounding only widens a site's range of heights, so it costs time and never the answer.
+
+On n sites this takes linear time if one hypothesis stands out; on random labels, about n^1.5 for lines, n² for circles.
 """
 
-from itertools import combinations
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -24,231 +24,273 @@ from numpy.typing import NDArray
 
 from pacgui.classes.solvers.bare import bare_kernel
 from pacgui.classes.solvers.compiled import kernel, spend
-from pacgui.classes.solvers.lifting import MAX_CUTS, height
+from pacgui.classes.solvers.lifting import MAX_CUTS, height, height_error, weigh
 from pacgui.geometry.points import Floats, Ints
 from pacgui.work import Budget
 
 Records: TypeAlias = NDArray[Any]
 
 _LEAF_SITES = 6
-_SITE_WORK, _CUT_WORK = 3, 250
-_CROSSINGS_SAMPLED = 8
-
-# An undecided site is listed as site·256 + flags. Flag k says that it may be inside at corner k; flag 4 + k, outside.
-_MAYBE_IN, _MAYBE_OUT, _CORNER_FLAGS = 0x0F, 0xF0, 0x11
-_EDGES = np.array(list(combinations(range(4), 2)))
-# For each value of the flags, byte e is 1 if the site surely changes sides along edge e.
-_CROSSED_EDGES = np.array(
-    [
-        sum(({f >> i & _CORNER_FLAGS, f >> j & _CORNER_FLAGS} == {1, 16}) << 8 * e for e, (i, j) in enumerate(_EDGES))
-        for f in range(256)
-    ]
-)
+_SAMPLED_SITES = 12
+_MOST_LEVELS, _MOST_BANDS = 1024, 4
+_SITE_WORK, _BAND_WORK, _CELL_WORK = 4, 1, 250
 
 _CELL_NUMBERS = (
     "start",  # of its undecided sites in the lists
     "count",
     "free",  # where the lists have room for its parts
-    "inside",  # the weight that is inside throughout
+    "above",  # the weight of the sites that are decided to be inside
     "bound",
-    "cuts",  # since the orthant
-    "idle",  # cuts in a row that decided no site
+    "promise",  # orders the search
+    "cuts",  # that made it
+    "idle",  # the last so many of them decided no site
 )
-_CELL = np.dtype([("corners", np.float64, (4, 4)), *((name, np.int64) for name in _CELL_NUMBERS)])
+_CELL = np.dtype([("corners", np.float64, (3, 3)), *((name, np.int64) for name in _CELL_NUMBERS)])
 
 
 class Survey(NamedTuple):
     """What the search found."""
 
-    corner: Floats  # the heaviest one seen, or zeros if none reached the weight needed
-    needed: int  # raised to that corner's weight
+    best: Floats  # the heaviest direction and level seen, or zeros if none was above the weight needed
+    needed: int  # raised to its weight
     leaves: Ints  # rows: a positive undecided site, its leaf, the leaf's bound
     open_bound: int  # of the cells not searched; under `needed` when the search is complete
 
 
+class _State(NamedTuple):
+    lifted: Floats
+    weights: Ints
+    cells: Records  # a stack
+    lists: NDArray[np.uint32]  # of each cell's undecided sites
+    rulers: Floats  # row k: corner k's direction, scaled, and an offset that centers its heights; row 3: their mean
+    spans: NDArray[np.int16]  # the lowest and highest level of each site of one cell
+    bounds: Ints  # by level
+    middles: Ints  # by level: the weight in the cell's middle direction
+    best: Floats
+    needed: Ints  # one number
+
+
 def survey(lifted: Floats, weights: Ints, curved: bool, needed: int, budget: Budget) -> Survey:
     """Find the leaves in which a hypothesis may weigh `needed` or more."""
-    lists = np.empty(48 * len(weights) + 4096, dtype=np.int64)  # most of the room is never touched
-    leaves = np.empty((4 * len(weights) + 30_000, 3), dtype=np.int64)
-    cells, corner = np.zeros(MAX_CUTS + 2, dtype=_CELL), np.zeros(4)
-    needed, rows, open_bound = _search(lifted, weights, 3 + curved, needed, cells, lists, leaves, corner, budget)
-    return Survey(corner, needed, leaves[:rows], open_bound)
+    count = len(weights)
+    state = _State(
+        lifted,
+        weights,
+        np.empty(2 * _MOST_BANDS * (MAX_CUTS + 4), dtype=_CELL),
+        np.empty(100 * count + 1000, dtype=np.uint32),  # most of the room is never touched
+        np.empty((4, 4)),
+        np.empty((2, count), dtype=np.int16),
+        *np.empty((2, _MOST_LEVELS + 1), dtype=np.int64),
+        np.zeros(4),
+        np.array([needed]),
+    )
+    state.lists[:count] = np.arange(count)
+    leaves = np.empty((4 * count + 100_000, 3), dtype=np.int64)
+    rows, open_bound = _search(state, curved, np.zeros(2, dtype=_CELL), leaves, budget)
+    return Survey(state.best, int(state.needed[0]), leaves[:rows], open_bound)
 
 
 @kernel
-def _search(
-    lifted: Floats,
-    weights: Ints,
-    corners: int,
-    needed: int,
-    cells: Records,
-    lists: Ints,
-    leaves: Ints,
-    best: Floats,
-    budget: Budget,
-) -> tuple[int, int, int]:
-    """Search depth first, with `cells` as the stack. Return the weight needed, the rows of leaves, the open bound."""
-    ratios = np.empty(_CROSSINGS_SAMPLED)
-    rows = 0
-    for orthant in range(8):
-        _open_orthant(lifted, weights, corners, orthant, cells[0], lists)
-        budget.work[0] -= 2 * _SITE_WORK * len(weights)
-        top = 0
-        while top >= 0:
-            cell = cells[top]
-            if cell["bound"] < needed:
-                top -= 1
-                continue
-            if rows + cell["count"] > len(leaves) or not spend(budget, _CUT_WORK + _SITE_WORK * cell["count"]):
-                return needed, rows, _open_bound(weights, cells, top, orthant)
-            i, j = _busiest_edge(cell, lists)
-            ratio = _median_crossing(lifted, cell, lists, i, j, ratios) if _is_worth_cutting(cell, lists) else 0.0
-            if ratio == 0:
-                rows = _add_leaf(weights, cell, lists, leaves, rows)
-                top -= 1
-                continue
-            weight, is_sure = _cut(lifted, weights, cells, top, lists, i, j, ratio)
-            if is_sure and weight > needed:
-                needed = weight
-                for k in range(4):
-                    best[k] = cell["corners"][i, k]
-            if cell["bound"] > cells[top + 1]["bound"]:  # the more promising part goes first
-                cells[-1] = cells[top]
-                cells[top] = cells[top + 1]
-                cells[top + 1] = cells[-1]
-            top += 1
-    return needed, rows, needed - 1
+def _search(state: _State, curved: bool, spare: Records, leaves: Ints, budget: Budget) -> tuple[int, int]:
+    """Search depth first. Return the number of rows of leaves, and the bound of what is left."""
+    cells, half = state.cells, spare[0]
+    size, rows = 0, 0
+    half["count"] = half["free"] = len(state.weights)
+    for quadrant in range(4):
+        half["corners"][0, 0], half["corners"][1, 1] = 1 - 2 * (quadrant & 1), 1 - (quadrant & 2)
+        half["corners"][2, 1], half["corners"][2, 2] = (0, 1) if curved else (1 - (quadrant & 2), 0)
+        size = _push_bands(state, half, size, budget)
+    _order(cells, 0, size, half["free"], spare)
+    while size and rows + cells[size - 1]["count"] <= len(leaves) and spend(budget, 0):
+        size -= 1
+        if cells[size]["bound"] < state.needed[0]:
+            continue
+        spare[0] = spare[1] = cells[size]
+        if not _cut(state, spare[0], spare[1], curved):
+            rows = _add_leaf(state, cells[size], leaves, rows)
+            continue
+        first, size = size, _push_bands(state, spare[0], size, budget)
+        spare[1]["free"] = spare[0]["free"]
+        size = _push_bands(state, spare[1], size, budget)
+        _order(cells, first, size, spare[1]["free"], spare)
+    open_bound = state.needed[0] - 1
+    for level in range(size):
+        open_bound = max(open_bound, cells[level]["bound"])
+    return rows, open_bound
 
 
 @bare_kernel
-def _flags(value: float, error: float) -> int:
-    """Return the flags for corner 0."""
-    return int(value >= -error) | int(value <= error) << 4
+def _order(cells: Records, first: int, size: int, free: int, spare: Records) -> None:
+    """Sort new cells so that the most promising is on top, and keep the parts of each off the lists of all."""
+    for new in range(first, size):
+        cells[new]["free"] = free
+        spare[0] = cells[new]
+        while new > first and cells[new - 1]["promise"] > spare[0]["promise"]:
+            cells[new] = cells[new - 1]
+            new -= 1
+        cells[new] = spare[0]
 
 
 @bare_kernel
-def _open_orthant(lifted: Floats, weights: Ints, corners: int, orthant: int, cell: Any, lists: Ints) -> None:
-    for k in range(4):
+def _sampled_site(state: _State, cell: Any, i: int) -> int:
+    return int(state.lists[cell["start"] + (2 * i + 1) * cell["count"] // (2 * _SAMPLED_SITES)])
+
+
+@bare_kernel
+def _set_rulers(state: _State, cell: Any, middle: float, deviation: float) -> None:
+    """Scale and shift each corner's heights so that a sample of the sites has the given mean and mean deviation."""
+    for k in range(3):
+        corner = cell["corners"][k, 0], cell["corners"][k, 1], cell["corners"][k, 2], 0.0
+        mean, spread = 0.0, height_error(state.lifted, _sampled_site(state, cell, 0), corner)
+        for i in range(_SAMPLED_SITES):
+            mean += height(state.lifted, _sampled_site(state, cell, i), corner) * (1 / _SAMPLED_SITES)
+        for i in range(_SAMPLED_SITES):
+            spread += abs(height(state.lifted, _sampled_site(state, cell, i), corner) - mean) * (1 / _SAMPLED_SITES)
+        scale = deviation / spread
+        for axis in range(3):
+            state.rulers[k, axis] = scale * corner[axis]
+        state.rulers[k, 3] = middle - scale * mean
+
+
+@bare_kernel
+def _ruler(state: _State, k: int) -> tuple[float, float, float, float]:
+    return state.rulers[k, 0], state.rulers[k, 1], state.rulers[k, 2], state.rulers[k, 3]
+
+
+@bare_kernel
+def _cut(state: _State, cell: Any, copy: Any, curved: bool) -> bool:
+    """Turn two copies of a cell into its halves, across the edge along which heights change most. False for a leaf."""
+    has_room = cell["cuts"] < MAX_CUTS and cell["free"] + 2 * _MOST_BANDS * cell["count"] < len(state.lists)
+    if not has_room or cell["count"] <= _LEAF_SITES or cell["idle"] > 3 + cell["count"] // 4:
+        return False
+    _set_rulers(state, cell, 0.0, 1.0)
+    i, longest, blur = 0, 0.0, 0.0
+    for k in range(3 if curved else 1):
+        start, end, length = _ruler(state, k), _ruler(state, (k + 1) % 3), 0.0
+        for sampled in range(_SAMPLED_SITES):
+            site = _sampled_site(state, cell, sampled)
+            length += abs(height(state.lifted, site, start) - height(state.lifted, site, end))
+            blur += height_error(state.lifted, site, start)
+        if length > longest:
+            i, longest = k, length
+    if longest <= blur:
+        return False
+    j, i_scale, j_scale = (i + 1) % 3, 0.0, 0.0
+    for axis in range(3):  # the sizes of a corner's parts add up to 1
+        i_scale, j_scale = i_scale + abs(state.rulers[i, axis]), j_scale + abs(state.rulers[j, axis])
+    i_share, j_share = i_scale / (i_scale + j_scale), j_scale / (i_scale + j_scale)
+    for axis in range(3):
+        middle = i_share * cell["corners"][i, axis] + j_share * cell["corners"][j, axis]
+        cell["corners"][i, axis] = copy["corners"][j, axis] = middle
+        if not curved:
+            copy["corners"][2, axis] = copy["corners"][1, axis]  # a segment is a triangle with a corner doubled
+    return True
+
+
+@bare_kernel
+def _bound_levels(state: _State, cell: Any, levels: int) -> int:
+    """Fill in the sites' spans, and the bounds and middle weights of the levels. Return the mean span."""
+    _set_rulers(state, cell, levels / 2 + 0.37, levels / 4.7)
+    first, second, third = _ruler(state, 0), _ruler(state, 1), _ruler(state, 2)
+    steepest = (
+        max(abs(first[0]), abs(second[0]), abs(third[0])),
+        max(abs(first[1]), abs(second[1]), abs(third[1])),
+        max(abs(first[2]), abs(second[2]), abs(third[2])),
+        _MOST_LEVELS,
+    )
+    lifted, bounds, middles, top = state.lifted, state.bounds, state.middles, levels - 1.0
+    for level in range(levels + 1):
+        bounds[level] = middles[level] = 0
+    start, total_span = cell["start"], 0
+    for i in range(cell["count"]):
+        site = state.lists[np.uint64(start + i)]  # unsigned indices spare the check for negative ones
+        a, b, c = height(lifted, site, first), height(lifted, site, second), height(lifted, site, third)
+        error, weight = height_error(lifted, site, steepest), state.weights[site]
+        low, high = _level(min(a, b, c) - error, top), _level(max(a, b, c) + error, top)
+        state.spans[0, i], state.spans[1, i], total_span = low, high, total_span + high - low
+        bounds[np.uint64(low + (high + 1 - low) * (weight > 0))] += weight  # it counts at all levels under this one
+        middles[np.uint64(_level((a + b + c) * (1 / 3), top))] += weight
+    bound = middle = cell["above"]
+    bound += bounds[levels]
+    for level in range(levels - 1, -1, -1):
+        bounds[level], bound = bound, bound + bounds[level]
+        middles[level] = middle = middle + middles[level]
+    return int(total_span // cell["count"])
+
+
+@bare_kernel
+def _level(value: float, top: float) -> int:
+    """The first and last levels have no outer end."""
+    return int(min(max(value, 0.0), top))
+
+
+@bare_kernel
+def _try_middle(state: _State, levels: int, budget: Budget) -> None:
+    """Raise the weight needed to that of the best level in the middle direction."""
+    level, most = 0, state.needed[0]
+    for other in range(1, levels):
+        if state.middles[other] > most:
+            level, most = other, state.middles[other]
+    if level:  # a level may lie outside the cell's band, where decided sites change sides: weigh them all
         for axis in range(4):
-            cell["corners"][k, axis] = (axis == k) * (1 - 2 * (orthant >> k & 1))
-    count = inside = hope = 0
-    for site in range(len(weights)):
-        flags = 0
-        for k in range(corners):
-            flags |= _flags(cell["corners"][k, k] * lifted[site, k], lifted[site, 4 + k]) << k
-        lists[count] = site << 8 | flags
-        count, inside, hope = _tally(flags, weights[site], count, inside, hope)
-    cell["start"], cell["count"], cell["free"], cell["cuts"], cell["idle"] = 0, count, count + 1, 0, 0
-    cell["inside"], cell["bound"] = inside, inside + hope
+            state.rulers[3, axis] = (state.rulers[0, axis] + state.rulers[1, axis] + state.rulers[2, axis]) / 3
+        state.rulers[3, 3] -= level
+        weight, is_sure = weigh(state.lifted, state.weights, _ruler(state, 3))
+        budget.work[0] -= 2 * len(state.weights)
+        if is_sure and weight > state.needed[0]:
+            state.needed[0] = weight
+            for axis in range(4):
+                state.best[axis] = state.rulers[3, axis]
 
 
 @bare_kernel
-def _tally(flags: int, weight: int, count: int, inside: int, hope: int) -> tuple[int, int, int]:
-    """Add a site to the count of the undecided, the weight inside, and the undecided positive weight."""
-    is_inside = flags & _MAYBE_OUT == 0
-    is_undecided = (flags & _MAYBE_IN != 0) & (not is_inside)
-    return count + is_undecided, inside + weight * is_inside, hope + max(weight, 0) * is_undecided
+def _push_bands(state: _State, cell: Any, size: int, budget: Budget) -> int:
+    """Stack a cell for each band of the levels that may reach the weight needed, and return the size of the stack."""
+    levels = min(cell["count"] // 4 + 16, _MOST_LEVELS)
+    span = _bound_levels(state, cell, levels)
+    _try_middle(state, levels, budget)
+    budget.work[0] -= _CELL_WORK + _SITE_WORK * cell["count"]
+    level, width = 0, max(3 * span, levels // _MOST_BANDS + 1)
+    while level < levels:
+        if state.bounds[level] < state.needed[0]:
+            level += 1
+            continue
+        last, bound, middle = level, state.bounds[level], state.middles[level]
+        for other in range(level, min(level + width, levels)):
+            if state.bounds[other] >= state.needed[0]:
+                last, bound, middle = other, max(bound, state.bounds[other]), max(middle, state.middles[other])
+        state.cells[size] = cell
+        band = state.cells[size]
+        band["bound"], band["promise"] = bound, middle
+        _narrow(state, cell, band, level, last)
+        budget.work[0] -= _BAND_WORK * cell["count"]
+        size, level = size + 1, level + width
+    return size
 
 
 @bare_kernel
-def _is_worth_cutting(cell: Any, lists: Ints) -> bool:
-    has_room = cell["cuts"] < MAX_CUTS and cell["free"] + cell["count"] < len(lists)
-    return bool(has_room and cell["count"] > _LEAF_SITES and 4 * cell["idle"] < cell["count"])
+def _narrow(state: _State, cell: Any, band: Any, first: int, last: int) -> None:
+    """Give a band the sites whose spans meet the levels from `first` to `last`."""
+    lists, start, end, above = state.lists, cell["start"], cell["free"], cell["above"]
+    for i in range(cell["count"]):
+        lists[np.uint64(end)] = site = lists[np.uint64(start + i)]
+        end += (state.spans[0, i] <= last) & (state.spans[1, i] >= first)
+        above += state.weights[site] * (state.spans[0, i] > last)
+    band["start"], band["count"], band["above"], band["cuts"] = (
+        cell["free"],
+        end - cell["free"],
+        above,
+        cell["cuts"] + 1,
+    )
+    band["idle"] = cell["idle"] + 1 if band["count"] == cell["count"] else 0
+    cell["free"] = end
 
 
 @bare_kernel
-def _busiest_edge(cell: Any, lists: Ints) -> tuple[int, int]:
-    """Return the two corners between which most of a sample of the sites change sides."""
-    crossings = 0
-    for place in range(cell["start"], cell["start"] + cell["count"], 1 + cell["count"] // 64):
-        crossings += _CROSSED_EDGES[lists[place] & 255]
-    most = 0
-    for edge in range(len(_EDGES)):
-        most = max(most, (crossings >> 8 * edge & 255) << 3 | edge)
-    return _EDGES[most & 7, 0], _EDGES[most & 7, 1]
-
-
-@bare_kernel
-def _median_crossing(lifted: Floats, cell: Any, lists: Ints, i: int, j: int, ratios: Floats) -> float:
-    """Return r such that about half of the sites change sides before corner i + r · corner j; 0 if none is found."""
-    first, second = cell["corners"][i], cell["corners"][j]
-    found = 0
-    for part in range(len(ratios)):  # the first crossing in each part of the list
-        start, end = cell["count"] * part // len(ratios), cell["count"] * (part + 1) // len(ratios)
-        for place in range(cell["start"] + start, cell["start"] + end):
-            at_i, at_j = lists[place] >> i & _CORNER_FLAGS, lists[place] >> j & _CORNER_FLAGS
-            if at_i * at_j == 16:
-                site = lists[place] >> 8
-                ratio = -height(lifted, site, first)[0] / height(lifted, site, second)[0]
-                for k in range(found):
-                    ratios[k], ratio = min(ratios[k], ratio), max(ratios[k], ratio)
-                ratios[found] = ratio
-                found += 1
-                break
-    for step in range(found - 1):  # outward from the middle, to the first gap that rounding cannot close
-        k = (found + step) // 2 if (found + step) % 2 == 0 else (found - step - 1) // 2
-        if k > 0 and ratios[k - 1] * (1 + 1e-9) < ratios[k] < np.inf:
-            return float(0.57 * ratios[k - 1] + 0.43 * ratios[k])  # the exact middle of a grid's gap is on the grid
-    return 0.0
-
-
-@bare_kernel
-def _cut(
-    lifted: Floats, weights: Ints, cells: Records, top: int, lists: Ints, i: int, j: int, ratio: float
-) -> tuple[int, bool]:
-    """Put a new corner on the edge from i to j of the top cell: for corner i there, and for j in a copy above it.
-
-    Return the new corner's weight, and whether every site is surely on one side of it.
-    """
-    cells[top + 1] = cells[top]
-    low, high = cells[top], cells[top + 1]
-    for k in range(4):
-        low["corners"][i, k] = (low["corners"][i, k] + ratio * low["corners"][j, k]) / (1 + ratio)
-        high["corners"][j, k] = low["corners"][i, k]
-    corner = low["corners"][i, 0], low["corners"][i, 1], low["corners"][i, 2], low["corners"][i, 3]
-    start, count, free = low["start"], low["count"], low["free"]
-    low_end, low_inside, low_hope = start, low["inside"], 0
-    high_end, high_inside, high_hope = free, low["inside"], 0
-    weight, is_sure = low["inside"], True
-    for place in range(start, start + count):
-        entry = lists[np.uint64(place)]  # unsigned indices spare the check for negative ones
-        site = np.uint64(entry >> 8)
-        value, error = height(lifted, site, corner)
-        flags, site_weight = _flags(value, error), weights[site]
-        weight, is_sure = weight + site_weight * (flags & 1), is_sure & (flags != _CORNER_FLAGS)
-        lists[np.uint64(low_end)] = low_entry = entry & ~(_CORNER_FLAGS << i) | flags << i
-        lists[np.uint64(high_end)] = high_entry = entry & ~(_CORNER_FLAGS << j) | flags << j
-        low_end, low_inside, low_hope = _tally(low_entry, site_weight, low_end, low_inside, low_hope)
-        high_end, high_inside, high_hope = _tally(high_entry, site_weight, high_end, high_inside, high_hope)
-    _settle(low, start, low_end, high_end, low_inside, low_hope)
-    _settle(high, free, high_end, high_end, high_inside, high_hope)
-    return weight, is_sure
-
-
-@bare_kernel
-def _settle(cell: Any, start: int, end: int, free: int, inside: int, hope: int) -> None:
-    """Turn a copy of a cell into one of its parts."""
-    cell["idle"] = cell["idle"] + 1 if end - start == cell["count"] else 0
-    cell["start"], cell["count"], cell["free"], cell["cuts"] = start, end - start, free, cell["cuts"] + 1
-    cell["inside"], cell["bound"] = inside, inside + hope
-
-
-@bare_kernel
-def _add_leaf(weights: Ints, cell: Any, lists: Ints, leaves: Ints, rows: int) -> int:
+def _add_leaf(state: _State, cell: Any, leaves: Ints, rows: int) -> int:
     leaf = rows
     for place in range(cell["start"], cell["start"] + cell["count"]):
-        if weights[lists[place] >> 8] > 0:
-            leaves[rows, 0], leaves[rows, 1], leaves[rows, 2] = lists[place] >> 8, leaf, cell["bound"]
+        if state.weights[state.lists[place]] > 0:
+            leaves[rows, 0], leaves[rows, 1], leaves[rows, 2] = state.lists[place], leaf, cell["bound"]
             rows += 1
     return rows
-
-
-@bare_kernel
-def _open_bound(weights: Ints, cells: Records, top: int, orthant: int) -> int:
-    bound = 0
-    if orthant < 7:
-        for weight in weights:
-            bound += max(weight, 0)
-    for level in range(top + 1):
-        bound = max(bound, cells[level]["bound"])
-    return bound
