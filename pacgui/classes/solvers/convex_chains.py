@@ -41,8 +41,10 @@ def heaviest_polygon(plane: Plane, weights: Ints, budget: Budget) -> tuple[Ints,
     edges = np.empty((len(positives) * (len(positives) - 1) // 2, 4), dtype=np.int64)
     if not _weigh_edges(slopes, weights, np.cumsum(weights > 0) - 1, np.zeros_like(weights), edges, budget):
         return None
+    del slopes
     totals = weights[positives]
-    if not _add_best_loops(edges.copy(), totals, np.empty((len(totals), _LANES), dtype=np.int64), budget):
+    best = np.empty((len(totals), _LANES), dtype=np.int64)
+    if not _add_best_loops(edges, np.empty_like(edges), totals, best, budget):
         return None
     first = int(totals.argmax())
     return positives[_trace_loop(edges, len(positives), first) > 0], int(totals[first])
@@ -79,24 +81,23 @@ def _weigh_edges(slopes: Slopes, weights: Ints, number: Ints, wedge: Ints, edges
 
 
 @bare_kernel
-def _add_best_loops(edges: Ints, totals: Ints, best: Ints, budget: Budget) -> bool:
-    """Add to each corner's total the heaviest closed chain that starts there. Uses up `edges`."""
-    count = len(edges)
+def _add_best_loops(edges: Ints, spare: Ints, totals: Ints, best: Ints, budget: Budget) -> bool:
+    """Add to each corner's total the heaviest closed chain that starts there."""
     for first in range(0, len(totals), _LANES):
-        if not spend(budget, _EDGE_WORK * count):
-            return False
         for corner in range(first, len(totals)):
             for lane in range(_LANES):
                 best[corner, lane] = 0 if corner == first + lane else _NO_CHAIN
-        for edge in range(count):
+        for edge in range(len(edges)):
             _extend(best[edges[edge, _START]], edges[edge, _LOWER], best[edges[edge, _END]])
         kept = 0
-        for edge in range(count):
+        for edge in range(len(edges)):
+            if not spend(budget, _EDGE_WORK):
+                return False
             start, end, lower, upper = edges[edge, _START], edges[edge, _END], edges[edge, _LOWER], edges[edge, _UPPER]
             _extend(best[end], upper, best[start])
-            edges[kept, _START], edges[kept, _END], edges[kept, _LOWER], edges[kept, _UPPER] = start, end, lower, upper
+            spare[kept, _START], spare[kept, _END], spare[kept, _LOWER], spare[kept, _UPPER] = start, end, lower, upper
             kept += start >= first + _LANES  # no polygon reaches back past its first corner
-        count = kept
+        edges = spare[:kept]
         for corner in range(first, min(first + _LANES, len(totals))):
             totals[corner] += best[corner, corner - first]
     return True

@@ -64,7 +64,7 @@ def _minkowski_sum(first: list[ExactPoint], second: list[ExactPoint]) -> Polygon
     for ring in (first, second):
         for (x0, y0), (x1, y1) in pairwise([*ring, ring[0]] if len(ring) > 1 else []):
             dx, dy = x1 - x0, y1 - y0
-            direction = ((dx, dy) < (0, 0), not dx, dy / dx if dx else dx)
+            direction = ((dx or dy) < 0, not dx, dy / dx if dx else dx)
             edges[direction] = _plus(edges[direction], (dx, dy)) if direction in edges else (dx, dy)
     steps = [edges[direction] for direction in sorted(edges)]
     return Polygon(tuple(accumulate(steps[:-1], _plus, initial=_plus(first[0], second[0]))))

@@ -1,8 +1,8 @@
 """Signs of polynomials in x and y. Degree 1 is the half-planes.
 
 A separable sample is a linear program, and is always solved. On any other, the search narrows a bracket on the cost,
-which is the total size of the weights on the wrong side. From above, it takes the best of simpler shapes and of least
-squares, and anneals it. From below, it packs disjoint conflicts, and then tries all ever dearer sets of mistakes. That
+which is the total size of the weights on the wrong side. From above, it takes the best of simpler shapes and of
+regression, and anneals it. From below, it packs disjoint conflicts, and then tries all ever dearer sets of mistakes. That
 closes the bracket when mistakes are few.
 
 A choice's evidence is a polynomial that makes it.
@@ -24,7 +24,7 @@ from pacgui.classes.solvers.polynomial_labelings import rank, sign_patterns
 from pacgui.classes.solvers.polynomial_lift import Coefficients, Lift, OutOfWork
 from pacgui.classes.solvers.polynomial_margin import widest_margin
 from pacgui.classes.solvers.polynomial_separation import Conflict, separate
-from pacgui.classes.solvers.rationing import gains, least_work, portion, shuffled, subsample, typical, work_left
+from pacgui.classes.solvers.rationing import gains, least_work, portion, shuffled, subsample, work_left
 from pacgui.geometry.points import Floats, Ints, Mask, Points
 from pacgui.geometry.regions import Algebraic, Empty, Hypothesis, Polynomial
 from pacgui.work import DEFAULT_WORK, FRAME_WORK, UNLIMITED_WORK, Budget, Stop, Stopped
@@ -125,7 +125,7 @@ class _Bracket:
     """The cheapest polynomial so far, and a proven least cost."""
 
     def __init__(self, sites: Sites, lift: Lift, weights: Ints) -> None:
-        self._sites, self._lift, self._weights, self._step = sites, lift, weights, typical(weights)
+        self._sites, self._lift, self._weights = sites, lift, weights
         self.coefficients, self.inside = _constant(-1, lift), np.zeros(len(sites), dtype=np.bool_)
         self.cost, self.least_cost = gains(weights), 0
         self._keep(_constant(1, lift), ~self.inside)
@@ -140,7 +140,7 @@ class _Bracket:
         self.least_cost = int(np.abs(weights[found.sites]).min())
         self._try(lift.whole(self._regression()), budget)
         self._anneal(min(work_left(budget) // 4, 4000 * len(lift) * len(weights)), budget)
-        if self.cost <= _FEW_MISTAKES * self._step:
+        if self._wrong().sum() <= _FEW_MISTAKES:
             with portion(budget, min(0.6, 5 * FRAME_WORK / (work_left(budget) + 1))) as part:
                 self._branch(part)
         for simpler in (HalfPlaneSolver(), CircleSolver()):
@@ -153,7 +153,7 @@ class _Bracket:
         for parts in self._part_counts():
             if self._is_open(budget) and work_left(budget) > parts * _PART_WORK:
                 self._bound_by_parts(parts, budget)
-        if self._is_open(budget) and self.cost <= 2 * _FEW_MISTAKES * self._step:
+        if self._is_open(budget) and self._wrong().sum() <= 2 * _FEW_MISTAKES:
             self._branch(budget)
 
     def _wrong(self) -> Mask:
@@ -174,11 +174,11 @@ class _Bracket:
             self._keep(coefficients, self._lift.inside(coefficients, part))
 
     def _regression(self) -> Floats:
-        """Fit the labels by least squares, again and again with less say for the sites that are far from the boundary."""
+        """Return the logistic regression of the labels on the monomials, by a few steps of Newton's method."""
         kept, estimates = subsample(self._weights, 2000)
         monomials, sizes = self._lift.monomials[:, kept], np.abs(estimates) / np.abs(estimates).sum()
         fit = np.zeros(len(monomials))
-        for _ in range(6):  # Newton's method for logistic regression
+        for _ in range(6):
             agreement = np.tanh(fit @ monomials / 2)
             curvature = np.einsum("in,jn->ij", monomials * (sizes * (1 - agreement**2) / 2), monomials)
             slope = monomials @ (sizes * (np.sign(estimates) - agreement))
@@ -211,15 +211,16 @@ class _Bracket:
 
     def _part_counts(self) -> list[int]:
         """Return ever fewer parts, down to those with as many mistakes as can be proven."""
-        counts = {-(-self.cost // (mistakes * self._step)) for mistakes in range(4, _FEW_MISTAKES + 1, 3)}
-        fewest = max(2, np.count_nonzero(self._weights) // _MOST_BRANCHED_SITES)
+        mistakes = int(self._wrong().sum())
+        counts = {-(-mistakes // each) for each in range(4, _FEW_MISTAKES + 1, 3)}
+        fewest = max(2, int(np.count_nonzero(self._weights)) // _MOST_BRANCHED_SITES)
         return sorted((count for count in counts if count >= fewest), reverse=True)
 
     def _bound_by_parts(self, count: int, budget: Budget) -> None:
         """Add up the least costs of disjoint parts, which share the known mistakes evenly."""
         wrong, total = self._wrong(), 0
         dealt = np.concatenate([shuffled(np.flatnonzero(kind)) for kind in (wrong, ~wrong & (self._weights != 0))])
-        for number in range(min(count, len(dealt))):
+        for number in range(count):
             sites = np.sort(dealt[number::count])
             search = ConflictSearch(self._lift, sites, self._weights)
             with portion(budget, 1 / (count - number)) as part:

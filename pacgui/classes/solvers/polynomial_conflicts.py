@@ -64,7 +64,7 @@ class ConflictSearch:
         step = typical(self._costs)
         with suppress(OutOfWork):
             while True:
-                limit = min(self.least_cost + step - 1, known_cost)
+                limit = min(self.least_cost + max(step, self.least_cost // 16) - 1, known_cost)
                 for coefficients, cost in self._fits_within(limit, budget):
                     known_cost = cost
                     yield coefficients

@@ -48,7 +48,7 @@ class Lift:
         self.error = ROUNDING + 4 * degree * slip if slip < 1e-3 else math.inf
 
     def _local(self, points: Points) -> tuple[Points, float]:
-        """Return the sites in the frame, and a bound on how far they are off, beyond the rounding of each coordinate."""
+        """Return the sites in the frame, and a bound on their error, beyond the rounding of each coordinate."""
         if self._plane.on_lattice and max(self._scale) < 2**53:  # whole numbers, counted from the first site
             first = whole_points(self._plane, [0])[0]
             center = np.array([middle - 2 * start for middle, start in zip(self._center, first, strict=True)], float)

@@ -85,7 +85,7 @@ def _nearest_combination(rows: Floats) -> tuple[Floats, Ints]:
 
 @bare_kernel
 def _project(rows: Floats, used: Ints, factored: int, count: int, basis: Floats, parts: Floats, wanted: Floats) -> None:
-    """Write the shares of the target's projection onto the rows in use, and the remainder in the last row of `basis`."""
+    """Write the shares of the target's projection onto the rows in use, and the remainder as `basis`'s last row."""
     size = rows.shape[1]
     for i in range(factored, count):
         for term in range(size):

@@ -10,7 +10,7 @@ from pacgui.work import Budget
 
 
 def least_work(sites: Sized) -> int:
-    """Return what a first fit gets whatever the budget: a few milliseconds, and as long as it took to sort the sites."""
+    """Return what a first fit gets whatever the budget: a few milliseconds, and more for many sites."""
     return 4_000_000 + 150 * len(sites)
 
 

@@ -15,7 +15,8 @@ from pacgui.classes.solvers.predicates import cross_sign, dot_and_cross, vector
 from pacgui.geometry.points import Ints, Mask, Points
 from pacgui.work import Budget
 
-MOST_PAIRS = 5_000_000  # bounds the memory, and the one sort that cannot be stopped
+MOST_PAIRS = 5_000_000  # bounds the memory
+_PIECE = 500_000
 PAIR_WORK = 30
 _COMPARISON_WORK = 8
 _WIDE_WORK = 250
@@ -32,29 +33,42 @@ class Slopes(NamedTuple):
 def sorted_slopes(plane: Plane, pivots: Ints, budget: Budget) -> Slopes | None:
     """Return the pairs from each pivot to every later site, or None if the budget runs out."""
     count = int((len(plane.xy) - 1 - pivots).sum())
-    if not budget.spend(count * (PAIR_WORK - _COMPARISON_WORK)):
-        return None
     bits = len(plane.xy).bit_length()
     pairs, is_last = np.empty(count, dtype=np.int64), np.ones(count, dtype=np.bool_)
-    _write_keyed_pairs(plane.xy, pivots, bits, pairs)
-    pairs.sort()
+    if not (_write_keyed_pairs(plane.xy, pivots, bits, pairs, budget) and _sort(pairs, budget)):
+        return None
     pairs &= (1 << 2 * bits) - 1
     while not _check_order(plane, pairs, bits, is_last, budget):
         if not _merge_sort(plane, pairs, bits, np.empty_like(pairs), budget):
             return None
-    return Slopes(pairs >> bits, pairs & ((1 << bits) - 1), is_last)
+    return Slopes(pairs >> bits, np.bitwise_and(pairs, (1 << bits) - 1, out=pairs), is_last)
+
+
+def _sort(keys: Ints, budget: Budget) -> bool:
+    """Sort in pieces, between which a stop is noticed."""
+    if not budget.spend(0):
+        return False
+    if len(keys) <= _PIECE:
+        keys.sort()
+        return True
+    middle = len(keys) // 2
+    keys.partition(middle)
+    return _sort(keys[:middle], budget) and _sort(keys[middle:], budget)
 
 
 @bare_kernel
-def _write_keyed_pairs(xy: Points, pivots: Ints, bits: int, pairs: Ints) -> None:
+def _write_keyed_pairs(xy: Points, pivots: Ints, bits: int, pairs: Ints, budget: Budget) -> bool:
     """Pack the leading bits of each slope above the pair's two sites: integers sort faster than rows."""
     count = 0
     for start in pivots:
+        if not spend(budget, (PAIR_WORK - _COMPARISON_WORK) * (len(xy) - start)):
+            return False
         for end in range(start + 1, len(xy)):
             key = np.float64((xy[end, 1] - xy[start, 1]) / (xy[end, 0] - xy[start, 0])).view(np.int64)
             key ^= (key >> 63) & 0x7FFF_FFFF_FFFF_FFFF  # the bits of negative floats count the wrong way
             pairs[count] = (key >> 2 * bits << 2 * bits) | start << bits | end
             count += 1
+    return True
 
 
 @bare_kernel

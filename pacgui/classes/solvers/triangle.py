@@ -1,8 +1,8 @@
 """Bounded triangles: three half-planes whose normals leave no gap of half a turn.
 
 `triangle_search` proves the best one among up to about a thousand sites. Among more, it runs on a subsample, whose
-triangle is then polished; and since a triangle is convex, a ceiling for convex sets holds for it too. A separable sample
-of any size is solved from a small core of its sites, to which the sites that the core's triangle gets wrong are added.
+triangle is then polished; and since a triangle is convex, a ceiling for convex sets holds for it too. A separable
+sample of any size is solved from a small core of its sites, which grows by those that its triangle gets wrong.
 
 A choice's evidence is its three normals. The tightest triangle with them around the chosen sites holds no others.
 """
@@ -123,7 +123,7 @@ def _around(sites: Sites, members: Ints, normals: Normals) -> _Triangle:
 
 
 def _best_among(sites: Sites, kept: Ints, weights: Ints, floor: int, budget: Budget) -> tuple[list[_Triangle], int]:
-    """Return the heaviest triangle on some sites if one weighing over `floor` is found, and a ceiling for those sites."""
+    """Return the heaviest triangle on some sites if one over `floor` is found, and a ceiling for those sites."""
     if weights.min() > 0 or weights.max() < 0:
         return [_around(sites, kept[weights > 0], _ANY_NORMALS)], gains(weights)
     normals, inside, ceiling = heaviest_triangle(subplane(sites.prepared(prepare_plane), kept), weights, floor, budget)

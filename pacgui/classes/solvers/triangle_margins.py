@@ -2,7 +2,8 @@
 
 Three normals fix the tightest triangle around the hull. Its perimeter is a sum over its corners, and so is the penalty
 for passing close to an excluded site: that site is best kept out by one of the two sides whose normals flank its
-bearing from the hull. So the best normals are the cheapest 3-cycle in a table of corners, on ever finer grids of angles.
+bearing from the hull. So the best normals are the cheapest 3-cycle in a table of corners, on ever finer grids of
+angles.
 """
 
 import math
@@ -19,8 +20,10 @@ from pacgui.geometry.points import Floats, Ints, Points
 from pacgui.geometry.regions import HalfPlane, Polygon
 
 _AMPLE = 0.2  # a clearance that needs no widening, as a share of the hull's size
-_ANGLES = 72
-_ZOOMS = 6
+_ANGLES = 120
+_RIVALS = 36  # angles kept while a coarse grid may still rank two triangles wrongly
+_RIVALRY = 2.0  # the most by which a rival may cost more
+_ZOOMS = ((2, _RIVALS), (2, _RIVALS), (2, 0), (4, 0), (4, 0), (4, 0))
 _NEAREST = 160  # excluded sites that have a say in the normals
 
 
@@ -97,21 +100,24 @@ def _best_directions(ring: Points, outside: Points, ample: float, known: Floats)
     """Zoom in on the cheapest normals. The known ones are used only if the first grid is too coarse to hold any."""
     bearings = offsets_from_hull(ring, outside)
 
-    def cheapest(angles: Floats) -> Floats | None:
-        first, second, third = _cheapest_cycle(_corner_costs(angles, ring, outside, bearings, ample))
-        return angles[[first, second, third]] if first >= 0 else None
+    def cheapest(angles: Floats, rivals: int) -> Floats:
+        """Return the angles of the cheapest triangle, and then some rivals. Return none if there is no triangle."""
+        least = np.full(len(angles), np.inf)
+        cycle = _cheapest_cycle(_corner_costs(angles, ring, outside, bearings, ample), least)
+        runners_up = np.argsort(least, kind="stable")[:rivals]
+        return angles[[*cycle, *runners_up[least[runners_up] < np.inf]]] if cycle[0] >= 0 else angles[:0]
 
     step = math.tau / _ANGLES
-    grid = step * np.arange(_ANGLES)
-    best = cheapest(grid)
-    if best is None:
-        best = cheapest(np.concatenate([grid, np.arctan2(known[:, 1], known[:, 0])]))
-    if best is None:
+    grid = step * np.arange(_ANGLES, dtype=np.float64)
+    best = cheapest(grid, _RIVALS)
+    if not len(best):
+        best = cheapest(np.concatenate([grid, np.arctan2(known[:, 1], known[:, 0])]), _RIVALS)
+    if not len(best):
         return known
-    for _ in range(_ZOOMS):
-        step /= 4
-        finer = cheapest(np.append(step * (np.rint(best / step)[:, None] + np.arange(-4, 5)), best))
-        best = best if finer is None else finer
+    for zoom, rivals in _ZOOMS:
+        step /= zoom
+        ticks = np.unique(np.rint(best / step)[:, None] + np.arange(1 - zoom, zoom))
+        best = cheapest(np.append(step * ticks, best[:3]), rivals)
     return np.column_stack([np.cos(best), np.sin(best)])
 
 
@@ -142,12 +148,15 @@ def _corner_costs(angles: Floats, ring: Points, outside: Points, bearings: Point
 
 
 @kernel
-def _cheapest_cycle(costs: Floats) -> tuple[int, int, int]:
-    least, best = np.inf, (-1, -1, -1)
+def _cheapest_cycle(costs: Floats, least: Floats) -> tuple[int, int, int]:
+    """Return the cheapest 3-cycle, or (−1, −1, −1), and write the cost of the cheapest rival through each angle."""
+    record, best = np.inf, (-1, -1, -1)
     for i in range(len(costs)):
         for j in range(i + 1, len(costs)):
             for k in range(i + 1, len(costs) if costs[i, j] < np.inf else 0):
                 cost = costs[i, j] + costs[j, k] + costs[k, i]
-                if cost < least - 1e-12:  # rounding must not decide among symmetric triangles
-                    least, best = cost, (i, j, k)
+                if cost < record + _RIVALRY:
+                    least[i], least[j], least[k] = min(least[i], cost), min(least[j], cost), min(least[k], cost)
+                if cost < record - 1e-12:  # rounding must not decide among symmetric triangles
+                    record, best = cost, (i, j, k)
     return best

@@ -42,9 +42,10 @@ def proven(solver, sites, weights):
 
 
 def check_against_labelings(solver, layout, count):
-    """Searching and listing are different algorithms, so on more sites than an oracle can take they check each other."""
+    """Searching and listing are different algorithms, so they check each other on more sites than an oracle takes."""
     rng = np.random.default_rng(count)
     sites = sites_in(layout, rng, count)
     labelings = solver.labelings(sites, Stop())[:, None] >> np.arange(len(sites)) & 1
-    for weights in (rng.choice([-1, 1], len(sites)), rng.integers(-5, 6, len(sites))):
+    signs = rng.choice([-1, 1], len(sites))
+    for weights in (signs, rng.integers(-5, 6, len(sites)), signs * rng.choice([1, 1, 1, 10**12, 10**15], len(sites))):
         assert proven(solver, sites, weights) == (labelings @ weights).max()
