@@ -89,7 +89,9 @@ class Scene:
         m = len(self.sample)
         if self.origin == "drawn" or not m:
             return self.drawn(m + 1)
-        return self.with_sample(self.sample.added(self._draw(m + 1, self.seed).subset(slice(m, None))))
+        # The next point of this seed may be in the sample already, if an earlier one was deleted.
+        following = self.fresh(1)
+        return replace(self.with_sample(self.sample.added(following.sample)), seed=following.seed)
 
     def split(self, share: float, seed: int | None = None) -> "Scene":
         """Return the scene with a random `share` of its points held out. An earlier split is first put back."""

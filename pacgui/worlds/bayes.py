@@ -8,7 +8,7 @@ import numpy as np
 
 from pacgui.geometry.exact import exact
 from pacgui.geometry.outlines import Outline
-from pacgui.geometry.points import Box, Floats, Points
+from pacgui.geometry.points import Box, Floats, Mask, Points
 from pacgui.geometry.regions import HalfPlane, Hypothesis, Intervals, PointSet, Polynomial
 from pacgui.worlds.distributions import Atoms, Gaussian, Mixture
 from pacgui.worlds.patches import GAUSSIAN_REACH
@@ -50,7 +50,7 @@ def bayes_rule(world: World) -> Hypothesis | None:
 
 
 def _line_rule(mixture: Mixture) -> Intervals:
-    def is_positive(x: Floats) -> np.ndarray:
+    def is_positive(x: Floats) -> Mask:
         return log_odds(mixture, np.column_stack([x, np.zeros(len(x))])) >= 0
 
     steps = np.linspace(-GAUSSIAN_REACH, GAUSSIAN_REACH, 2001)

@@ -12,7 +12,7 @@ import numpy as np
 from pacgui.geometry.points import Box, Floats, Ints, Points
 
 MAX_REACH = 1e6  # the largest coordinate in a law
-MAX_COMPONENTS = 50
+MAX_COMPONENTS = 20
 MAX_ATOMS = 10_000
 LATTICE_DIGITS = 7
 _LEAST_RELATIVE_SPREAD = 1e-6  # so that a lattice point has at most 15 digits, and a float means it exactly

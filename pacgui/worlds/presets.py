@@ -4,9 +4,14 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
+import numpy as np
+
 from pacgui.classes import hypothesis_class
-from pacgui.geometry.regions import Disk, HalfPlane, Hypothesis, Intervals, Rectangle
+from pacgui.classes.base import HypothesisClass
+from pacgui.geometry.exact import exact
+from pacgui.geometry.regions import Disk, HalfPlane, Hypothesis, Intervals, Polygon, Rectangle
 from pacgui.worlds.distributions import Atom, Atoms, Gaussian, Mixture, UniformBox, UniformInterval
+from pacgui.worlds.reach import reaches
 from pacgui.worlds.world import Target, World
 
 
@@ -84,3 +89,24 @@ PRESETS: dict[str, Preset] = {
         World(Mixture(_blobs(0.1, (0.7, 0.0), (0.3, 0.0)), dimension=1)),
     ),
 }
+
+
+def mystery(chosen: HypothesisClass, rng: np.random.Generator) -> World:
+    """Return a uniform world with a random target, of a shape that the class reaches if there is one."""
+    x, y = rng.uniform(0.35, 0.65, 2)
+    angles = rng.uniform(0, math.tau) + np.arange(3) * math.tau / 3 + rng.uniform(-0.3, 0.3, 3)
+    corners = [(exact(round(x + 0.35 * math.cos(a), 2)), exact(round(y + 0.35 * math.sin(a), 2))) for a in angles]
+    left, right, bottom, top = rng.uniform((0.1, 0.6, 0.1, 0.6), (0.4, 0.9, 0.4, 0.9)).round(2).tolist()
+    center = exact(round(x, 2)), exact(round(y, 2))
+    if chosen.on_line:
+        targets = [_target(Intervals((float(center[0]),)), "threshold"), _target(Intervals((left, right)), "intervals")]
+    else:
+        targets = [
+            _target(Disk(*center, exact(round(rng.uniform(0.2, 0.35), 2)) ** 2), "circle"),
+            _target(Rectangle(left, right, bottom, top), "rectangle"),
+            _target(Polygon(tuple(corners)), "triangle"),
+            _target(HalfPlane.left_of(center, corners[0]), "half-plane"),
+        ]
+    own = [target for target in targets if target.hypothesis_class.name == chosen.name]
+    targets = own or [target for target in targets if reaches(chosen, target.hypothesis)] or targets
+    return World(UniformInterval() if chosen.on_line else UniformBox(), targets[rng.integers(len(targets))])

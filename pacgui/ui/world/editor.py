@@ -1,0 +1,127 @@
+"""The dialog that sets a world's distribution, labels and noise."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+
+from pacgui.classes import CLASSES, hypothesis_class
+from pacgui.scene import Scene
+from pacgui.ui.widgets import Text, button, described, row
+from pacgui.ui.world.law_table import KINDS, LawTable, kind_of, number_text, typed_number
+from pacgui.worlds import Atom, Atoms, Distribution, Target, World
+from pacgui.worlds.distributions import MAX_ATOMS
+from pacgui.worlds.presets import PRESETS
+
+_OWN_LABELS, _GUESS = "Each row's own label", "Your guess, as the target"
+
+
+class WorldEditor(QDialog):
+    def __init__(self, parent: QWidget, scene: Scene, on_world: Callable[[World], None]) -> None:
+        super().__init__(parent)
+        self.setObjectName("worldEditor")
+        self.setWindowTitle("Edit world")
+        self._scene, self._on_world = scene, on_world
+        self._world = scene.visible_world or PRESETS["circle"].world
+
+        self.kind = described(QComboBox(), "Distribution", "Where points come from")
+        self.kind.addItems([kind.title for kind in KINDS])
+        self.table = LawTable()
+        self.add = button("Add row", "Add a copy of the current row", self.table.copy_row)
+        self.remove = button("Remove row", "Remove the current row", self.table.drop_row)
+        self.from_sample = button("Use the sample", "Make an atom of each point on the canvas", self._use_sample)
+        self.labels = described(QComboBox(), "Labels", "What labels a point. Drag a target into place on the canvas.")
+        self.labels.setMaxVisibleItems(len(CLASSES) + 2)
+        self.options: dict[str, QLineEdit] = {}
+        self.noise = described(QLineEdit(), "Label noise", "The chance that a label is flipped, from 0 to 0.5")
+        self.noise.setText(number_text(self._world.noise))
+        self.problem = Text(color="mistake")
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        apply = self.buttons.addButton("Apply and draw", QDialogButtonBox.ButtonRole.AcceptRole)
+        for control in (self.add, self.remove, self.from_sample):
+            control.setAutoDefault(False)
+
+        self._option_form = QFormLayout()
+        form = QFormLayout(self)
+        form.addRow("&Distribution", self.kind)
+        form.addRow(self.table)
+        form.addRow(row(self.add, self.remove, self.from_sample, None))
+        form.addRow("&Labels", self.labels)
+        form.addRow("", self._option_form)
+        form.addRow("Label &noise", self.noise)
+        form.addRow(self.problem)
+        form.addRow(self.buttons)
+        apply.setDefault(True)
+        self.resize(640, 400)
+
+        self.kind.setCurrentIndex(KINDS.index(kind_of(self._world.distribution)))
+        self.labels.currentIndexChanged.connect(self._show_options)
+        self.kind.currentIndexChanged.connect(self._show_kind)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.finished.connect(self.deleteLater)
+        self._show_kind()
+
+    def _show_kind(self) -> None:
+        kind, world = KINDS[self.kind.currentIndex()], self._world
+        is_own = kind is kind_of(world.distribution)
+        self.table.show_law(world.distribution if is_own else kind.start)
+        for control in (self.add, self.remove):
+            control.setVisible(kind.join is not None)
+        self.from_sample.setVisible(kind.row_type is Atom and 0 < len(self._scene.sample) <= MAX_ATOMS)
+        self.labels.clear()
+        if kind.join:
+            self.labels.addItem(_OWN_LABELS)
+        if self._scene.guess is not None:
+            self.labels.addItem(_GUESS)
+        for name, family in CLASSES.items():
+            self.labels.addItem(f"A target from: {family.title}", name)
+        if is_own and world.target:
+            self.labels.setCurrentIndex(self.labels.findData(world.target.hypothesis_class.name))
+        elif not kind.join:
+            self.labels.setCurrentIndex(self.labels.findData("threshold" if kind.start.on_line else "circle"))
+
+    def _show_options(self) -> None:
+        while self._option_form.rowCount():
+            self._option_form.removeRow(0)
+        self.options = {}
+        if (name := self.labels.currentData()) is None:
+            return
+        in_use = [*([self._world.target.hypothesis_class] if self._world.target else []), self._scene.hypothesis_class]
+        start = next((known for known in in_use if known.name == name), hypothesis_class(name))
+        for option in start.declared_options():
+            field = QLineEdit(number_text(start.options[option.name]))
+            self.options[option.name] = described(field, option.name, option.description)
+            self._option_form.addRow(option.name, field)
+
+    def _use_sample(self) -> None:
+        sample = self._scene.sample
+        counts = Counter(zip(*sample.points.T.tolist(), sample.labels.tolist(), strict=True))
+        try:
+            self.table.show_law(Atoms(tuple(Atom(x, y, count, label) for (x, y, label), count in counts.items())))
+        except ValueError as error:
+            self._complain(error)
+
+    def _target(self, law: Distribution) -> Target | None:
+        if self.labels.currentText() == _GUESS and self._scene.guess is not None:
+            return Target(self._scene.guess, self._scene.hypothesis_class)
+        if (name := self.labels.currentData()) is None:
+            return None
+        chosen = hypothesis_class(name, **{key: typed_number(key, field.text()) for key, field in self.options.items()})
+        old = self._world.target
+        if old and old.hypothesis_class == chosen and law.on_line == self._world.on_line:
+            return old
+        return Target(chosen.space(law.frame).start(), chosen)
+
+    def accept(self) -> None:
+        try:
+            law = self.table.law()
+            world = World(law, self._target(law), typed_number("label noise", self.noise.text()))
+        except ValueError as error:
+            self._complain(error)
+            return
+        self._on_world(world)
+        super().accept()
+
+    def _complain(self, error: ValueError) -> None:
+        self.problem.setText(f"Nothing was changed: {error}.")

@@ -1,0 +1,121 @@
+"""Dragging the world: its target, and the components of its mixture."""
+
+import math
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from pacgui.geometry.exact import exact
+from pacgui.geometry.points import Points
+from pacgui.geometry.regions import Hypothesis
+from pacgui.scene import Scene
+from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.drawing import View
+from pacgui.ui.handles import HandleLayer, Held
+from pacgui.ui.plot import Drag, Layer
+from pacgui.ui.theme import theme
+from pacgui.ui.world.layers import bell, label_color
+from pacgui.worlds import Gaussian, Mixture, Target, World
+
+_ABOVE_THE_POINTS = 80
+_REACH = 9  # pixels
+_MEAN, _ACROSS = 0, 1  # the third grip stretches upward
+
+
+def target_handles(canvas: Canvas) -> HandleLayer:
+    def held() -> Held | None:
+        world = canvas.document.scene.visible_world
+        if world is None or world.target is None or (canvas.view.on_line and not world.target.hypothesis_class.on_line):
+            return None
+        return world.target.hypothesis_class, world.target.hypothesis
+
+    def move_target(hypothesis: Hypothesis, gesture: Drag) -> None:
+        scene = canvas.document.scene
+        assert scene.world
+        assert scene.world.target
+        moved = replace(scene.world, target=Target(hypothesis, scene.world.target.hypothesis_class))
+        canvas.document.edit("Move target", scene.with_world(moved), gesture=gesture)
+
+    layer = HandleLayer(canvas, held, move_target, "truth", fill=0, style=Qt.PenStyle.NoPen)  # TruthLayer outlines it
+    layer.depth = _ABOVE_THE_POINTS
+    return layer
+
+
+def _mixture_in(scene: Scene) -> tuple[World, Mixture] | None:
+    world = scene.visible_world
+    return (world, world.distribution) if world and isinstance(world.distribution, Mixture) else None
+
+
+def _grips(world: World, component: Gaussian, view: View) -> Points:
+    """Return the pixels of the mean, and of points one standard deviation from it."""
+    if view.on_line or world.on_line:
+        return bell(world, component, view, np.array([0.0, 1.0]))
+    return view.to_pixels(np.vstack([(0, 0), component.shape.T]) + np.array([component.x, component.y]))
+
+
+class ComponentHandles(Layer):
+    depth = _ABOVE_THE_POINTS
+
+    def __init__(self, canvas: Canvas) -> None:
+        self._canvas = canvas
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        if (shown := _mixture_in(self._canvas.document.scene)) is None:
+            return
+        colors, (world, mixture) = theme(), shown
+        for component in reversed(mixture.components):  # the first is grabbed first, so it goes on top
+            color, pixels = label_color(world, component.label), _grips(world, component, view)
+            for grip in np.flatnonzero(view.shows(pixels)):
+                radius = (6.5 if grip == _MEAN else 4) * colors.scale
+                painter.setPen(colors.pen(colors.ink if grip == _MEAN else color, 1.5))
+                painter.setBrush(QColor(color if grip == _MEAN else colors.paper))
+                painter.drawEllipse(QPointF(*pixels[grip]), radius, radius)
+
+    def grab(self, pixel: QPointF, view: View) -> Drag | None:
+        if (shown := _mixture_in(self._canvas.document.scene)) is None:
+            return None
+        world, mixture = shown
+        pixels = np.array([_grips(world, component, view) for component in mixture.components])
+        distances = np.linalg.norm(pixels - pixel.toTuple(), axis=-1)
+        row, grip = divmod(int(distances.argmin()), distances.shape[1])
+        if distances[row, grip] > _REACH * theme().scale:
+            return None
+        return _Reshape(self._canvas, world, row, grip, QPointF(*pixels[row, grip]) - pixel)
+
+
+class _Reshape(Drag):
+    def __init__(self, canvas: Canvas, world: World, row: int, grip: int, slip: QPointF) -> None:
+        self._canvas, self._world, self._row, self._grip, self._slip = canvas, world, row, grip, slip
+        self._latest = world
+
+    def move(self, pixel: QPointF) -> None:
+        canvas, world, mixture = self._canvas, self._world, self._world.distribution
+        scene, view = canvas.document.scene, canvas.view
+        if scene.visible_world != self._latest:  # a key has changed the world under the gesture
+            return
+        assert isinstance(mixture, Mixture)
+        x, y = canvas.landing(view.to_data(pixel + self._slip)).tolist()
+        components = list(mixture.components)
+        try:
+            only_x = view.on_line or world.on_line
+            components[self._row] = _reshaped(components[self._row], self._grip, x, None if only_x else y)
+        except ValueError:  # past a limit, such as a spread of 0, the component stays as it last was
+            return
+        self._latest = replace(world, distribution=replace(mixture, components=tuple(components)))
+        canvas.document.edit("Move component", scene.with_world(self._latest), gesture=self)
+
+
+def _reshaped(old: Gaussian, grip: int, x: float, y: float | None) -> Gaussian:
+    """The two outer grips are the columns of the component's `shape`."""
+    if grip == _MEAN:
+        return replace(old, x=x, y=old.y if y is None else y)
+    across, shared, upward = old.shape[np.tril_indices(2)].tolist()
+    if grip == _ACROSS:
+        across = float(exact(x) - exact(old.x))
+    if y is None:
+        return replace(old, sigma_x=across)
+    shared, upward = (y - old.y, upward) if grip == _ACROSS else (shared, max(y - old.y, 0.0))
+    sigma_y = float(f"{math.hypot(shared, upward):.4g}")
+    return replace(old, sigma_x=across, sigma_y=sigma_y, correlation=round(shared / (sigma_y or 1), 3) + 0.0)

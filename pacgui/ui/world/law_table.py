@@ -1,0 +1,122 @@
+"""A distribution as a table of numbers that can be typed over."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+
+from pacgui.ui.widgets import described
+from pacgui.worlds import Atom, Atoms, Distribution, Gaussian, Mixture, UniformBox, UniformInterval
+from pacgui.worlds.presets import PRESETS
+
+_HEADINGS = {"sigma_x": "σ of x", "sigma_y": "σ of y"}
+_LABELS = {"+": 1, "+1": 1, "1": 1, "-": -1, "-1": -1}
+
+
+class Kind(NamedTuple):
+    title: str
+    start: Distribution
+    row_type: Callable[..., Any]
+    fields: tuple[str, ...]
+    join: Callable[[tuple[Any, ...]], Distribution] | None = None  # for a law of several rows, each with a label
+
+
+KINDS = (
+    Kind("Uniform on a box", UniformBox(), UniformBox, UniformBox.__struct_fields__),
+    Kind("Uniform on an interval", UniformInterval(), UniformInterval, UniformInterval.__struct_fields__),
+    Kind(
+        "Gaussians in the plane",
+        PRESETS["two-clouds"].world.distribution,
+        Gaussian,
+        Gaussian.__struct_fields__,
+        Mixture,
+    ),
+    Kind(
+        "Gaussians on the line",
+        PRESETS["two-bells"].world.distribution,
+        Gaussian,
+        ("x", "sigma_x", "weight", "label"),
+        lambda components: Mixture(components, dimension=1),
+    ),
+    Kind(
+        "Finitely many atoms",
+        Atoms((Atom(0.25, 0.5, label=-1), Atom(0.75, 0.5))),
+        Atom,
+        Atom.__struct_fields__,
+        Atoms,
+    ),
+)
+
+
+def kind_of(law: Distribution) -> Kind:
+    alike = (kind for kind in KINDS if type(kind.start) is type(law))
+    return next(kind for kind in alike if isinstance(law, Atoms) or kind.start.on_line == law.on_line)
+
+
+def typed_number(name: str, text: str) -> float:
+    try:
+        return float(text.replace("−", "-"))
+    except ValueError:
+        raise ValueError(f"{name} must be a number, not “{text}”") from None
+
+
+def number_text(value: float) -> str:
+    return repr(float(value)).removesuffix(".0")
+
+
+def _value(field: str, text: str) -> float:
+    if field != "label":
+        return typed_number(_HEADINGS.get(field, field), text)
+    if (label := _LABELS.get(text.strip().replace("−", "-"))) is None:
+        raise ValueError(f"a label must be + or −, not “{text}”")
+    return label
+
+
+class LawTable(QTableWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.kind = KINDS[0]
+        described(self, "Parameters", "Type over a number to change it. Weights are relative.")
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.setTabKeyNavigation(False)
+
+    def show_law(self, law: Distribution) -> None:
+        self.kind = kind_of(law)
+        rows = law.components if isinstance(law, Mixture) else law.atoms if isinstance(law, Atoms) else [law]
+        self.clear()
+        self.setColumnCount(len(self.kind.fields))
+        self.setRowCount(len(rows))
+        self.setHorizontalHeaderLabels([_HEADINGS.get(field, field) for field in self.kind.fields])
+        for column, field in enumerate(self.kind.fields):
+            for row, part in enumerate(rows):
+                value = getattr(part, field)
+                text = number_text(value) if field != "label" else "+" if value > 0 else "−"
+                self.setItem(row, column, QTableWidgetItem(text))
+
+    def copy_row(self) -> None:
+        texts = self._texts(max(self.currentRow(), 0))
+        self.insertRow(last := self.rowCount())
+        for column, text in enumerate(texts):
+            self.setItem(last, column, QTableWidgetItem(text))
+        self.setCurrentCell(last, 0)
+
+    def drop_row(self) -> None:
+        if self.rowCount() > 1:
+            self.removeRow(self.currentRow() if self.currentRow() >= 0 else self.rowCount() - 1)
+
+    def law(self) -> Distribution:
+        self.setCurrentCell(-1, -1)  # takes in a cell that is still being typed
+        rows = []
+        for row in range(self.rowCount()):
+            try:
+                values = {
+                    field: _value(field, text) for field, text in zip(self.kind.fields, self._texts(row), strict=True)
+                }
+                rows.append(self.kind.row_type(**values))
+            except ValueError as error:
+                raise ValueError(f"in row {row + 1}, {error}") from None
+        law: Distribution = self.kind.join(tuple(rows)) if self.kind.join else rows[0]
+        return law
+
+    def _texts(self, row: int) -> list[str]:
+        return [item.text() if (item := self.item(row, column)) else "" for column in range(self.columnCount())]

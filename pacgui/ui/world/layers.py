@@ -1,0 +1,142 @@
+"""The world on the canvas: where points come from, the best rule, and where the fit departs from it."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QAction, QPainter
+
+from pacgui.geometry.outlines import Outline, convex_outline
+from pacgui.geometry.points import Box, Floats, Mask, Points
+from pacgui.geometry.regions import Intervals
+from pacgui.ui.document import Document
+from pacgui.ui.drawing import View, paint_outline, paint_symbols
+from pacgui.ui.plot import Key, Layer
+from pacgui.ui.theme import theme, tint
+from pacgui.worlds import Atoms, Gaussian, Mixture, World
+from pacgui.worlds.bayes import bayes_outline, bayes_rule
+from pacgui.worlds.pieces import line_spans
+
+_DASHED = Qt.PenStyle.DashLine
+_TURN = np.linspace(0, math.tau, 90)
+_UNIT_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+
+
+def label_color(world: World, label: int) -> str:
+    """Return the color of a component or an atom. Under a target, its own label means nothing."""
+    colors = theme()
+    return colors.truth if world.target else colors.positive if label > 0 else colors.negative
+
+
+def bell(world: World, component: Gaussian, view: View, steps: Floats) -> Points:
+    """Return pixels on a component's density curve, `steps` standard deviations from its mean; − hangs downward."""
+    assert isinstance(world.distribution, Mixture)
+    tallest = max(each.weight / each.sigma_x for each in world.distribution.components)
+    height = 0.42 * view.rect.height() * component.weight / component.sigma_x / tallest
+    pixels = view.marks(np.column_stack([component.x + component.sigma_x * steps, np.zeros(len(steps))]))
+    pixels[:, 1] -= (1 if world.target else component.label) * height * np.exp(-(steps**2) / 2)
+    return pixels.clip(-1e5, 1e5)
+
+
+def _support_rect(world: World, view: View) -> QRectF:
+    """Return the pixels of a uniform law's box, or of the band above and below its interval."""
+    (left, bottom), _, (right, top), _ = view.to_pixels(world.frame.corners).clip(-1e4, 1e4).tolist()
+    if view.on_line or world.on_line:
+        top, bottom = view.rect.top() - 9, view.rect.bottom() + 9
+    return QRectF(left, top, right - left, bottom - top)
+
+
+class DistributionLayer(Layer):
+    depth = 10
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._atoms: tuple[World, Points, list[tuple[int, float, Mask]]] | None = None
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        if (world := self._document.scene.visible_world) is None:
+            return
+        law, colors = world.distribution, theme()
+        if isinstance(law, Atoms):
+            self._paint_atoms(painter, view, world, law)
+        elif isinstance(law, Mixture):
+            for component in law.components:
+                _paint_component(painter, view, world, component)
+        elif view.on_line or law.on_line:
+            reach, level = _support_rect(world, view), float(view.marks(np.zeros((1, 2)))[0, 1].clip(-1e4, 1e4))
+            painter.setPen(colors.pen(colors.truth, 4))
+            painter.drawLine(QLineF(reach.left(), level, reach.right(), level))
+        else:
+            painter.setPen(colors.pen(colors.truth, 1))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(_support_rect(world, view))
+
+    def _paint_atoms(self, painter: QPainter, view: View, world: World, law: Atoms) -> None:
+        """An atom's area shows its weight. Atoms of one size and label are painted together."""
+        if self._atoms is None or self._atoms[0].distribution is not law:
+            weights, labels = np.array([atom.weight for atom in law.atoms]), law.labels
+            largest = np.interp(math.log10(len(weights)), (1.5, 3), (14, 4))
+            kinds = labels * np.ceil(largest * np.sqrt(weights / weights.max())).clip(2)
+            groups = [(int(np.sign(kind)), abs(kind), kinds == kind) for kind in np.unique(kinds).tolist()]
+            self._atoms = world, law.points, groups
+        pixels = view.marks(self._atoms[1])
+        for label, radius, chosen in self._atoms[2]:
+            color = tint(label_color(world, label), 0.2)
+            paint_symbols(painter, pixels[chosen & view.shows(pixels)], "dot", color, radius * theme().scale)
+
+
+def _paint_component(painter: QPainter, view: View, world: World, component: Gaussian) -> None:
+    color = label_color(world, component.label)
+    if view.on_line or world.on_line:
+        painter.setPen(theme().pen(color, 1.5))
+        painter.drawPolyline([QPointF(*at) for at in bell(world, component, view, np.linspace(-4, 4, 81)).tolist()])
+        return
+    for deviations in (1, 2):
+        ring = deviations * _UNIT_CIRCLE @ component.shape.T + (component.x, component.y)
+        paint_outline(painter, view, convex_outline(ring, view.box.grown(0.05)), color, fill=0.05, width=0.6)
+
+
+@lru_cache(maxsize=4)
+def _best_outline(world: World, box: Box, on_line: bool) -> Outline | None:
+    """Return the target or the Bayes rule, or None where it has no picture: a planar shape has none on the line."""
+    if isinstance(world.distribution, Atoms) and world.target is None:
+        return None
+    if not on_line:
+        return bayes_outline(world, box)
+    rule = bayes_rule(world)
+    if rule is not None and world.on_line:
+        return Intervals(tuple(np.ravel(line_spans(rule, world.frame)).tolist())).outline(box)
+    return rule.outline(box) if isinstance(rule, Intervals) and not rule.axis else None
+
+
+class TruthLayer(Layer):
+    depth = 45
+
+    def __init__(self, document: Document, show_errors: QAction) -> None:
+        self._document, self._show_errors = document, show_errors
+
+    @property
+    def _shows_errors(self) -> bool:
+        return self._show_errors.isChecked() and len(self._document.scene.sample) > 0
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        world, fit = self._document.scene.visible_world, self._document.fitting.fit
+        if world is None or (best := _best_outline(world, view.box.grown(0.05), view.on_line)) is None:
+            return
+        paint_outline(painter, view, best, theme().truth, fill=0, width=2.2, style=_DASHED)
+        if fit is not None and self._shows_errors:
+            if not isinstance(world.distribution, Mixture | Atoms):
+                painter.setClipRect(_support_rect(world, view), Qt.ClipOperation.IntersectClip)
+            either = [ring for ring in (*best, *view.outline(fit.hypothesis)) if len(ring) > 2]
+            paint_outline(painter, view, either, theme().mistake, fill=0.28, width=0)  # even-odd: in just one
+
+    def legend(self) -> list[Key]:
+        scene = self._document.scene
+        world = scene.visible_world
+        if world is None or _best_outline(world, world.frame, scene.hypothesis_class.on_line) is None:
+            return []
+        keys = [Key("target" if world.target else "Bayes rule", theme().truth, "line", _DASHED)]
+        is_every_error = world.target is not None and not world.noise
+        name = "error region" if is_every_error else "disagreement"
+        return [*keys, Key(name, theme().mistake, "area")] if self._shows_errors else keys

@@ -1,0 +1,161 @@
+"""The strip under the canvas. Without a world or a test set it is one quiet line."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRegularExpression, QSignalBlocker, Qt
+from PySide6.QtGui import QAction, QRegularExpressionValidator
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QToolButton, QVBoxLayout, QWidget
+
+from pacgui.sample import MAX_POINTS
+from pacgui.ui.widgets import Text, described, plain_tooltip, row
+from pacgui.ui.world.commands import MYSTERY, Commands
+from pacgui.ui.world.held_out import HeldOutReadout
+from pacgui.ui.world.readout import RiskReadout
+from pacgui.worlds.presets import PRESETS
+from pacgui.worlds.world import MAX_SEED
+
+
+class SeedField(QLineEdit):
+    """Seeds are too long for a spin box."""
+
+    def __init__(self, commands: Commands, tooltip: str, on_seed: Callable[[int], None]) -> None:
+        super().__init__()
+        self._commands, self._on_seed = commands, on_seed
+        described(self, "Seed", tooltip)
+        self.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,19}"), self))
+        self.setMinimumWidth(44)
+        self.setMaximumWidth(90)
+        self.editingFinished.connect(self._apply)
+        commands.document.changed.connect(self._show_seed)
+        self._show_seed()
+
+    def _show_seed(self) -> None:
+        self.setText(str(self._commands.scene.seed))
+        self.setCursorPosition(0)
+
+    def _apply(self) -> None:
+        if self.text() and int(self.text()) > MAX_SEED:
+            self._commands.window.complain(f"A seed is at most {MAX_SEED}.")
+        elif self.text() and int(self.text()) != self._commands.scene.seed:
+            self._on_seed(int(self.text()))
+        self._show_seed()
+
+
+def _button(action: QAction, text: str, tooltip: str) -> QToolButton:
+    action.setIconText(text)
+    keys = "" if action.shortcut().isEmpty() else f" ({action.shortcut().toString()})"
+    action.setToolTip(plain_tooltip(tooltip + keys))
+    control = QToolButton()
+    control.setDefaultAction(action)
+    control.setAccessibleName(text)
+    return control
+
+
+def _line(*items: QWidget | None) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(row(*items))
+    return widget
+
+
+class WorldStrip(QWidget):
+    def __init__(self, commands: Commands) -> None:
+        super().__init__()
+        self.setObjectName("worldStrip")
+        self.commands = commands
+        self.picker = described(QComboBox(), "World", "The law that points and labels are drawn from")
+        self.picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.picker.setMinimumContentsLength(13)
+        self.picker.addItem("No world")
+        for name, preset in PRESETS.items():
+            self.picker.addItem(preset.title, name)
+            self.picker.setItemData(self.picker.count() - 1, preset.description, Qt.ItemDataRole.ToolTipRole)
+        self.picker.addItem(MYSTERY)
+        self.picker.setMaxVisibleItems(self.picker.count())
+        self.picker.activated.connect(self._pick)
+        self.invitation = Text("Pick a world to draw points and see true risk.", color="muted")
+        self.hide_button = _button(commands.hide, "Hide", "Hide the world for a guessing game, or reveal it")
+        self.seed = SeedField(commands, "The same seed draws the same points", commands.draw_sample)
+        self._guess = _button(commands.guess, "Guess", "Put your own hypothesis on the canvas, to drag into place")
+        self._edit = _button(commands.edit, "Edit…", "Change the distribution, the labels or the noise")
+        self._choosing = _line(self._edit, self._guess, self.hide_button, None, Text("Seed", wrap=False), self.seed)
+
+        self.size_box = described(QSpinBox(), "Sample size", "m, the number of points to draw")
+        self.size_box.setRange(1, MAX_POINTS)
+        self.size_box.setPrefix("m = ")
+        self.size_box.valueChanged.connect(self._set_size)
+        self.size_box.lineEdit().returnPressed.connect(commands.draw.trigger)
+        self._drawing = _line(
+            self.size_box,
+            _button(commands.draw, "Draw", "Draw m points with this seed"),
+            _button(commands.one_more, "One more", "Draw one more point"),
+            _button(commands.fresh, "Fresh", "Draw m new points with the next seed"),
+            _button(commands.play, "Play", "Bring the m points in one at a time"),
+            None,
+        )
+        self.readout = RiskReadout(commands.document)
+
+        self.share = described(QSpinBox(), "Held-out share", "The share of the points that the fit may not see")
+        self.share.setRange(1, 99)
+        self.share.setSuffix("% held out")
+        self.share.setKeyboardTracking(False)
+        self.share.valueChanged.connect(lambda percent: commands.split_off(percent / 100))
+        self.split_seed = SeedField(commands, "The same seed holds out the same points", self._split_again)
+        self._splitting = _line(self.share, Text("Seed", wrap=False), self.split_seed)
+        remove = _button(commands.remove_test, "Remove", "Drop the test set; points that were split off come back")
+        self._testing = _line(Text("Test set", wrap=False), self._splitting, remove, None)
+        self.held_out = HeldOutReadout(commands.document)
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 2, 0, 0)
+        layout.setSpacing(3)
+        layout.addLayout(first := row(self.picker, self.invitation, self._choosing))
+        first.setStretch(1, 1)
+        first.setStretch(2, 1)
+        for part in (self._drawing, self.readout, self._testing, self.held_out):
+            layout.addWidget(part)
+        commands.size_changed.connect(self._show_size)
+        commands.document.changed.connect(self._refresh)
+        self._show_size()
+        self._refresh()
+
+    def _pick(self, index: int) -> None:
+        if name := self.picker.itemData(index):
+            self.commands.choose(name)
+        elif index:
+            self.commands.choose_mystery()
+        else:
+            self.commands.remove_world()
+        self._refresh()
+
+    def _set_size(self, size: int) -> None:
+        self.commands.size = size
+
+    def _show_size(self) -> None:
+        self.size_box.setValue(self.commands.size)
+
+    def _split_again(self, seed: int) -> None:
+        self.commands.split_off(self._held_out_share(), seed)
+
+    def _held_out_share(self) -> float:
+        scene = self.commands.scene
+        return len(scene.test) / (len(scene.test) + len(scene.sample)) if scene.test else 0.0
+
+    def _refresh(self) -> None:
+        scene = self.commands.scene
+        self.invitation.setVisible(scene.world is None)
+        for part in (self._choosing, self._drawing):
+            part.setVisible(scene.world is not None)
+        self._edit.setVisible(not scene.hidden)
+        self._guess.setVisible(scene.hidden)
+        self._testing.setVisible(scene.test is not None)
+        self._splitting.setVisible(scene.test_is_split and len(scene.sample) > 0)
+        if scene.test and abs(self.share.value() / 100 - self._held_out_share()) > 0.5 / (
+            len(scene.sample) + len(scene.test)
+        ):
+            with QSignalBlocker(self.share):
+                self.share.setValue(round(100 * self._held_out_share()))
+        self.commands.hide.setIconText("Reveal" if scene.hidden else "Hide")
+        self.hide_button.setAccessibleName(self.commands.hide.iconText())
+        names = [name for name, preset in PRESETS.items() if preset.world == scene.visible_world]
+        self.picker.setPlaceholderText("Hidden world" if scene.hidden else "Custom world")
+        self.picker.setCurrentIndex(self.picker.findData(names[0]) if names else -1 if scene.world else 0)
