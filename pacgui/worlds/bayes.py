@@ -27,7 +27,7 @@ def log_odds(mixture: Mixture, points: Points) -> Floats:
             v = ((points[:, 1] - c.y) / c.sigma_y - c.correlation * u) / slant
             log_density -= math.log(c.sigma_y * slant) + v * v / 2
         totals[c.label] = np.logaddexp(totals[c.label], log_density)
-    return totals[1] - totals[-1]
+    return np.asarray(totals[1] - totals[-1])
 
 
 @lru_cache(maxsize=8)

@@ -112,7 +112,7 @@ def _search(
 
 def _whole(weights: Floats) -> Ints:
     """Scale to whole numbers, none of which loses its sign."""
-    return (np.sign(weights) * np.ceil(np.abs(weights) * _UNITS)).astype(np.int64)
+    return np.asarray(np.sign(weights) * np.ceil(np.abs(weights) * _UNITS), dtype=np.int64)
 
 
 def _verdict(weights: Ints, inside: Mask, ceiling: int) -> bool | None:
@@ -166,7 +166,7 @@ def _on_line(world: World, meter: LineMeter, chosen: HypothesisClass, stop: Stop
     points = np.column_stack([middles, np.zeros(len(middles))])
     gains = np.diff(meter.gain_below(cuts))
     signs = Intervals(tuple(np.ravel(spans).tolist())).predict(points) * ((low < middles) & (middles < high))
-    weights = _whole(signs * np.maximum(np.abs(gains), 1e-300))  # a far tail has mass, though floats lose it
+    weights = signs * _whole(np.maximum(np.abs(gains), 1e-300))  # a far tail has mass, though floats lose it
     inside, ceiling, _ = _search(chosen, points, weights, stop)
     risk = noisy_risk(world, meter.positive - gains[inside].sum(), meter.gain(Empty())[1])
     return LeastRisk(risk.value, bool(weights[inside].sum() == ceiling), _verdict(weights, inside, ceiling), risk.error)
