@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from pacgui.classes.base import HypothesisClass
 from pacgui.classes.solvers.base import Choice, Sites
-from pacgui.geometry.points import Mask, as_points
+from pacgui.geometry.points import Ints, Mask, as_points
 from pacgui.geometry.regions import Hypothesis
 from pacgui.sample import as_labels
 from pacgui.work import Stop
@@ -61,26 +61,24 @@ class Shattering:
         solver = self.hypothesis_class.solver
         if len(self.sites) <= solver.counting_limit:
             return solver.count_labelings(self.sites, self.stop)
-        return 1 << len(self.sites) if self._sites_are_shattered() else None
+        distinct = Shattering(self.hypothesis_class, self.sites.points, self.stop)
+        return distinct.total if distinct.shattered else None
 
     @cached_property
     def realizable(self) -> Mask | None:
         """Whether each labeling is realizable, indexed by its code (see `spelled`). None for too many points."""
-        if len(self) > MOST_LISTED:
-            return None
         solver = self.hypothesis_class.solver
-        if len(self.sites) <= solver.listing_limit:
-            of_sites = solver.labelings(self.sites, self.stop)
-        elif self._sites_are_shattered():
-            of_sites = np.arange(1 << len(self.sites))
-        else:
+        if len(self) > min(MOST_LISTED, solver.listing_limit):
             return None
         codes = np.zeros(1, dtype=np.int64)  # of the points, for each labeling of the sites
         for bits in self.sites.merged(1 << np.arange(len(self))):
             codes = np.concatenate([codes, codes + bits])
         realizable = np.zeros(self.total, dtype=np.bool_)
-        realizable[codes[of_sites]] = True
+        realizable[codes[solver.labelings(self.sites, self.stop)]] = True
         return realizable
+
+    def part(self, rows: Ints) -> "Shattering":
+        return Shattering(self.hypothesis_class, self.points[rows], self.stop)
 
     def allows(self, positive: Mask) -> bool:
         """Return whether some hypothesis is + on exactly these of the points."""
@@ -97,9 +95,6 @@ class Shattering:
         if inside[self.sites.site_of[~positive]].any():
             return None
         return self.hypothesis_class.solver.realize(self.sites, inside, self.stop)
-
-    def _sites_are_shattered(self) -> bool:
-        return bool(Shattering(self.hypothesis_class, self.sites.points, self.stop).shattered)
 
 
 def shatter(hypothesis_class: HypothesisClass, points: ArrayLike, *, stop: Stop | None = None) -> Shattering:

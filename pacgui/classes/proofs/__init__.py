@@ -1,0 +1,1 @@
+"""Both halves of each VC proof, and the reasons why labelings fail."""

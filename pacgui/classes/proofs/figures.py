@@ -1,0 +1,71 @@
+"""Exact geometry on the few points that an argument is about."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+
+from pacgui.classes.proofs.base import Figure, Reason
+from pacgui.classes.solvers.hull import convex_hull
+from pacgui.classes.solvers.plane import prepare_plane
+from pacgui.geometry.exact import ExactPoint, exact
+from pacgui.geometry.points import Ints, Mask, Points
+from pacgui.geometry.regions import Polygon, Polynomial
+
+
+def decimals(points: Points) -> list[ExactPoint]:
+    return [(exact(x), exact(y)) for x, y in points.tolist()]
+
+
+def turn(a: ExactPoint, b: ExactPoint, c: ExactPoint) -> Fraction:
+    """Return twice the signed area of a triangle: positive for a left turn, and 0 for points in line."""
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+
+def in_line(points: Points) -> bool:
+    first, *between, last = decimals(points)
+    return not any(turn(first, last, point) for point in between)
+
+
+def hull_corners(points: Points) -> Ints:
+    return convex_hull(prepare_plane(points), np.arange(len(points)))
+
+
+def hull(points: Points) -> Polygon:
+    return Polygon(tuple(decimals(points[hull_corners(points)])))
+
+
+def ring(size: int) -> Points:
+    """Return the corners of a nearly regular polygon in the unit square, from the top."""
+    angles = np.arange(size) * math.tau / size
+    return (0.5 + 0.4 * np.column_stack([np.sin(angles), np.cos(angles)])).round(2)
+
+
+def dependence(points: Points, degree: int) -> list[Fraction] | None:
+    """Return weights λ, not all 0, with Σ λ_i p(point_i) = 0 for every polynomial p up to `degree`, if there are any.
+
+    Elimination stops at the first point whose monomials depend on those before it, so no part of the points with
+    nonzero weights is dependent by itself. p = 1 shows that the weights add up to 0.
+    """
+    powers = Polynomial.powers(degree)
+    pivots: list[tuple[int, list[Fraction]]] = []
+    for index, (x, y) in enumerate(decimals(points)):
+        row = [x**i * y**j for i, j in powers] + [Fraction(index == other) for other in range(len(points))]
+        for column, pivot in pivots:
+            if factor := row[column] / pivot[column]:
+                row = [entry - factor * above for entry, above in zip(row, pivot, strict=True)]
+        leading = next(column for column, entry in enumerate(row) if entry)
+        if leading >= len(powers):
+            return row[len(powers) :]
+        pivots.append((leading, row))
+    return None
+
+
+def enclosed(points: Points, outer: Mask, is_positive: bool, shape: str) -> Reason:
+    """Say that one point lies in the segment or triangle of the `outer` ones, and so in any convex `shape` that does."""
+    held, others = "−+" if is_positive else "+−"
+    place, name = (
+        ("on the segment between two", "segment") if outer.sum() == 2 else ("in the triangle of three", "hull")
+    )
+    figure = Figure(hull(points[outer]), f"{name} of the {others}", "positive" if is_positive else "negative")
+    return Reason(f"A {held} lies {place} {others}, so any {shape} that holds those holds it too.", (figure,))

@@ -1,0 +1,78 @@
+"""Triangles, convex sets and the memorizer."""
+
+import math
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from pacgui.classes.proofs.base import Figure, FiniteProof, Proof, Reason
+from pacgui.classes.proofs.figures import decimals, enclosed, hull, hull_corners, ring, turn
+from pacgui.geometry.exact import ExactPoint
+from pacgui.geometry.points import Mask, Points
+from pacgui.geometry.regions import Polygon
+
+
+def _passes_through(a: ExactPoint, b: ExactPoint, region: Polygon) -> bool:
+    """Return whether the segment between two points outside a polygon meets it."""
+    if any(turn(a, b, corner) == 0 and min(a, b) < corner < max(a, b) for corner in region.corners):
+        return True
+    sides = pairwise((*region.corners, region.corners[0]))
+    return any(turn(a, b, c) * turn(a, b, d) < 0 and turn(c, d, a) * turn(c, d, b) < 0 for c, d in sides)
+
+
+class TriangleProof(FiniteProof):
+    why_shattered = "Around a ring of 7 points, the − form at most 3 runs of neighbors. Each side of a triangle can cut off one run."
+    why_no_more = (
+        "If one of 8 points lies in the hull of the others, label it − and the rest +. If not, they form a ring: label "
+        "them + and − in turn. Then each of the four − needs a side of its own."
+    )
+
+    def layout(self, size: int) -> Points:
+        return ring(size)
+
+    def refute(self, points: Points) -> Mask:
+        corners, positive = hull_corners(points), np.ones(len(points), dtype=np.bool_)
+        inner = np.setdiff1d(np.arange(len(points)), corners)
+        positive[inner[0] if len(inner) else corners[1::2]] = False
+        return positive
+
+    def explain(self, points: Points, positive: Mask) -> Reason:
+        region, negatives = hull(points[positive]), decimals(points[~positive])
+        if region.contains(points[~positive]).any():
+            return enclosed(points, positive, True, "triangle")
+        if not all(_passes_through(a, b, region) for a, b in combinations(negatives, 2)):
+            text = "Every − lies outside the hull of the +, but no three lines that cut them all off close around it."
+        elif len(negatives) > 3:
+            text = f"No line cuts two of these − off from the hull of the +, so they need {len(negatives)} sides."
+        else:
+            text = "Each of these − needs a side of its own, and three such sides never close around the +."
+        return Reason(text, (Figure(region, "hull of the +"),))
+
+
+class ConvexProof(Proof):
+    why_shattered = "On a ring, the hull of the + is a convex set that holds no other point, however many there are."
+
+    def layout(self, size: int) -> Points:
+        return ring(size)
+
+    def explain(self, points: Points, positive: Mask) -> Reason:
+        """A point of a hull lies in a segment or triangle of its corners (Carathéodory)."""
+        return enclosed(points, positive, True, "convex set")
+
+    def degeneracy(self, points: Points) -> Reason | None:
+        corners = hull_corners(points)
+        if len(corners) != len(points) - 1:
+            return None
+        return Reason(
+            f"One of these {len(points)} points lies in the hull of the others.", (Figure(hull(points), "hull", "ink"),)
+        )
+
+
+class MemorizerProof(Proof):
+    why_shattered = "The memorizer is + on exactly the points that it is told to be, so any distinct points will do."
+
+    def layout(self, size: int) -> Points:
+        """Return a sunflower's spiral, to show that no special position is needed."""
+        steps = np.arange(size)
+        seeds = 0.4 * np.sqrt((steps + 0.5) / size) * np.exp(1j * steps * math.pi * (3 - math.sqrt(5)))
+        return (0.5 + np.column_stack([seeds.real, seeds.imag])).round(2)

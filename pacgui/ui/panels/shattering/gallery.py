@@ -1,0 +1,260 @@
+"""A scrolling grid of labelings. Only the thumbnails on screen exist."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QMouseEvent,
+    QPaintEngine,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+
+from pacgui.theory.shattering import spelled
+from pacgui.ui.drawing import View, paint_marks, paint_outline, paint_symbols
+from pacgui.ui.panel import Panel
+from pacgui.ui.panels.shattering.survey import Filter, Request, Sheet, Subject, Witness, browse
+from pacgui.ui.theme import theme, tint
+
+_GAP = 4
+_Backdrop = tuple[bool, Witness | None]  # whether the labeling is realizable, and its witness once that is placed
+
+
+class Gallery(QAbstractScrollArea):
+    changed = Signal()  # there is a new sheet
+    picked = Signal(int)  # the code of a labeling
+    entered = Signal()
+
+    def __init__(self, panel: Panel, name: str) -> None:
+        super().__init__()
+        self.sheet: Sheet | None = None
+        self.chosen: int | None = None
+        self._document = panel.document
+        self._subject: Subject | None = None
+        self._filter: Filter | None = None
+        self._columns, self._pitch = 1, QSize(70, 70)
+        self._pixmaps: dict[_Backdrop, QPixmap] = {}
+        self._job = panel.job(self._receive, grace_ms=1000)
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumHeight(60)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def survey(self, subject: Subject | None) -> None:
+        """Show the labelings of `subject` once they are known. Until then, the last ones stay."""
+        self._subject = subject
+        if subject is None:
+            self._job.cancel()
+            self.clear()
+        self._request()
+
+    def clear(self) -> None:
+        self.sheet = None
+        self.restyle()
+
+    def set_filter(self, chosen: Filter) -> None:
+        self._filter = chosen
+        self._request()
+
+    def choose(self, code: int | None) -> None:
+        self.chosen = code
+        self.viewport().update()
+
+    def restyle(self) -> None:
+        self._pixmaps.clear()
+        self._lay_out()
+        self.viewport().update()
+
+    def on_screen(self) -> range:
+        """Return the places in the list that are at least partly visible."""
+        first, capacity = self._window()
+        return range(first, min(first + capacity, 0 if self.sheet is None else len(self.sheet.codes)))
+
+    def cell(self, place: int) -> QRectF:
+        line, column = divmod(place, self._columns)
+        width, height = self._pitch.width(), self._pitch.height()
+        return QRectF(
+            column * width + 1, line * height + 1 - self.verticalScrollBar().value(), width - _GAP, height - _GAP
+        )
+
+    def reveal(self, place: int) -> None:
+        cell, bar = self.cell(place), self.verticalScrollBar()
+        below = max(0, cell.bottom() + 2 - self.viewport().height())
+        bar.setValue(bar.value() + round(min(cell.top() - 1, below)))
+
+    def _window(self) -> tuple[int, int]:
+        top, pitch = self.verticalScrollBar().value(), self._pitch.height()
+        first, last = top // pitch, (top + self.viewport().height() - 1) // pitch
+        return first * self._columns, (last + 1 - first) * self._columns
+
+    def _request(self) -> None:
+        if self._subject is not None and self.isVisible():
+            request = Request(self._subject, self._filter, *self._window())
+            self._job.submit(partial(browse, request, self.sheet), key=request)
+
+    def _receive(self, sheet: Sheet) -> None:
+        before, self.sheet = self.sheet, sheet
+        if not (before and before.filter == sheet.filter and before.survey.listed.resembles(sheet.survey.listed)):
+            self._pixmaps.clear()
+            self.verticalScrollBar().setValue(0)
+        self._lay_out()
+        self.viewport().update()
+        self.changed.emit()
+
+    def _lay_out(self) -> None:
+        """Size the cells so that a few labelings fill the room, and many stay legible."""
+        bar = self.verticalScrollBar()
+        if self.sheet is None:
+            bar.setRange(0, 0)
+            return
+        listed, scale = self.sheet.survey.listed, theme().scale
+        on_line, room = listed.hypothesis_class.on_line, self.maximumViewportSize()
+        least = scale * (50 + 13 * len(listed) if on_line else max(54 if len(listed) < 8 else 68, room.width() / 9))
+
+        def pitch(columns: int, width: int) -> QSize:
+            side = min(width // columns, round(scale * (400 if on_line else 190)))
+            return QSize(side, round(min(42 * scale, side)) if on_line else side)
+
+        def height(count: int, columns: int, width: int) -> int:
+            return math.ceil(count / columns) * pitch(columns, width).height()
+
+        width, total = max(room.width(), 40), 1 << len(listed)
+        fitting = [n for n in range(1, int(width / least) + 1) if height(total, n, width) <= room.height()]
+        if not fitting:
+            width -= bar.sizeHint().width()
+        columns = fitting[0] if fitting else max(1, int(width / least))
+        if (columns, pitch(columns, width)) != (self._columns, self._pitch):
+            first = self._window()[0]
+            self._columns, self._pitch = columns, pitch(columns, width)
+            self._pixmaps.clear()
+            bar.setValue(first // columns * self._pitch.height())
+        bar.setRange(0, max(0, height(len(self.sheet.codes), columns, width) - room.height()))
+        bar.setSingleStep(self._pitch.height() // 3)
+        bar.setPageStep(room.height())
+        self._request()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        self.viewport().update()
+        self._request()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.sheet is not None and event.button() == Qt.MouseButton.LeftButton:
+            for place in self.on_screen():
+                if self.cell(place).adjusted(0, 0, _GAP, _GAP).contains(event.position()):
+                    self.picked.emit(int(self.sheet.codes[place]))
+                    break
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, count = Qt.Key, 0 if self.sheet is None else len(self.sheet.codes)
+        page = self._columns * max(1, self.viewport().height() // self._pitch.height())
+        steps: dict[int, int] = {
+            key.Key_Space: 0,
+            **{key.Key_Left: -1, key.Key_Up: -self._columns, key.Key_PageUp: -page, key.Key_Home: -count},
+            **{key.Key_Right: 1, key.Key_Down: self._columns, key.Key_PageDown: page, key.Key_End: count},
+        }
+        if event.key() in (key.Key_Return, key.Key_Enter):
+            self.entered.emit()
+        elif event.key() in steps and self.sheet is not None and count:
+            step, current = steps[event.key()], self.place_of_chosen()
+            if current is None:
+                current, step = self.on_screen().start, step if abs(step) >= page else 0
+            place = min(max(current + step, 0), count - 1)
+            self.reveal(place)
+            self.picked.emit(int(self.sheet.codes[place]))
+        else:
+            event.ignore()
+
+    def place_of_chosen(self) -> int | None:
+        places = [] if self.sheet is None or self.chosen is None else np.flatnonzero(self.sheet.codes == self.chosen)
+        return int(places[0]) if len(places) else None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colors = theme()
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), QColor(colors.paper))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.sheet is not None and len(self.sheet.codes):
+                self._paint_cells(painter, self.sheet)
+            elif self.sheet is not None:
+                painter.setPen(QColor(colors.muted))
+                painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, "No labeling is impossible.")
+            if self.hasFocus() and self.chosen is None:
+                painter.setPen(colors.pen(colors.accent, 1, Qt.PenStyle.DotLine))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(self.viewport().rect().adjusted(0, 0, -1, -1))
+
+    def _paint_cells(self, painter: QPainter, sheet: Sheet) -> None:
+        colors, survey, places = theme(), sheet.survey, self.on_screen()
+        listed, codes = survey.listed, sheet.codes[places.start : places.stop]
+        cells = [self.cell(place) for place in places]
+        if not cells:
+            return
+        view = View(survey.frame, QRectF(QPointF(), cells[0].size()), listed.hypothesis_class.on_line)
+        backdrops = [(bool(survey.realizable[code]), sheet.witnesses.get(code)) for code in codes.tolist()]
+        if painter.paintEngine().type() == QPaintEngine.Type.Raster:
+            self._stamp(painter, view, cells, backdrops)
+        else:
+            for cell, backdrop in zip(cells, backdrops, strict=True):
+                painter.save()
+                painter.translate(cell.topLeft())
+                _paint_backdrop(painter, view, *backdrop)
+                painter.restore()
+
+        positive = spelled(codes, len(listed)).ravel()
+        corners = np.array([(cell.left(), cell.top()) for cell in cells]).repeat(len(listed), axis=0)
+        pixels = view.marks(np.tile(listed.points, (len(cells), 1)), positive) + corners
+        room = view.rect.width() / (2 + 1.5 * len(listed) if view.on_line else 11 + len(listed) ** 0.85)
+        radius = round(2 * min(max(room, 3), 5.5 * colors.scale)) / 2
+        paint_marks(painter, pixels, positive, radius)
+        if len(spotlight := self._document.spotlight) == 1:
+            pointed_at = np.tile(listed.rows == spotlight[0], len(cells))
+            paint_symbols(painter, pixels[pointed_at], "ring", QColor(colors.ink), 1.6 * radius)
+        for place in np.flatnonzero(codes == self.chosen):
+            painter.setPen(colors.pen(colors.accent, 2.5))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(cells[place])
+
+    def _stamp(self, painter: QPainter, view: View, cells: list[QRectF], backdrops: list[_Backdrop]) -> None:
+        """Paint from pictures kept since the last frame: stroking a region costs fifty times as much as copying it."""
+        density = painter.deviceTransform().m11()
+        size = (view.rect.size() * density).toSize()
+        self._pixmaps = {key: kept for key in backdrops if (kept := self._pixmaps.get(key)) and kept.size() == size}
+        for cell, backdrop in zip(cells, backdrops, strict=True):
+            if backdrop not in self._pixmaps:
+                self._pixmaps[backdrop] = pixmap = QPixmap(size)
+                pixmap.setDevicePixelRatio(density)
+                pixmap.fill(QColor(theme().paper))
+                with QPainter(pixmap) as own:
+                    own.setRenderHint(QPainter.RenderHint.Antialiasing)
+                    _paint_backdrop(own, view, *backdrop)
+            painter.drawPixmap(cell.topLeft(), self._pixmaps[backdrop])
+
+
+def _paint_backdrop(painter: QPainter, view: View, is_realizable: bool, witness: Witness | None) -> None:
+    """Paint all of a thumbnail but its points. An impossible one is hatched, which also reads in gray."""
+    colors, rect = theme(), view.rect
+    painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
+    if not is_realizable:
+        painter.fillRect(rect, tint(colors.mistake, 0.07))
+        painter.setPen(tint(colors.mistake, 0.3))
+        starts = range(0, int(rect.width() + rect.height()), round(8 * colors.scale))
+        painter.drawLines([QLineF(x, 0, x - rect.height(), rect.height()) for x in starts])
+    if view.on_line:
+        painter.setPen(tint(colors.muted, 0.45))
+        painter.drawLine(QLineF(0, view.line_height, rect.width(), view.line_height))
+    if witness is not None:
+        paint_outline(painter, view, witness.outline, colors.fit, fill=0.17, width=1)
+    painter.setPen(QColor(colors.faint) if is_realizable else tint(colors.mistake, 0.7))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(rect.adjusted(0.5, 0.5, -0.5, -0.5))

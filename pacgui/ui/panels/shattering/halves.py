@@ -1,0 +1,196 @@
+"""The two halves of a VC proof: some d points are shattered, and no d + 1 are."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.classes.proofs.base import FiniteProof
+from pacgui.sample import Sample
+from pacgui.theory.obstructions import refutation
+from pacgui.theory.shattered_sets import shattered_layout
+from pacgui.theory.shattering import MOST_LISTED
+from pacgui.ui.drawing import View, mark_radius, paint_marks, paint_outline, paint_symbols
+from pacgui.ui.panel import Panel
+from pacgui.ui.panels.shattering.gallery import Gallery
+from pacgui.ui.panels.shattering.page import Page
+from pacgui.ui.panels.shattering.preview import Finding, Preview, examine
+from pacgui.ui.panels.shattering.survey import Subject
+from pacgui.ui.theme import theme
+from pacgui.ui.widgets import Text, button, described, row
+from pacgui.words import counted
+from pacgui.work import Stop
+
+
+def _lay_out(kind: HypothesisClass, size: int | None, stop: Stop) -> tuple[Subject, str]:
+    points = shattered_layout(kind, size)
+    return Subject(kind, points, np.full(len(points), -1)), kind.proof().why_shattered  # in no row of the sample
+
+
+class ShatteredPage(Page):
+    def __init__(self, panel: Panel, preview: Preview) -> None:
+        super().__init__(panel, preview)
+        self._canvas = panel.canvas
+        self._layout: Subject | None = None
+        self.argument, self.note = Text(size=0.92), Text(size=0.92, color="muted")
+        self.gallery = Gallery(panel, "Labelings of a shattered set")
+        self.gallery.set_filter("all")
+        self.gallery.picked.connect(self.gallery.choose)
+        self.how_many = described(QSpinBox(suffix=" points"), "Number of points", "How many points to lay out")
+        self.how_many.setRange(2, MOST_LISTED)
+        self.how_many.setValue(5)
+        self.how_many.valueChanged.connect(panel.schedule_refresh)
+        self.lay_out = button(
+            "Put on the canvas", "Replace the sample by these points. Undo brings it back.", self._put
+        )
+        self.body.addWidget(self.argument)
+        self.body.addWidget(self.gallery, 1)
+        controls = row(self.how_many, self.note, self.lay_out)
+        controls.setStretch(1, 1)
+        self.body.addLayout(controls)
+        self._job = panel.job(self._show, grace_ms=0)
+        self.gallery.changed.connect(self._tell_if_partial)
+
+    def refresh(self) -> None:
+        kind = self.document.scene.hypothesis_class
+        size = self.how_many.value() if math.isinf(kind.vc_dimension) else None
+        self.how_many.setVisible(size is not None)
+        self._job.submit(partial(_lay_out, kind, size), key=(kind, size))
+        self.lay_out.setEnabled(bool(self._layout) and not self._job.is_busy)
+
+    def restyle(self) -> None:
+        self.gallery.restyle()
+
+    def table(self) -> Sequence[Sequence[object]] | None:
+        return None if self._layout is None else [("x", "y"), *self._layout.points.tolist()]
+
+    def _show(self, result: tuple[Subject, str]) -> None:
+        self._layout, why = result
+        size = len(self._layout)
+        if math.isinf(self._layout.hypothesis_class.vc_dimension):
+            self.say("Some set of every size is shattered, so d = ∞.")
+        else:
+            self.say(f"Some set of {counted(size, 'point')} is shattered, so d ≥ {size}.")
+        self.argument.setText(why)
+        self.lay_out.setEnabled(size > 0)
+        self.note.clear()
+        self.gallery.choose(None)
+        self.gallery.survey(self._layout if size else None)
+
+    def _tell_if_partial(self) -> None:
+        if (sheet := self.gallery.sheet) is not None:
+            shown, size = len(sheet.survey.listed), len(sheet.survey.subject)
+            self.note.setText(f"Shown for {shown} of the {size} points." if shown < size else "")
+
+    def _put(self) -> None:
+        if self._layout is not None:
+            sample = Sample(self._layout.points, np.resize([1, -1], len(self._layout)))
+            self.document.edit("Lay out shattered points", self.document.scene.with_sample(sample), selection=[])
+            self._canvas.fit_view()
+
+
+def _refute(subject: Subject, stop: Stop) -> tuple[Subject, str, Finding | None]:
+    proof = subject.hypothesis_class.proof()
+    assert isinstance(proof, FiniteProof)
+    has_enough = len(subject) > subject.hypothesis_class.vc_dimension
+    finding = examine(subject, refutation(subject.shattering(stop)), stop) if has_enough else None
+    return subject, proof.why_no_more, finding
+
+
+class _Picture(QWidget):
+    """An impossible labeling, with the figures of its reason."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.finding: Finding | None = None
+        self.setAccessibleName("The impossible labeling")
+        self.setMinimumHeight(50)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (finding := self.finding) is None or finding.labels is None:
+            return
+        colors, subject, rect = theme(), finding.subject, QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        frame, on_line = subject.frame(), subject.hypothesis_class.on_line
+        view = View.fitted(frame.grown(0.04), rect, on_line, math.isclose(frame.width, frame.height, rel_tol=1e-3))
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(colors.faint))
+            painter.drawRect(rect)
+            painter.setClipRect(rect)
+            for shape in finding.shapes():
+                color, outline = getattr(colors, shape.color), view.outline(shape.region)
+                paint_outline(painter, view, outline, color, fill=shape.fill, width=1.4, style=shape.style)
+            pixels, radius = view.marks(subject.points, finding.labels > 0), 0.8 * mark_radius(3 * len(subject))
+            paint_marks(painter, pixels, finding.labels > 0, radius)
+            paint_symbols(painter, pixels[finding.blamed], "ring", QColor(colors.mistake), 1.8 * radius)
+
+
+class NoMorePage(Page):
+    def __init__(self, panel: Panel, preview: Preview) -> None:
+        super().__init__(panel, preview)
+        self.argument, self.note, self.picture = Text(size=0.92), Text(size=0.92), _Picture()
+        self.hint = Text(size=0.92, color="muted")
+        self.on_canvas = button("Show on the canvas", "Preview this labeling on your points", self._follow_button)
+        self.on_canvas.setCheckable(True)
+        self.body.addWidget(self.argument)
+        self.body.addWidget(self.picture, 1)
+        self.body.addWidget(self.note)
+        controls = row(self.hint, self.on_canvas)
+        controls.setStretch(0, 1)
+        self.body.addLayout(controls)
+        self._job = panel.job(self._show)
+        self._wants_canvas = False
+        preview.ended.connect(self._release)
+
+    def enter(self) -> None:
+        self._wants_canvas = True
+        self._job.cancel()  # so that the same points give their result again
+
+    def refresh(self) -> None:
+        scene, selection = self.document.scene, self.document.selection
+        size = int(scene.hypothesis_class.vc_dimension) + 1
+        others = np.setdiff1d(np.arange(min(size, len(scene.sample))), selection[:size])
+        subject = self.subject(np.sort(np.concatenate([selection[:size], others])[:size]))
+        self._job.submit(partial(_refute, subject), key=subject)
+
+    def table(self) -> Sequence[Sequence[object]] | None:
+        if (finding := self.picture.finding) is None or finding.labels is None:
+            return None
+        points, labels = finding.subject.points.tolist(), finding.labels.tolist()
+        rows = [(*point, labels[index], int(index in finding.blamed)) for index, point in enumerate(points)]
+        return [("x", "y", "label", "in_obstruction"), *rows]
+
+    def _show(self, result: tuple[Subject, str, Finding | None]) -> None:
+        subject, why, finding = result
+        size = int(subject.hypothesis_class.vc_dimension) + 1
+        self.say(f"No set of {counted(size, 'point')} is shattered, so d < {size}.")
+        self.argument.setText(why)
+        self.picture.finding = finding
+        self.picture.update()
+        self.on_canvas.setEnabled(finding is not None)
+        if finding is None or finding.culprits is None:
+            self.note.setText(f"Add {counted(size - len(subject), 'more point')} to see this on your own.")
+            self.hint.clear()
+            return
+        self.note.setText("Your ringed points: " + finding.culprits.reason.text)
+        self.hint.setText(f"Drag them, or select any {size}." if size > 1 else "Drag it, or select another.")
+        if self._wants_canvas and self.isVisible():
+            self.preview.show(finding)
+            self.on_canvas.setChecked(self.preview.finding is not None)
+
+    def _follow_button(self) -> None:
+        if self.on_canvas.isChecked():
+            self.enter()
+            self.refresh()
+        else:
+            self.preview.end()
+            self._release()
+
+    def _release(self) -> None:
+        self._wants_canvas = False
+        self.on_canvas.setChecked(False)

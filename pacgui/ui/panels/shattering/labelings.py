@@ -1,0 +1,220 @@
+"""The first page: the verdict on these points, and the gallery of their labelings."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QComboBox
+
+from pacgui.theory.shattered_sets import ShatteredSubset, largest_shattered
+from pacgui.theory.shattering import MOST_LISTED, spelled
+from pacgui.ui.panel import Panel
+from pacgui.ui.panels.shattering.gallery import Gallery
+from pacgui.ui.panels.shattering.page import Page
+from pacgui.ui.panels.shattering.preview import Finding, Preview, examine
+from pacgui.ui.panels.shattering.survey import Filter, Subject, Survey
+from pacgui.ui.widgets import Text, button, described, row
+from pacgui.words import counted, number
+from pacgui.work import Stop
+
+_FILTERS: tuple[Filter, ...] = ("all", "realizable", "impossible")
+_VERDICTS = {True: "shattered", False: "not shattered", None: "unknown whether shattered"}
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_PATIENCE_MS = 200  # for which the picture of other points may stay
+
+
+def _amount(count: int) -> str:
+    if count < 10**9:
+        return f"{count:,}"
+    if count.bit_count() == 1:
+        return "2" + str(count.bit_length() - 1).translate(_RAISED)
+    exponent, fraction = divmod(math.log10(count), 1)
+    return f"about {10**fraction:.1f} × 10{str(int(exponent)).translate(_RAISED)}"
+
+
+def _verdict(survey: Survey) -> str:
+    size, verdict = len(survey.subject), _VERDICTS[survey.shattered]
+    if survey.count is None:
+        return f"{counted(size, 'point')}: {verdict}"
+    return f"{_amount(survey.count)} of {_amount(1 << size)} labelings: {verdict}"
+
+
+def _advice(survey: Survey, shown: Filter) -> str:
+    size, d = len(survey.subject), survey.subject.hypothesis_class.vc_dimension
+    if len(survey.listed) < size:
+        limit = "count" if survey.count is None and not survey.is_counting else "list"
+        return (
+            f"Too many to {limit}: shown are the labelings of {len(survey.listed)} points. Select up to {MOST_LISTED}."
+        )
+    if survey.shattered:
+        return f"So d ≥ {size}. Click a labeling to see it on the canvas."
+    if size <= d:
+        return f"The class does shatter some other {counted(size, 'point')}. Click a labeling to see it on the canvas."
+    if shown == "realizable":
+        return "Click a labeling to see it on the canvas."
+    return "Hatched labelings are impossible. Click one to see why."
+
+
+def _find_largest(sample: Subject, stop: Stop) -> tuple[Subject, ShatteredSubset]:
+    return sample, largest_shattered(sample.shattering(stop))
+
+
+def _about_largest(sample: Subject, subset: ShatteredSubset) -> str:
+    size = len(subset.rows)
+    if not size and subset.is_largest:
+        return "Not even one point of this sample is shattered."
+    if not subset.is_largest:
+        return f"The largest subset found, with {counted(size, 'point')}. This sample may have a larger one."
+    if size == len(sample):
+        return "The whole sample is shattered."
+    if size == sample.hypothesis_class.vc_dimension:
+        return f"A largest shattered subset: the class shatters no {size + 1} points anywhere."
+    return f"A largest shattered subset: no {size + 1} points of this sample are shattered, though some elsewhere are."
+
+
+class LabelingsPage(Page):
+    def __init__(self, panel: Panel, preview: Preview) -> None:
+        super().__init__(panel, preview)
+        self.scope, self.note = Text(size=0.92, color="muted"), Text(size=0.92)
+        self.gallery = Gallery(panel, "Labelings")
+        self.gallery.setAccessibleDescription("Arrow keys preview a labeling, Enter applies it, and Escape goes back.")
+        self.filter = described(QComboBox(), "Labelings to show", "Which labelings the gallery shows")
+        self.filter.addItems([name.title() for name in _FILTERS])
+        self.filter.setMinimumContentsLength(14)
+        self.filter.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.largest = button("Largest subset", "Select a largest shattered subset of the sample", self._seek_largest)
+        self.apply = button("Apply", "Give the points these labels (Enter). Undo takes it back.", preview.apply)
+        self.back = button("Back", "Show the sample's own labels again (Escape)", preview.end)
+        self.body.addWidget(self.scope)
+        self.body.addWidget(self.gallery, 1)
+        self.body.addWidget(self.note)
+        self.body.addLayout(row(self.filter, None, self.largest, self.apply, self.back))
+
+        self._largest: tuple[Subject, ShatteredSubset] | None = None
+        self._examining = panel.job(self._show_finding)
+        self._seeking = panel.job(self._select_largest, grace_ms=0)
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._admit_waiting)
+        self.filter.activated.connect(self._follow_filter)
+        self.gallery.changed.connect(self._describe)
+        self.gallery.picked.connect(self._pick)
+        self.gallery.entered.connect(preview.apply)
+        preview.ended.connect(self._unpick)
+        self.document.changed.connect(self._seeking.cancel)
+        self.document.spotlight_changed.connect(self.gallery.viewport().update)
+        self._describe()
+
+    def refresh(self) -> None:
+        subject, sheet = self.subject(), self.gallery.sheet
+        self.gallery.survey(subject if len(subject) else None)
+        if not len(subject):
+            self._describe()
+        elif not (sheet and sheet.survey.subject.resembles(subject)) and not self._patience.isActive():
+            self._patience.start()
+        self._examine()
+
+    def restyle(self) -> None:
+        self.gallery.restyle()
+
+    def table(self) -> Sequence[Sequence[object]] | None:
+        if (sheet := self.gallery.sheet) is None:
+            return None
+        listed, codes = sheet.survey.listed, sheet.survey.codes("all")
+        labels, realizable = np.where(spelled(codes, len(listed)), 1, -1), sheet.survey.realizable[codes]
+        header = [*(f"point_{row + 1}" for row in listed.rows), "realizable"]
+        return [header, *np.column_stack([labels, realizable]).tolist()]
+
+    def _describe(self) -> None:
+        sheet, finding = self.gallery.sheet, self.preview.finding if self.gallery.chosen is not None else None
+        subject = sheet.survey.subject if sheet else self.subject()
+        dimension = f"VC dimension d = {number(subject.hypothesis_class.vc_dimension)}"
+        if sheet is not None:
+            self.say(_verdict(sheet.survey))
+            realizable = int(np.count_nonzero(sheet.survey.realizable))
+            counts = len(sheet.survey.realizable), realizable, len(sheet.survey.realizable) - realizable
+            for index, (name, count) in enumerate(zip(_FILTERS, counts, strict=True)):
+                self.filter.setItemText(index, f"{name.title()} ({count:,})")
+            self.filter.setCurrentIndex(_FILTERS.index(sheet.filter))
+        elif not len(subject):
+            self.say("Add points to see how the class can label them.")
+        elif len(subject) > subject.hypothesis_class.vc_dimension:
+            self.say(f"{counted(len(subject), 'point')}: not shattered")
+        else:
+            self.say(f"Trying the labelings of {counted(len(subject), 'point')}…")
+        where = f"On {self.these_points(len(subject))}. " if len(subject) else ""
+        self.scope.setText(f"{where}The class has {dimension}.")
+        if finding is None or finding.witness or finding.culprits:  # else the last words stay, for a moment
+            self.note.setText(self._note(finding))
+        for control in (self.filter, self.largest):
+            control.setEnabled(sheet is not None)
+        self.largest.setVisible(finding is None)
+        for control in (self.apply, self.back):
+            control.setVisible(finding is not None)
+
+    def _note(self, finding: Finding | None) -> str:
+        if finding is not None and finding.culprits is not None:
+            return "Impossible for the ringed points. " + finding.culprits.reason.text
+        if finding is not None and finding.witness is not None:
+            return f"Realizable. Witness: {finding.witness.describe()}."
+        if self._largest is not None:
+            sample, subset = self._largest
+            if np.array_equal(subset.rows, self.document.selection) and sample == self._whole_sample():
+                return _about_largest(sample, subset)
+        sheet = self.gallery.sheet
+        return "" if sheet is None else _advice(sheet.survey, sheet.filter)
+
+    def _admit_waiting(self) -> None:
+        sheet = self.gallery.sheet
+        if not (sheet and sheet.survey.subject.resembles(self.subject())):
+            self.gallery.clear()
+            self._describe()
+
+    def _follow_filter(self, index: int) -> None:
+        self.gallery.set_filter(_FILTERS[index])
+
+    def _pick(self, code: int) -> None:
+        sheet = self.gallery.sheet
+        if sheet is not None and sheet.survey.subject.resembles(self.subject()):
+            listed = sheet.survey.listed
+            if code != self.gallery.chosen:
+                self._examining.cancel()
+                self.gallery.choose(code)
+                self.preview.show(Finding(listed, np.where(spelled(code, len(listed)), 1, -1)))
+            self._examine()
+            self._describe()
+
+    def _unpick(self) -> None:
+        if self.gallery.chosen is not None:
+            if self.apply.hasFocus() or self.back.hasFocus():
+                self.gallery.setFocus()
+            self._examining.cancel()
+            self.gallery.choose(None)
+            self._describe()
+
+    def _examine(self) -> None:
+        finding = self.preview.finding
+        if finding is not None and finding.labels is not None:
+            subject = self.subject(finding.subject.rows)
+            self._examining.submit(partial(examine, subject, finding.labels), key=subject)
+
+    def _show_finding(self, finding: Finding) -> None:
+        before = self.preview.finding
+        self.preview.show(finding)
+        self._describe()
+        if before is not None and not (before.witness or before.culprits):
+            self.body.activate()  # a long reason takes room from the gallery
+            if (place := self.gallery.place_of_chosen()) is not None:
+                self.gallery.reveal(place)
+
+    def _whole_sample(self) -> Subject:
+        return self.subject(np.arange(len(self.document.scene.sample)))
+
+    def _seek_largest(self) -> None:
+        self._seeking.submit(partial(_find_largest, self._whole_sample()))
+
+    def _select_largest(self, found: tuple[Subject, ShatteredSubset]) -> None:
+        self._largest = found
+        self.document.select(found[1].rows)
+        self._describe()

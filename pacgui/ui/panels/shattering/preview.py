@@ -1,0 +1,153 @@
+"""A labeling shown on the canvas in place of the sample's own, with its witness or with the points that rule it out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter
+
+from pacgui.geometry.points import Ints
+from pacgui.geometry.regions import Hypothesis
+from pacgui.theory.obstructions import Culprits, obstruction
+from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.canvas.layers import Shape
+from pacgui.ui.document import NO_ROWS
+from pacgui.ui.drawing import View, mark_radius, paint_symbols
+from pacgui.ui.panels.shattering.survey import Subject
+from pacgui.ui.plot import Key, Layer
+from pacgui.ui.theme import theme, tint
+from pacgui.work import Stop
+
+_NOTICE = "Previewing other labels. Escape goes back."
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """A labeling of a subject. It has a witness or culprits, or neither while they are being looked for."""
+
+    subject: Subject
+    labels: Ints | None
+    witness: Hypothesis | None = None
+    culprits: Culprits | None = None
+
+    @property
+    def blamed(self) -> Ints:
+        return NO_ROWS if self.culprits is None else self.culprits.rows
+
+    def shapes(self) -> list[Shape]:
+        if self.witness is not None:
+            return [Shape(self.witness, "fit", "witness", fill=0.13)]
+        return [
+            Shape(figure.region, figure.role, figure.caption, 0.0, Qt.PenStyle.DashLine)
+            if figure.role == "ink"
+            else Shape(figure.region, figure.role, figure.caption, 0.1)
+            for figure in (self.culprits.reason.figures if self.culprits else ())
+        ]
+
+
+def examine(subject: Subject, labels: Ints, stop: Stop) -> Finding:
+    shattering = subject.shattering(stop)
+    witness = shattering.witness(labels)
+    return Finding(subject, labels, witness, obstruction(shattering, labels) if witness is None else None)
+
+
+class _Overlay(Layer):
+    depth = 70
+
+    def __init__(self, canvas: Canvas) -> None:
+        self.finding: Finding | None = None
+        self._document = canvas.document
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        if (finding := self.finding) is None:
+            return
+        colors, sample = theme(), self._document.scene.sample
+        rows = finding.subject.rows[finding.blamed]
+        labels = sample.labels[rows] if finding.labels is None else finding.labels[finding.blamed]
+        pixels = view.marks(sample.points[rows], labels > 0)
+        radius = 2.1 * max(mark_radius(len(sample)), 5)
+        paint_symbols(painter, pixels[view.shows(pixels)], "ring", QColor(self._color()), radius)
+        if finding.labels is not None:
+            painter.setFont(colors.font(0.92))
+            metrics = painter.fontMetrics()
+            plate = QRectF(0, view.rect.top() + 4, metrics.horizontalAdvance(_NOTICE) + 18, metrics.height() + 6)
+            plate.moveLeft(view.rect.center().x() - plate.width() / 2)
+            painter.setPen(colors.pen(colors.accent, 1))
+            painter.setBrush(tint(colors.paper, 0.85))
+            painter.drawRoundedRect(plate, 5, 5)
+            painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, _NOTICE)
+
+    def legend(self) -> list[Key]:
+        if self.finding is None or self.finding.culprits is None:
+            return []
+        return [Key("special position" if self.finding.labels is None else "obstruction", self._color(), "ring")]
+
+    def _color(self) -> str:
+        return theme().accent if self.finding and self.finding.labels is None else theme().mistake
+
+
+class Preview(QObject):
+    """Moving a point keeps a preview going. Any other change to the labels, the class or the selection ends it."""
+
+    ended = Signal()
+
+    def __init__(self, canvas: Canvas, parent: QObject) -> None:
+        super().__init__(parent)
+        self._canvas, self._document = canvas, canvas.document
+        self._overlay = _Overlay(canvas)
+        self._labels_under = self._document.scene.sample.labels
+        canvas.add_layer(self._overlay)
+        self._document.changed.connect(self._follow_scene)
+        self._document.selection_changed.connect(self.end)
+
+    @property
+    def finding(self) -> Finding | None:
+        return self._overlay.finding
+
+    def can_show(self, subject: Subject) -> bool:
+        """Whether `subject`, which may trail the scene, is still of this class and of rows that exist."""
+        scene = self._document.scene
+        return subject.hypothesis_class == scene.hypothesis_class and bool(np.all(subject.rows < len(scene.sample)))
+
+    def show(self, finding: Finding) -> None:
+        if self.can_show(finding.subject):
+            self._labels_under = self._document.scene.sample.labels
+            self._draw(finding)
+            if finding.labels is not None:
+                self._canvas.window().installEventFilter(self)
+
+    def end(self) -> None:
+        if self.finding is not None:
+            self._draw(None)
+            self._canvas.window().removeEventFilter(self)
+            self.ended.emit()
+
+    def apply(self) -> None:
+        """Give the sample the previewed labels, as one undo step."""
+        if (finding := self.finding) is not None and finding.labels is not None:
+            sample, rows = self._document.scene.sample, finding.subject.rows
+            self.end()
+            relabeled = sample.flipped(rows[sample.labels[rows] != finding.labels])
+            self._document.edit_sample("Apply labeling", relabeled, keep_selection=True)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Take Escape from anywhere in the window, ahead of the menu item that has it as a shortcut."""
+        if not isinstance(event, QKeyEvent) or event.key() != Qt.Key.Key_Escape:
+            return False
+        event.accept()
+        if event.type() == QEvent.Type.KeyPress:
+            self.end()
+        return True
+
+    def _draw(self, finding: Finding | None) -> None:
+        self._overlay.finding = finding
+        self._canvas.sketch(self, finding.shapes() if finding else [])
+        labels = None if finding is None else finding.labels
+        self._canvas.preview_labeling(None if finding is None or labels is None else (finding.subject.rows, labels))
+
+    def _follow_scene(self) -> None:
+        if self.finding is not None and not (
+            self.can_show(self.finding.subject)
+            and np.array_equal(self._document.scene.sample.labels, self._labels_under)
+        ):
+            self.end()

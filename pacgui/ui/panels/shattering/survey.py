@@ -1,0 +1,188 @@
+"""What the gallery's worker computes: the verdict, the list of labelings, and witnesses for those on screen."""
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.geometry.outlines import Outline
+from pacgui.geometry.points import Box, Ints, Mask, Points
+from pacgui.geometry.regions import Hypothesis
+from pacgui.theory.shattering import Shattering, shatter, spelled
+from pacgui.ui.canvas.camera import has_even_ranges
+from pacgui.ui.canvas.rulers import round_step
+from pacgui.work import Stop
+
+Filter: TypeAlias = Literal["all", "realizable", "impossible"]
+
+_FEW = 6  # points whose labelings can all be taken in at a glance
+_COUNTED_IN_A_DRAG = 40
+_CALM_SECONDS = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """A class and some points, with their rows in the sample."""
+
+    hypothesis_class: HypothesisClass
+    points: Points
+    rows: Ints
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Subject)
+            and self.hypothesis_class == other.hypothesis_class
+            and np.array_equal(self.rows, other.rows)
+            and np.array_equal(self.points, other.points)
+        )
+
+    def resembles(self, other: "Subject") -> bool:
+        """Whether the two differ at most by where the points are."""
+        return self.hypothesis_class == other.hypothesis_class and np.array_equal(self.rows, other.rows)
+
+    def part(self, rows: Ints) -> "Subject":
+        return Subject(self.hypothesis_class, self.points[rows], self.rows[rows])
+
+    def shattering(self, stop: Stop) -> Shattering:
+        return shatter(self.hypothesis_class, self.points, stop=stop)
+
+    def frame(self) -> Box:
+        """Return the box that a thumbnail shows. It moves in steps, so most of a drag leaves it still."""
+        on_line = self.hypothesis_class.on_line
+        points = self.points * (1, 0) if on_line else self.points
+        box = Box.around(points)
+        sizes = [max(box.width, box.height)] * 2 if on_line or has_even_ranges(points) else [box.width, box.height]
+        ends, share = [], 0.58 if on_line else 0.8 if len(self) <= _FEW else 0.64
+        for middle, size in zip(box.center, sizes, strict=True):
+            size = max(size, 1e-12 * abs(middle), 1e-300)
+            step = round_step(size / 25)
+            middle, reach = step * round(middle / step), step * math.ceil(share * size / step)
+            ends += [middle - reach, middle + reach]
+        return Box(*ends)
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    subject: Subject
+    shattered: bool | None
+    count: int | None
+    is_counting: bool
+    listed: Subject  # all of the subject, or a few of its points if it has too many
+    realizable: Mask  # by the code of each labeling of `listed`
+    frame: Box
+
+    @property
+    def usual_filter(self) -> Filter:
+        """Among many labelings nearly all are impossible, and a screen full of those would show no hypothesis."""
+        return "all" if len(self.listed) <= _FEW else "realizable"
+
+    def codes(self, chosen: Filter) -> Ints:
+        order = _order(len(self.listed))
+        return order if chosen == "all" else order[self.realizable[order] == (chosen == "realizable")]
+
+
+@dataclass(frozen=True, eq=False)
+class Witness:
+    hypothesis: Hypothesis
+    outline: Outline
+
+
+@dataclass(frozen=True)
+class Request:
+    subject: Subject
+    filter: Filter | None
+    first: int
+    capacity: int
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """One consistent state of the gallery."""
+
+    survey: Survey
+    filter: Filter
+    codes: Ints
+    witnesses: dict[int, Witness]
+    borrowed: frozenset[int]  # witnesses that were placed before a point moved, and are still right
+
+
+@cache
+def _order(size: int) -> Ints:
+    """Order labelings by their number of +, and never by position, so that a drag does not reshuffle them.
+
+    Many points start from even splits, whose witnesses show the most, and mix those so that neighbors differ.
+    """
+    codes = np.arange(1 << size)
+    positives = np.bitwise_count(codes).astype(np.int64)
+    if size <= _FEW:
+        return np.argsort(positives, kind="stable")
+    return np.lexsort((codes * 2654435761 % 2**32, positives, np.abs(positives - 2 * size // 5)))
+
+
+def _survey(subject: Subject, stop: Stop) -> Survey:
+    whole, listed = subject.shattering(stop), subject
+    if (realizable := whole.realizable) is not None:
+        count = int(realizable.sum())
+        return Survey(subject, count == whole.total, count, False, listed, realizable, listed.frame())
+    size = int(np.clip(subject.hypothesis_class.vc_dimension + 1, 3, 8))
+    listed = subject.part(np.linspace(0, len(subject) - 1, size).astype(np.int64))
+    realizable = listed.shattering(stop).realizable
+    assert realizable is not None
+    is_put_off = len(subject) > _COUNTED_IN_A_DRAG
+    return Survey(
+        subject, whole.shattered, None if is_put_off else whole.count, is_put_off, listed, realizable, listed.frame()
+    )
+
+
+def browse(request: Request, previous: Sheet | None, stop: Stop) -> Iterator[Sheet]:
+    """Yield a true sheet with the least work, and once the scene is at rest the one that owes nothing to the past."""
+    is_same = previous is not None and previous.survey.subject == request.subject
+    survey = previous.survey if previous and is_same else _survey(request.subject, stop)
+    chosen = request.filter or survey.usual_filter
+    codes, shattering = survey.codes(chosen), survey.listed.shattering(stop)
+    last = min(request.first + request.capacity, len(codes))
+    on_screen = codes[max(last - request.capacity, 0) : last]
+
+    def place(code: int) -> Witness:
+        stop.check()
+        hypothesis = shattering.witness(np.where(spelled(code, len(shattering)), 1, -1))
+        assert hypothesis is not None, "the labeling was listed as realizable"
+        return Witness(hypothesis, hypothesis.outline(survey.frame.grown(0.05)))
+
+    known = previous.witnesses if previous and previous.survey.listed.resembles(survey.listed) else {}
+    witnesses, borrowed = {}, set(previous.borrowed if previous and is_same else ())
+    for code in on_screen[survey.realizable[on_screen]].tolist():
+        old = known.get(code)
+        if old and is_same:
+            witnesses[code] = old
+        elif old and np.array_equal(old.hypothesis.contains(shattering.points), spelled(code, len(shattering))):
+            is_still = previous and previous.survey.frame == survey.frame
+            witnesses[code] = (
+                old if is_still else replace(old, outline=old.hypothesis.outline(survey.frame.grown(0.05)))
+            )
+            borrowed.add(code)
+        else:
+            witnesses[code] = place(code)
+    borrowed &= witnesses.keys()
+    yield Sheet(survey, chosen, codes, witnesses, frozenset(borrowed))
+
+    if borrowed or survey.is_counting:
+        wait_for_calm(stop)
+        if survey.is_counting:
+            survey = replace(survey, count=survey.subject.shattering(stop).count, is_counting=False)
+        yield Sheet(survey, chosen, codes, witnesses | {code: place(code) for code in borrowed}, frozenset())
+
+
+def wait_for_calm(stop: Stop) -> None:
+    """Sleep long enough that, if a drag is going on, a newer request stops this one."""
+    for _ in range(30):
+        time.sleep(_CALM_SECONDS / 30)
+        stop.check()
