@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from pacgui import __version__
 from pacgui.files.disk import cause, write_atomically
@@ -86,7 +86,7 @@ def _parser(command: str) -> _Parser:
     return parser
 
 
-def _given(arguments: argparse.Namespace, *names: str) -> dict[str, object]:
+def _given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(arguments, name)) is not None}
 
 
@@ -134,7 +134,7 @@ def _report(saved: "SavedScene") -> None:
 
     from pacgui.files.report import report
 
-    print(json.dumps(report(saved.scene), indent=2, allow_nan=False))
+    print(json.dumps(report(saved.scene, saved.view.selection if saved.view else ()), indent=2, allow_nan=False))
 
 
 def _figure(saved: "SavedScene", arguments: argparse.Namespace) -> None:

@@ -1,17 +1,93 @@
 """The numbers that the panels show, as plain data for JSON."""
 
 import math
+from collections.abc import Sequence
+from typing import TypeAlias
 
+from pacgui.classes.base import Fit
+from pacgui.experiments.guarantees import guarantees
 from pacgui.scene import Scene
+from pacgui.theory.shattering import shatter
+from pacgui.worlds.optimum import least_risk, split_risk
+from pacgui.worlds.risk import settled, true_risk
+
+Section: TypeAlias = dict[str, object]
+
+_LARGEST_COUNT = 2**53  # most readers of JSON round larger integers
 
 
-def report(scene: Scene) -> dict[str, object]:
+def _finite(value: object) -> object:
+    """JSON has no infinity. This spelling is one that both Python's float and JavaScript's Number read."""
+    return "Infinity" if value == math.inf else value
+
+
+def _shattering(scene: Scene, selection: Sequence[int]) -> Section:
+    result = shatter(scene.hypothesis_class, scene.sample.points[list(selection) or slice(None)])
+    count = result.count
+    return {
+        "points": len(result),
+        "shattered": result.shattered,
+        "labelings": count if count is not None and count <= _LARGEST_COUNT else None,
+    }
+
+
+def _bounds(scene: Scene, fit: Fit) -> Section:
+    judged = guarantees(scene, fit)
+    header, *rows = judged.table()
+    return {
+        "learnability": judged.learnability,
+        "headline": f"{judged.headline} {judged.condition}".strip(),
+        "caption": judged.caption,
+        "table": {row[0]: dict(zip(header[1:], map(_finite, row[1:]), strict=True)) for row in rows},
+    }
+
+
+def _world(scene: Scene, fit: Fit) -> Section | None:
+    if (world := scene.visible_world) is None:
+        return None
+    risk, least = true_risk(world, fit.hypothesis), least_risk(world, scene.hypothesis_class)
+    parts = split_risk(world, least, risk.value)
+    return {
+        "true_risk": risk.value,
+        "true_risk_error": risk.error,
+        "gap": float(settled(risk.value - fit.empirical_risk)) if scene.sample else None,
+        "least_risk": min(least.risk, risk.value),
+        "least_risk_exact": least.exact,
+        "realizable": least.realizable,
+        "bayes_error": parts.bayes,
+        "approximation_error": parts.approximation,
+        "estimation_error": parts.estimation,
+    }
+
+
+def _test(scene: Scene, fit: Fit) -> Section | None:
+    if scene.test is None:
+        return None
+    wrong = fit.hypothesis.contains(scene.test.points) != scene.test.positive
+    return {"points": len(scene.test), "mistakes": int(wrong.sum())}
+
+
+def report(scene: Scene, selection: Sequence[int] = ()) -> Section:
+    """Shattering is of the selected rows, or else of the whole sample, as in the window."""
     family, fit = scene.hypothesis_class, scene.fit()
     return {
         "points": len(scene.sample),
         "positive": int(scene.sample.positive.sum()),
+        "origin": scene.origin,
         "class": family.name,
+        "options": dict(family.options),
+        "vc_dimension": _finite(family.vc_dimension),
+        "class_size": family.size,
+        "tie_rule": scene.tie_rule,
+        "hypothesis": fit.hypothesis.describe(),
         "mistakes": fit.mistakes,
         "exact": fit.exact,
-        "vc_dimension": family.vc_dimension if math.isfinite(family.vc_dimension) else "infinite",
+        "unavoidable": fit.unavoidable,
+        "empirical_risk": fit.empirical_risk if scene.sample else None,
+        "epsilon": scene.epsilon,
+        "delta": scene.delta,
+        "shattering": _shattering(scene, selection),
+        "bounds": _bounds(scene, fit),
+        "world": _world(scene, fit),
+        "test": _test(scene, fit),
     }

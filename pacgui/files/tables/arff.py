@@ -8,7 +8,7 @@ from pacgui.files.tables.text import csv_rows
 
 _ATTRIBUTE = re.compile(r"""@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{\[]+))\s*(.*)""", re.IGNORECASE)
 _OUTPUT = re.compile(r"@outputs?\s+(.*)", re.IGNORECASE)
-_SPARSE_CELL = re.compile(r"""\s*([0-9]{1,9})\s+('[^']*'|"[^"]*"|[^,]*)\s*(?:,|$)""")
+_SPARSE_CELL = re.compile(r"""([0-9]{1,9})\s+('[^']*'|"[^"]*"|[^,]*)\s*(?:,\s*|$)""")
 
 
 def is_arff(lines: list[str]) -> bool:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from pacgui.files.tables.labels import HEADINGS
-from pacgui.files.tables.table import Column, Table, shortened
+from pacgui.files.tables.table import Column, Table, are_row_names, shortened
 
 NO_COLUMN = "none"  # as y, puts the points on the line
 
@@ -51,13 +51,12 @@ def _is_aside(column: Column, columns: list[Column]) -> bool:
     """Whether a column numbers or names the rows, or the file sets it aside."""
     if column.role or len(columns) < 3:
         return column.role == "aside"
-    is_distinct = len(set(column.values)) == len(column.values)
     if _ROW_NUMBER_HEADING.fullmatch(column.heading.casefold()):
-        return is_distinct
+        return are_row_names(column.values)
     if column is not columns[0] or column.heading:
         return False
     if columns[1].heading:  # the one column without a heading, as R and pandas write it
-        return is_distinct and not any("." in cell for cell in column.values)
+        return are_row_names(column.values)
     start = column.values[:50]
     counts_up = any(start == [str(first + i) for i in range(len(start))] for first in (0, 1))
     return len(columns) > 3 and len(start) > 2 and counts_up

@@ -7,7 +7,7 @@ from itertools import dropwhile, takewhile
 
 from pacgui.files.tables.labels import HEADINGS, label_key
 from pacgui.files.tables.numbers import is_missing, is_number
-from pacgui.files.tables.table import HEAD_ROWS, Role, Row, Rows, Table, survey
+from pacgui.files.tables.table import HEAD_ROWS, Role, Row, Rows, Table, are_row_names, survey
 
 _ORANGE_TYPE = re.compile(r"|c|d|s|t|continuous|discrete|string|time|basket|\S+( \S+)+")
 _ORANGE_FLAG = re.compile(r"|c|m|i|w|class|meta|ignore|weight|\S+=\S+")
@@ -56,20 +56,20 @@ class _Shape:
         if len(given) < len(self.filled) - 1 or len(cells) < self.width:
             return False
         numbers = sum(is_number(cells[i]) for i in self.numeric)
-        texts = [i for i in self.filled if i not in self.numeric and cells[i]]
-        has_label = any(label_key(cells[i]) in map(label_key, set(self._columns[i]) - {""}) for i in texts)
-        is_full = len(given) >= len(self.filled)
-        return (is_full and numbers > 0) or (has_label and any(is_missing(cells[i]) for i in self.numeric))
+        words = [i for i in self.filled if i not in self.numeric and len(cells[i]) > 1]  # y may head y and n
+        has_label = any(label_key(cells[i]) in map(label_key, set(self._columns[i])) for i in words)
+        return has_label or (len(given) >= len(self.filled) and numbers > 0)
 
     def fits_as_header(self, cells: list[str]) -> bool:
         named = [i for i, cell in enumerate(cells) if cell]
-        fits = self.width - 1 <= len(cells) and named[-1] < self.width
-        return fits and len(named) >= max(2, len(self.filled) - 1)
+        reaches = len(cells) > self.filled[-1] or self.lacks_heading_for_row_names(cells)
+        return reaches and named[-1] < self.width and len(named) >= max(2, len(self.filled) - 1)
 
-    def starts_with_row_names(self) -> bool:
-        return len(set(self._columns[0])) == len(self._columns[0]) and not any(
-            "." in cell and is_number(cell) for cell in self._columns[0]
-        )
+    def lacks_heading_for_row_names(self, names: list[str]) -> bool:
+        """R writes one name fewer than there are columns. So does a short title, so the row names must be plain."""
+        first = self._columns[0]
+        is_plain = are_row_names(first) and (self.width > 3 or first[:3] == ("1", "2", "3"))
+        return len(names) == self.width - 1 == self.filled[-1] and is_plain
 
 
 def _orange_roles(rows: list[list[str]]) -> dict[int, Role] | None:
@@ -94,8 +94,8 @@ def _header(above: list[list[str]], shape: _Shape) -> tuple[list[str], dict[int,
         return len(names), bool(names & (HEADINGS | {"x", "y", "x1"}))
 
     names = max(filter(shape.fits_as_header, above), key=merit, default=[])
-    if len(names) == shape.width - 1 == shape.filled[-1] and shape.starts_with_row_names():
-        return ["", *names], {0: "aside"}  # R leaves its row names without a heading
+    if shape.lacks_heading_for_row_names(names):
+        return ["", *names], {0: "aside"}
     prefixed = [match for name in names if (match := _ORANGE_PREFIX.fullmatch(name)) and match[1]]
     if names and len(prefixed) == len(names):
         flags = {i: match[1][0] for i, match in enumerate(prefixed) if match[1][0].islower()}
@@ -110,6 +110,9 @@ def table_in(rows: Rows, spare_headers: Sequence[list[str]] = (), semicolons: bo
     top = takewhile(lambda row: not shape.is_complete(row[1]), surveyed[:HEAD_ROWS])
     above = list(takewhile(lambda row: not shape.is_damaged_data(row[1]), top))
     names, roles = _header([cells for _, cells in above], shape)
+    if names:  # titles may have numbers, but below the header a row with a number is data
+        last = max(i for i, (_, cells) in enumerate(above) if shape.fits_as_header(cells))
+        above[last + 1 :] = takewhile(lambda row: not any(map(is_number, row[1])), above[last + 1 :])
     spares = (cells for cells in spare_headers if len(cells) == shape.width and not any(map(is_number, cells)))
     names = names or next((cells for cells in spares if not any(map(is_missing, cells))), [])
     last_above = above[-1][0] if above else 0

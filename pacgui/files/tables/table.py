@@ -1,6 +1,6 @@
 """What every kind of file is read into: named columns, and rows of text that know their line."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -40,6 +40,11 @@ def survey(rows: Iterator[Row]) -> list[Row]:
             if len(spread) > 2 * most:
                 spread, stride = spread[::2], 2 * stride
     return head + spread
+
+
+def are_row_names(cells: Sequence[str]) -> bool:
+    """Whether the cells are all different, and none is a measurement with decimals."""
+    return len(set(cells)) == len(cells) and not any({".", ","} & {*cell} and is_number(cell) for cell in cells)
 
 
 def shortened(text: str) -> str:

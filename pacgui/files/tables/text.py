@@ -18,7 +18,6 @@ _MAX_LINE_LENGTH = 1_000_000
 # A spreadsheet's #N/A or #DIV/0! is a value, to be reported, and "#," heads a column of row numbers.
 _COMMENT = re.compile(r"[ \t]*(#(?!N/?[ADV]\b|[^\sa-z#,;]+[!?]|#*[,;])|%(?![,;\t])|//|```|sep=.\s*$)")
 _TRAILING_COMMENT = re.compile(r"(?<=[^\s,;])[ \t]+#\s.*")
-_RULE = re.compile(r"[\s|:+=-]*(---|===)[\s|:+=-]*")
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -43,7 +42,7 @@ def without_comments(lines: list[str]) -> list[str]:
     """Return the lines with comments blanked, so that the others keep their numbers."""
 
     def bare(line: str) -> str:
-        if _COMMENT.match(line) or (("---" in line or "===" in line) and _RULE.fullmatch(line)):
+        if _COMMENT.match(line) or (("---" in line or "===" in line) and not line.strip(" \t\n|:+=-")):
             return "\n"
         return (
             _TRAILING_COMMENT.sub("", line) if "#" in line and '"' not in line and line[0] in "+-.0123456789" else line

@@ -15,6 +15,13 @@ from pacgui.ui.window import MainWindow
 _CANVAS_SIZE, _PANEL_SIZE = (640, 640), (820, 600)
 
 
+def _revealed(window: MainWindow, name: str) -> QWidget:
+    try:
+        return window.canvas if name == "canvas" else window.workspaces.reveal(name, enlarged=True)
+    except ValueError as error:
+        raise ValueError(str(error).replace("choose from ", "choose from canvas, ")) from None
+
+
 def draw_figure(saved: SavedScene, panel: str, suffix: str, size: tuple[int, int] | None, dark: bool) -> bytes:
     """Return the figure of a panel or of "canvas". It does not depend on the user's theme or layout."""
     if sys.platform == "linux":  # elsewhere there is always a display, and the offscreen platform has no fonts
@@ -28,7 +35,7 @@ def draw_figure(saved: SavedScene, panel: str, suffix: str, size: tuple[int, int
         window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         cast(QLayout, window.layout()).setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         window.files.start(saved, "")
-        widget: QWidget = window.canvas if panel == "canvas" else window.workspaces.reveal(panel, enlarged=True)
+        widget = _revealed(window, panel)
         widget.setFixedSize(wanted := QSize(*(size or (_CANVAS_SIZE if panel == "canvas" else _PANEL_SIZE))))
         window.resize(wanted + QSize(1000, 400))
         window.show()

@@ -84,6 +84,7 @@ BAD_ROWS = {
     "#N/A,2,yes": "'#N/A' for",
     "#DIV/0!,2,yes": "'#DIV/0!' for",
     "abc,2,yes": "'abc' for",
+    "abc,def,yes": "'abc' for",
     "1,inf,yes": "not finite",
     "1,1e60,yes": "too large",
     "1_0,2,yes": "not a number",
@@ -114,6 +115,7 @@ def test_a_bad_row_is_reported_wherever_it_is_and_can_be_skipped(row, header, pl
     [
         (b"", "empty"),
         ("x,y,label\n", "no rows of numbers"),
+        ("a,b,c\nabc,2\n1,2,1\n3,4,0\n", "line 2 has 2 values"),
         ("1\n2\n", "line 1 has one value"),
         ("a,b,label\n1,2 kg,1\n3,4 kg,0\n", "line 2 has '2 kg' for b"),
         ("a,b,label\n1,,1\n3,,0\n", "line 2 has no value for b"),

@@ -1,0 +1,133 @@
+import json
+import math
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import pacgui
+from pacgui import cli
+from pacgui.classes import CLASSES
+
+
+@pytest.fixture(autouse=True)
+def _tables(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("xor.csv").write_text("0,0,1\n1,1,1\n0,1,0\n1,0,0\n")
+    Path("pets.csv").write_text("a,b,c,kind\n1,2,3,cat\n2,?,4,dog\n3,5,4,dog\n4,4,4,cat\n")
+
+
+def report(capsys, *words):
+    assert cli.main(["report", *words]) == 0
+    return json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
+
+
+def run(*words, prelude="pass"):
+    """Run the command in a process of its own, with no display."""
+    environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and name[:3] != "QT_"}
+    environment["PYTHONPATH"] = str(Path(pacgui.__file__).parents[1])
+    script = f"import sys; {prelude}; from pacgui.cli import main; sys.exit(main())"
+    return subprocess.run([sys.executable, "-c", script, *words], env=environment, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("words", [["--help"], ["--version"], ["report", "--help"], ["figure", "--help"]])
+def test_help_and_version_need_neither_qt_nor_numpy(words):
+    result = run(*words, prelude="sys.modules.update(numpy=None, PySide6=None)")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "pacgui" in result.stdout
+
+
+def test_every_option_of_a_class_has_a_flag():
+    assert {option.name for kind in CLASSES.values() for option in kind.declared_options()} == set(cli.CLASS_OPTIONS)
+
+
+def test_a_report_needs_no_qt():
+    result = run("report", "xor.csv", "--class", "half-plane", prelude="sys.modules.update(PySide6=None)")
+    numbers = json.loads(result.stdout)
+    assert [numbers[key] for key in ("points", "mistakes", "exact", "vc_dimension")] == [4, 1, True, 3]
+    assert numbers["shattering"] == {"points": 4, "shattered": False, "labelings": 14}
+
+
+def test_infinite_vc_dimension_is_valid_json(capsys):
+    assert float(report(capsys, "xor.csv", "--class", "memorizer")["vc_dimension"]) == math.inf
+
+
+def test_the_options_reach_the_reader_the_class_and_the_bounds(capsys):
+    words = "pets.csv --x b --y none --positive CAT --skip-bad-rows --class grid-threshold --step 0.5 --count 100"
+    numbers = report(capsys, *words.split(), "--epsilon", "0.01", "--delta", "0.1", "--tie-rule", "first")
+    assert (numbers["points"], numbers["positive"], numbers["class_size"], numbers["tie_rule"]) == (3, 2, 100, "first")
+    assert numbers["bounds"]["table"]["finite-uniform"]["sample_size"] == math.ceil(math.log(2000) / (2 * 0.01**2))
+
+
+def test_skipped_rows_are_mentioned(capsys):
+    cli.main(["report", "pets.csv", "--x", "a", "--y", "b", "--positive", "cat", "--skip-bad-rows"])
+    assert "line 3" in capsys.readouterr().err
+
+
+def test_a_world_is_reported_unless_it_is_hidden(capsys):
+    world = report(capsys, "--example", "rectangle-game")["world"]
+    scene = pacgui.example("rectangle-game")
+    fit, target, box = scene.fit().hypothesis.box, scene.world.target.hypothesis.box, scene.world.frame
+    assert world["true_risk"] == pytest.approx(
+        (target.width * target.height - fit.width * fit.height) / (box.width * box.height)
+    )
+    pacgui.write_scene(replace(scene, hidden=True), "hidden.pacgui")
+    assert report(capsys, "hidden.pacgui")["world"] is None
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("report", "FILE --example is required"),
+        ("report gone.csv", "gone.csv: No such file"),
+        ("report .", "directory"),
+        ("report pets.csv", "choose from cat, dog. Pass --x, --y, --skip-bad-rows, --positive"),
+        ("report xor.csv --class blob", "choose from circle"),
+        ("report xor.csv --k 2", "circle has no option 'k'"),
+        ("report xor.csv --epsilon nan", "epsilon must lie"),
+        ("report xor.csv --tie-rule worst", "no tie rule"),
+        ("report --example nothing", "choose from"),
+        ("report --example xor --x a", "--x is for tables"),
+        ("figure xor.csv -o out.gif", ".svg, .pdf or .png"),
+        ("figure xor.csv -o out.svg --size 1x1", "WIDTHxHEIGHT"),
+        ("figure xor.csv -o out.svg --panel nothing", "choose from canvas, "),
+        ("figure xor.csv -o no/out.svg", "out.svg: No such file"),
+        ("--class blob", "choose from circle"),
+        ("--positive 1", "needs a table"),
+    ],
+)
+def test_an_error_is_one_line(words, cause, capsys, qapp):
+    with pytest.raises(SystemExit) as caught:
+        sys.exit(cli.main(words.split()))
+    printed = capsys.readouterr()
+    assert caught.value.code
+    assert (printed.out, printed.err.count("\n")) == ("", 1)
+    assert printed.err.startswith("pacgui: ")
+    assert cause in printed.err
+
+
+def test_a_figure_needs_no_display():
+    result = run("figure", "xor.csv", "--class", "half-plane", "--panel", "shattering", "-o", "out.svg")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "14 of 16" in Path("out.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("words", "file", "class_name"),
+    [
+        ("", None, None),
+        ("pets.csv", "pets.csv", None),
+        ("pets.csv --class convex", "pets.csv", "convex"),
+        ("--example xor", "xor.pacgui", None),
+        ("--example xor --class stump", None, "stump"),
+    ],
+)
+def test_what_the_window_starts_with(words, file, class_name, monkeypatch):
+    calls = []
+    monkeypatch.setattr("pacgui.ui.launch.run", lambda *given: calls.append(given) or 0)
+    assert cli.main(words.split()) == 0
+    [(path, scene)] = calls
+    assert (path and path.name, scene and scene.hypothesis_class.name) == (file, class_name)
