@@ -8,7 +8,10 @@ import msgspec
 import numpy as np
 
 from pacgui.classes.base import HypothesisClass
+from pacgui.classes.circle import Circles
 from pacgui.classes.memorizer import Memorizer
+from pacgui.classes.rectangle import Rectangles
+from pacgui.classes.triangle import Triangles
 from pacgui.geometry.points import Box, Floats, Ints, Mask, Points
 from pacgui.geometry.regions import Empty, Hypothesis, Intervals
 from pacgui.work import Budget, Stop
@@ -22,6 +25,7 @@ from pacgui.worlds.risk import MAX_MEMBERS, Risk, member, member_boxes, noisy_ri
 from pacgui.worlds.stand_in import stand_in
 from pacgui.worlds.world import World
 
+_SIMPLE = (Circles, Rectangles, Triangles)
 _WORK = 300_000_000
 _UNITS = 2**48  # solvers take whole weights, and this many stand for probability 1
 
@@ -187,7 +191,10 @@ def _estimated(world: World, chosen: HypothesisClass, stop: Stop) -> LeastRisk:
             break
     best = min(found, key=lambda hypothesis: true_risk(world, hypothesis).value)
     risk = true_risk(world, best if chosen.size else polished(world, chosen, best, stop))
-    return LeastRisk(risk.value, False, realizable, risk.error)
+    # A simpler shape is easier to polish, and the class does at least as well as any shape that it holds.
+    simpler = [kind() for kind in _SIMPLE if not isinstance(chosen, kind) and reaches(chosen, kind.icon)]
+    least = min([risk.value, *(least_risk(world, kind, stop).risk for kind in simpler)])
+    return LeastRisk(least, False, realizable, risk.error)
 
 
 def _is_clear_of_the_border(world: World, points: Points) -> Mask:
