@@ -2,6 +2,7 @@
 
 import html
 import math
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -91,8 +92,9 @@ class _Sheet(pg.GraphicsWidget):
             painter.save()
             try:
                 layer.paint(painter, view)
-            finally:
-                painter.restore()
+            except Exception as error:  # reported, so that one faulty layer does not blank the others
+                sys.excepthook(type(error), error, error.__traceback__)
+            painter.restore()
 
 
 def _paint_key(painter: QPainter, key: Key, corner: QPointF) -> None:

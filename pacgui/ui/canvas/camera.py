@@ -10,7 +10,7 @@ _MOST_UNEVEN = 10  # beyond this ratio of the data's ranges, equal axes would fl
 
 
 def has_even_ranges(points: Points) -> bool:
-    box = Box.around(points)
+    box = Box.around(points)  # a square, if the points lie on one horizontal or vertical line
     return max(box.width, box.height) <= _MOST_UNEVEN * min(box.width, box.height)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from pacgui.geometry.points import Ints, Points
@@ -22,6 +22,20 @@ from pacgui.ui.theme import theme
 _LONGEST_AXIS_NAME = 60
 
 
+class _Pinch(QObject):
+    """Zooms on a trackpad's pinch. A filter, since an error raised under an overridden `viewportEvent` crashes."""
+
+    def __init__(self, camera: Camera) -> None:
+        super().__init__(camera)
+        self._camera = camera
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self._camera.zoom(1 + event.value(), event.position())
+            return True
+        return False
+
+
 class Canvas(Plot):
     hovered = Signal(str)  # the coordinates under the pointer, or nothing
 
@@ -35,6 +49,7 @@ class Canvas(Plot):
         self.document = document
         self.tool, self.label, self.snaps = Tool.POINT, 1, False
         self.camera = Camera(self)
+        self.viewport().installEventFilter(_Pinch(self.camera))
         self.pointer, self._sketches = PointerLayer(), SketchLayer()
         self._fit_layer, self._sample_layer = FitLayer(document), SampleLayer(document)
         self._drag: Drag | None = None
@@ -58,7 +73,9 @@ class Canvas(Plot):
         return self.camera.view
 
     def fit_view(self) -> None:
-        self.camera.frame(self.document.scene.sample.points)
+        scene = self.document.scene
+        points, world = scene.sample.points, scene.visible_world
+        self.camera.frame(points if world is None else np.vstack([points, world.frame.corners]))
 
     def sketch(self, owner: object, shapes: Sequence[Shape]) -> None:
         """Draw `shapes` in place of those that `owner` sketched before."""
@@ -138,12 +155,6 @@ class Canvas(Plot):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.camera.zoom(1.0015 ** event.angleDelta().y(), event.position())
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-            self.camera.zoom(1 + event.value(), event.position())
-            return True
-        return bool(super().viewportEvent(event))
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointer.reach = None

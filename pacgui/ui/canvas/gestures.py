@@ -40,10 +40,10 @@ def begin(canvas: "Canvas", pixel: QPointF, button: Qt.MouseButton, modifiers: Q
         return _Brush(canvas, pixel, label)
     if tool is Tool.ERASE:
         return _Eraser(canvas, pixel)
-    if is_left and (row := canvas.point_at(pixel)) is not None:
-        return _Move(canvas, pixel, row)
     if is_left and (drag := canvas.handle_at(pixel)) is not None:
         return drag
+    if is_left and (row := canvas.point_at(pixel)) is not None:
+        return _Move(canvas, pixel, row)
     return _Band(canvas, pixel, extends=False) if tool is Tool.SELECT and is_left else _Add(canvas, pixel, label)
 
 

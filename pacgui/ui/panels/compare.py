@@ -104,8 +104,10 @@ class ComparePanel(Panel):
         for index, tile in enumerate(self.tiles):
             grid.addWidget(tile, *divmod(index, 4))
             tile.clicked.connect(partial(self._choose, tile))
-        moral = "A richer class can fit more samples, and needs more points before its fit can be trusted. "
-        grid.addWidget(Text(moral + "Click a class to choose it.", color="muted"), *divmod(len(self.tiles), 4), 1, -1)
+        moral = "A richer class can fit more labelings, and needs more points before its fit can be trusted. "
+        note = Text(moral + "Click a class to choose it.", color="muted")
+        note.setMargin(12)
+        grid.addWidget(note, *divmod(len(self.tiles), 4), 1, -1)
         for column in range(4):
             grid.setColumnStretch(column, 1)
         self.body.addLayout(grid, 1)
