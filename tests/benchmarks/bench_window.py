@@ -1,0 +1,87 @@
+"""The window beside a bare pyqtgraph window of the same size."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+from pacgui.sample import MAX_POINTS
+from tests.benchmarks.report import Table, duration
+
+
+def probe(home, *arguments):
+    folders = {f"XDG_{kind}_HOME": tempfile.mkdtemp(dir=home) for kind in ("CONFIG", "DATA", "STATE")}
+    environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, **folders, "XDG_CACHE_HOME": home}
+    command = [sys.executable, "-m", "tests.benchmarks.window_probes", *map(str, arguments)]
+    return json.loads(subprocess.run(command, env=environment, capture_output=True, check=True).stdout)
+
+
+def drags(home):
+    table = Table(
+        "Dragging a point",
+        "CPU time of the GUI thread per step of a 60 Hz drag, at 1366×768 with circles, 10% flipped labels and all "
+        "Explore panels live. The baseline is a bare pyqtgraph window that redraws the same points. Target: at most 5×.",
+        ["Points", "pacgui", "Baseline", "Ratio", "Steps a second", "Fits a second", "Target"],
+    )
+    for m in (20, 200, 2000):
+        ours, bare = probe(home, "drag", m), probe(home, "bare_drag", m)
+        ratio = ours["step"] / bare["step"]
+        cells = (
+            duration(ours["step"]),
+            duration(bare["step"]),
+            f"{ratio:.1f}×",
+            round(ours["rate"]),
+            round(ours["fits"]),
+        )
+        table.add(f"{m:,}", *cells, met=ratio <= 5 and ours["step"] < 1 / 60)
+    return table
+
+
+def launches(home):
+    def timed(name):
+        start = time.time()
+        return {event: moment - start for event, moment in probe(home, name).items()}
+
+    runs = [(timed("launch"), timed("bare_launch")) for _ in range(7)]
+    bare = statistics.median(run["paint"] for _, run in runs)
+    table = Table(
+        "Launch",
+        f"From starting the process, after the first launch; the median of 7. The baseline paints in {duration(bare)}.",
+        ["Until", "pacgui", "Ratio", "Allowed", "Target"],
+    )
+    for event, allowed in (("paint", 1.5), ("fit", 3)):
+        ours = statistics.median(run[event] for run, _ in runs)
+        table.add(f"first {event}", duration(ours), f"{ours / bare:.2f}×", f"{allowed}×", met=ours <= allowed * bare)
+    return table
+
+
+def stalls(home):
+    table = Table(
+        "Stalls",
+        "The longest gap between the ticks of a 2 ms timer, over opening, saving, editing, drawing from a world, and "
+        "showing every class and every panel for the first time. Target: 100 ms.",
+        ["Points", "Longest", "In", "Features over 100 ms", "Target"],
+    )
+    for m in (200, MAX_POINTS):
+        gaps = probe(home, "stalls", m)
+        worst, over = max(gaps, key=gaps.get), sum(gap > 0.1 for gap in gaps.values())
+        table.add(f"{m:,}", duration(gaps[worst]), worst, f"{over} of {len(gaps)}", met=not over)
+    return table
+
+
+def memory(home):
+    table = Table("Memory", "Resident size at 20,000 points. Target: 500 MB, and flat.", ["After", "Size", "Target"])
+    opened, full, later = probe(home, "memory")
+    table.add("opening", f"{opened:.0f} MB", met=opened <= 500)
+    table.add("1,000 edits, which fill the undo history", f"{full:.0f} MB", met=full <= 500)
+    table.add("10,000 more edits", f"{later:.0f} MB", met=later <= min(500, 1.05 * full))
+    return table
+
+
+def run():
+    with tempfile.TemporaryDirectory() as home:
+        probe(home, "first_launch")
+        return [measure(home) for measure in (drags, launches, stalls, memory)]
