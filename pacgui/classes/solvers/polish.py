@@ -25,7 +25,7 @@ _WIDTHS = np.gradient(np.arctan(_PLACES))
 _HERE = len(_FORWARD)
 
 _COLD = 0.15  # in typical weights
-_ROUNDS = 4
+_FEWEST_ROUNDS = 4  # one side gains from long walks, but several must take many turns to move together
 _VISIT_WORK = 60_000
 
 
@@ -78,7 +78,8 @@ def _side_by_side(
     excluded = np.array([np.einsum("i,in->n", side, table) < 0 for side in sides])
     exclusions = excluded.sum(axis=0)
     budget.spend(count * terms * (terms + len(sides)))
-    visits = _ROUNDS * len(sides)
+    rounds = work_left(budget) // (len(sides) * 100 * terms * (count * _site_work(terms) + 2000))
+    visits = min(max(rounds, _FEWEST_ROUNDS), _FEWEST_ROUNDS * len(sides) ** 3) * len(sides)
     for visit in range(visits):
         turn = visit % len(sides)
         rows = np.flatnonzero(exclusions == excluded[turn])

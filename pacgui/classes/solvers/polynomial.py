@@ -2,8 +2,8 @@
 
 A separable sample is a linear program, and is always solved. On any other, the search narrows a bracket on the cost,
 which is the total size of the weights on the wrong side. From above, it takes the best of simpler shapes and of
-regression, and anneals it. From below, it packs disjoint conflicts, and then tries all ever dearer sets of mistakes. That
-closes the bracket when mistakes are few.
+regression, and anneals it. From below, it packs disjoint conflicts, and then tries all ever dearer sets of mistakes:
+in disjoint parts of the sites, and in the whole. That closes the bracket when mistakes are few.
 
 A choice's evidence is a polynomial that makes it.
 """

@@ -36,7 +36,7 @@ def separate(lift: Lift, sites: Ints, weights: Ints, budget: Budget) -> Coeffici
     direction, support = widest_margin(rows, lift.degree, budget)
     if _is_conflict(rows[:, support], lift.error):
         return Conflict(sites[support])
-    if np.einsum("i,in->n", direction, rows).min() > 2 * lift.error * np.abs(direction).sum() > 0:
+    if np.einsum("i,in->n", direction, rows).min() > 2 * lift.error * float(np.abs(direction).sum()) > 0:
         return lift.whole(direction)
     return _simplex(lift, sites, weights, sites[support].tolist(), budget)
 

@@ -1,8 +1,9 @@
 """Bounded triangles: three half-planes whose normals leave no gap of half a turn.
 
 `triangle_search` proves the best one among up to about a thousand sites. Among more, it runs on a subsample, whose
-triangle is then polished; and since a triangle is convex, a ceiling for convex sets holds for it too. A separable
-sample of any size is solved from a small core of its sites, which grows by those that its triangle gets wrong.
+triangle is then polished. The ceiling is then the lower of two: that of convex sets, and the sum of the best weights in
+disjoint parts of the sites. A separable sample of any size is solved from a small core of its sites, which grows by
+those that the core's triangle gets wrong.
 
 A choice's evidence is its three normals. The tightest triangle with them around the chosen sites holds no others.
 """
@@ -15,7 +16,7 @@ from pacgui.classes.solvers.base import Choice, Sites, Solver, TieRule
 from pacgui.classes.solvers.convex import ConvexSolver, closure, convex_ceiling
 from pacgui.classes.solvers.frame import Frame
 from pacgui.classes.solvers.hull import convex_hull
-from pacgui.classes.solvers.plane import prepare_plane, subplane
+from pacgui.classes.solvers.plane import Plane, prepare_plane, subplane
 from pacgui.classes.solvers.polish import polished, within
 from pacgui.classes.solvers.rationing import gains, least_work, portion, shuffled, subsample, work_left
 from pacgui.classes.solvers.slopes import sorted_slopes
@@ -28,6 +29,8 @@ from pacgui.work import DEFAULT_WORK, UNLIMITED_WORK, Budget, Stop, Stopped
 
 _ANY_NORMALS = [(0, -1), (7, 4), (-7, 4)]
 _MOST_WORDS = 32_000_000  # in the masks of all half-planes; bounds the memory
+_CALL_WORK = 200_000  # Python's share of one small search
+_SMALLEST_PART = 50
 _FIRST_CORE = 48
 _CORE_GROWTH = 12
 
@@ -56,13 +59,15 @@ class TriangleSolver(Solver):
                 found, ceiling = _best_among(sites, *subsample(weights, size), 0, part)
             fits += found
         while unproven() and len(fits) == 1 and size > 3:
-            size //= 2
-            with portion(budget, 0.25, least_work(sites)) as part:
+            size = size * 2 // 3
+            with portion(budget, 0.3, least_work(sites)) as part:
                 fits += _best_among(sites, *subsample(weights, size), 0, part)[0]
         if unproven():
             with portion(budget, min(0.4, DEFAULT_WORK / (work_left(budget) + 1)), least_work(sites)) as part:
                 fits += _polish(sites, weights, fits[-1], part)
-            ceiling = min(ceiling, convex_ceiling(sites.prepared(prepare_plane), weights, budget))
+            for bound, share in ((convex_ceiling, 0.5), (_ceiling_by_parts, 1.0)):
+                with portion(budget, share) as part:
+                    ceiling = min(ceiling, bound(sites.prepared(prepare_plane), weights, part))
         inside, normals = best()
         return Choice(inside, ceiling, normals)
 
@@ -109,6 +114,23 @@ def _provable_size(weights: Ints, work: int) -> int:
     while size**2 * (size // 64 + min(kinds, size)) > _MOST_WORDS:
         size = size * 15 // 16
     return size
+
+
+def _ceiling_by_parts(plane: Plane, weights: Ints, budget: Budget) -> int:
+    """Add up the ceilings of the largest disjoint parts that the budget is likely to cover."""
+    count, ceiling = int(np.count_nonzero(weights)), 0
+    size = min(count // 2, _provable_size(weights, work_left(budget)))
+    while size >= _SMALLEST_PART and count // size * (_CALL_WORK + size**2 * (size + 150)) > work_left(budget):
+        size = size * 7 // 8
+    if size < _SMALLEST_PART:
+        return gains(weights)
+    parts = np.array_split(shuffled(np.flatnonzero(weights)), -(-count // size))
+    for number, part in enumerate(map(np.sort, parts)):
+        if not budget.spend(_CALL_WORK):
+            return ceiling + gains(weights[np.concatenate(parts[number:])])
+        with portion(budget, 1 / (len(parts) - number)) as allowance:
+            ceiling += heaviest_triangle(subplane(plane, part), weights[part], 0, allowance).ceiling
+    return ceiling
 
 
 def _around(sites: Sites, members: Ints, normals: Normals) -> _Triangle:

@@ -6,7 +6,7 @@ import pytest
 from pacgui import Sample, hypothesis_class
 from pacgui.classes.solvers.base import Sites
 from pacgui.classes.solvers.triangle import TriangleSolver
-from pacgui.work import FRAME_WORK, Stop
+from pacgui.work import DEFAULT_WORK, FRAME_WORK, Stop
 from tests.classes.oracles.triangle import realizable
 from tests.classes.solvers.layouts import LAYOUTS, sites_in
 from tests.classes.solvers.polygon_cases import (
@@ -102,6 +102,13 @@ def test_a_large_sample_gets_a_good_fit_at_once_and_a_bracket_with_more_work():
     at_once, later = (TRIANGLES.erm(sample, budget=work) for work in (0, 20 * FRAME_WORK))
     assert later.mistakes <= at_once.mistakes < 1.15 * flipped
     assert 0.8 * flipped < later.unavoidable <= flipped
+
+
+def test_parts_show_that_a_disk_is_no_triangle_where_convex_sets_cannot():
+    sample, _ = planted(in_disk, 700, 0)
+    rough, best = (TRIANGLES.erm(sample, budget=work) for work in (10 * FRAME_WORK, DEFAULT_WORK))
+    assert best.exact
+    assert best.mistakes / 2 < rough.unavoidable <= best.mistakes <= rough.mistakes
 
 
 def test_the_triangle_is_compact_clear_of_the_points_and_blind_to_far_ones():
