@@ -2,25 +2,18 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from pacgui.classes.base import Fit, HypothesisClass
 from pacgui.scene import Scene
 from pacgui.theory.bounds import BOUNDS, Bound, Givens
 from pacgui.theory.bounds.bound import Condition, LowerBound, Quantity
-from pacgui.theory.bounds.catalog import ESTIMATION_SHARE, estimation_allowance
+from pacgui.theory.bounds.catalog import ESTIMATION_SHARE
+from pacgui.theory.rademacher import Complexity, allowance
 from pacgui.words import counted, number
 from pacgui.work import Stop
 
 _NEEDS_REALIZABLE = {Condition.CONSISTENT, Condition.TIGHTEST}
-
-
-class Complexity(NamedTuple):
-    """R_S in the plain form, for the scene's class and points."""
-
-    value: float
-    draws: int | None  # None if every sign vector was tried
-    is_proven: bool  # every draw had an exact fit
+UNESTIMATED = "It needs the complexity of these points."
 
 
 @dataclass(frozen=True)
@@ -180,12 +173,12 @@ def _judge(
         wrong = fit.hypothesis.contains(scene.test.points) != scene.test.positive
         m, givens = len(scene.test), replace(givens, mistakes=int(wrong.sum()))
     if Condition.PROVEN_DRAWS in bound.conditions and complexity:
-        givens = replace(givens, complexity=complexity.value, draws=complexity.draws)
+        givens = replace(givens, complexity=complexity.value, draws=None if complexity.exact else complexity.draws)
 
     needs_realizable = bool(_NEEDS_REALIZABLE & {*bound.conditions})
     no_size = ""
     if needs_realizable and realizable is False:
-        no_size = "This world is not realizable." if scene.visible_world else "No hypothesis fits these points."
+        no_size = "This world is not realizable." if scene.visible_world else "No hypothesis fits all these points."
     no_value = _why_no_value(bound, m, fit, givens, complexity)
     if Condition.TIGHTEST in bound.conditions:
         no_value = no_size or no_value
@@ -208,8 +201,10 @@ def _why_no_value(bound: Bound, m: int, fit: Fit | None, givens: Givens, complex
         return "There are no points yet."
     if Condition.PROVEN_DRAWS in conditions:
         if complexity is None:
-            return "It needs the Rademacher complexity of these points."
-        return "" if complexity.is_proven else "Some fits to random signs are unproven."
+            return UNESTIMATED
+        if complexity.absolute:
+            return "It needs the complexity without absolute values."
+        return "" if complexity.proven else "Some fits to random signs are unproven."
     if conditions & {*_NEEDS_REALIZABLE, Condition.EXACT_ERM, Condition.TEST_SET}:
         if fit is None:
             return "It waits for the fit."
@@ -249,6 +244,6 @@ def _numbers(bound: Bound, m: int | None, scene: Scene, givens: Givens) -> str:
     if givens.complexity is not None and m:
         parts.append(f"complexity {number(givens.complexity)}")
         if givens.draws:
-            allowance = estimation_allowance(m, givens.draws, ESTIMATION_SHARE * scene.delta)
-            parts[-1] += f" + {number(allowance)} for estimating it from {givens.draws:,} draws, at a tenth of δ"
+            added = float(allowance(m, givens.draws, ESTIMATION_SHARE * scene.delta))
+            parts[-1] += f" + {number(added)} for estimating it from {givens.draws:,} draws, at a tenth of δ"
     return ", ".join([*parts, f"δ = {scene.delta:g}", *([] if bound.reads_sample else [f"ε = {scene.epsilon:g}"])])

@@ -1,11 +1,194 @@
-"""Bounds."""
+"""What theory guarantees for this class and this many points."""
 
+import math
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
+
+from pacgui.classes.base import Fit, HypothesisClass
+from pacgui.experiments.guarantees import UNESTIMATED, Guarantees, guarantees
+from pacgui.geometry.points import Floats
+from pacgui.scene import Scene
+from pacgui.theory.bounds import Bound, Givens
+from pacgui.theory.bounds.bound import LowerBound
+from pacgui.theory.rademacher import Complexity, rademacher
+from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.charts import SOLID, Band, Chart, Curve, Dots, Mark, Rule
+from pacgui.ui.document import Document
 from pacgui.ui.panel import Panel
+from pacgui.ui.panels.bounds.calculator import Calculator
+from pacgui.ui.panels.bounds.dials import Dial
+from pacgui.ui.panels.bounds.rows import BoundList, look
+from pacgui.ui.theme import theme
+from pacgui.ui.widgets import Text, button
+from pacgui.work import Stop
+
+_TALL = 520  # pixels from which the plot goes above the list, and the rows open
+_DRAWS = 200
+
+
+class _Picture(NamedTuple):
+    """All that the plot shows."""
+
+    curves: tuple[tuple[Bound, int], ...]  # each with the size that it asks for
+    chosen: HypothesisClass
+    epsilon: float
+    delta: float
+    m: int
+
+    @property
+    def reach(self) -> int:
+        largest = max(60, self.m, *(size for _, size in self.curves))
+        return int(1.5 * 2 ** math.ceil(math.log2(largest)))  # in steps, so that one more point redraws no curve
+
+
+@lru_cache(maxsize=64)
+def _curve(bound: Bound, chosen: HypothesisClass, delta: float, reach: int) -> tuple[Floats, Floats]:
+    givens = Givens(hypothesis_class=chosen)
+    sizes = np.unique(np.geomspace(bound.least_m(givens), float(reach), 40).round())
+    return sizes, np.array([bound.epsilon(int(m), delta, givens) for m in sizes])
+
+
+def _judge(scene: Scene, fit: Fit | None, complexity: Complexity | None, stop: Stop) -> tuple[Guarantees, _Picture]:
+    found = guarantees(scene, fit, complexity, stop)
+    curves = [(s.bound, s.size) for s in found.standings.values() if s.size and not isinstance(s.bound, LowerBound)]
+    picture = _Picture(tuple(curves), scene.hypothesis_class, scene.epsilon, scene.delta, len(scene.sample))
+    for bound, _ in curves:
+        _curve(bound, picture.chosen, picture.delta, picture.reach)  # so that the window finds it ready
+    return found, picture
+
+
+def _points_of(scene: Scene) -> object:
+    return scene.hypothesis_class, scene.sample
+
+
+def _estimate(scene: Scene, stop: Stop) -> tuple[object, Complexity]:
+    found = rademacher(scene.hypothesis_class, scene.sample.points, draws=_DRAWS, seed=scene.seed, stop=stop)
+    return _points_of(scene), found
 
 
 class BoundsPanel(Panel):
     name = "bounds"
     title = "Bounds"
 
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self.found: Guarantees | None = None
+        self.calculator: Calculator | None = None
+        self._picture: _Picture | None = None
+        self._complexity: tuple[object, Complexity] | None = None
+        self._estimating: object = None
+        self._pointed_at, self._trails = "", False
+        self.epsilon, self.delta = Dial(document, "epsilon"), Dial(document, "delta")
+        self.calculate = button("Calculator", "Solve any bound for m, ε or δ, with no data", self._swap_pages)
+        self.calculate.setCheckable(True)
+        for widget in (self.epsilon, self.delta, self.calculate):
+            self.header.insertWidget(self.header.count() - 1, widget)
+            self.header.insertSpacing(self.header.count() - 1, 8)
+        self.learnability, self.caption = Text(size=0.92), Text(size=0.88, color="muted")
+        self.chart = Chart("Bounds against the sample size", "points m (each m on its own)", "bound", log="xy")
+        self.list = BoundList(self._start_estimate)
+        self.list.pointed_at.connect(self._point_at)
+        self._page = QWidget()
+        self._sides = QBoxLayout(QBoxLayout.Direction.LeftToRight, self._page)
+        self._sides.setContentsMargins(0, 0, 0, 0)
+        for side, share in ((self.chart, 35), (self.list, 65)):
+            side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self._sides.addWidget(side, share)
+        self.body.setSpacing(2)
+        self.body.addWidget(self.learnability)
+        self.body.addWidget(self._page, 1)
+        self.body.addWidget(self.caption)
+        self._job = self.job(self._show)
+        self._estimate_job = self.job(self._show_estimate, grace_ms=0)
+        self._estimate_job.busy_changed.connect(self._label_estimate)
+
+    @property
+    def is_updating(self) -> bool:
+        return super().is_updating or (self._trails and self.document.fitting.current is None)
+
     def refresh(self) -> None:
-        self.headline.setText("Not built yet.")
+        scene, fitting = self.document.scene, self.document.fitting
+        fit = fitting.current
+        if fit is None and (before := fitting.scene) is not None and len(before.sample) == len(scene.sample):
+            fit = fitting.fit  # it trails a drag, as on the canvas; the refresh for the current one follows
+        if self._estimating != _points_of(scene):
+            self._estimate_job.cancel()
+        complexity = self._complexity[1] if self._complexity and self._complexity[0] == _points_of(scene) else None
+        self._trails = fitting.current is None and fit is not None
+        # A moved point changes none of this, unless it changes the number of mistakes.
+        facts = scene.hypothesis_class, scene.tie_rule, len(scene.sample), scene.epsilon, scene.delta, scene.origin
+        of_fit = fit and (fit.mistakes, fit.unavoidable, scene.test and fit.hypothesis)
+        key = facts, scene.visible_world, scene.test, of_fit, complexity
+        self._job.submit(partial(_judge, scene, fit, complexity), key=key)
+
+    def restyle(self) -> None:
+        self._draw()
+        self.list.widget().update()  # type: ignore[union-attr]
+
+    def table(self) -> Sequence[Sequence[object]] | None:
+        return self.found.table() if self.found else None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_tall = self.height() >= _TALL * theme().scale
+        self._sides.setDirection(QBoxLayout.Direction.TopToBottom if is_tall else QBoxLayout.Direction.LeftToRight)
+        self.list.open_all(is_tall)
+
+    def _show(self, result: tuple[Guarantees, _Picture]) -> None:
+        self.found, picture = result
+        self.headline.setText(self.found.headline)
+        self.learnability.setText(f"{self.found.learnability} {self.found.condition}")
+        self.caption.setText(self.found.caption)
+        self.list.show_standings(self.found.standings)
+        self.list.estimate.setVisible(picture.m > 0 and self.found.standings["rademacher"].reason == UNESTIMATED)
+        if picture != self._picture:
+            self._picture = picture
+            self._draw()
+
+    def _draw(self) -> None:
+        if (picture := self._picture) is None:
+            return
+        colors, epsilon = theme(), picture.epsilon
+        marks: list[Mark] = [Band("y", 1, math.inf, colors.muted, "vacuous")]
+        marks.append(Rule("y", epsilon, colors.muted, f"ε = {epsilon:g}", SOLID))
+        for bound, size in picture.curves:
+            color, style = look(bound)
+            width = 3.5 if bound.name == self._pointed_at else 1.6
+            marks.append(Curve(*_curve(bound, picture.chosen, picture.delta, picture.reach), color, width, style))
+            marks.append(Dots(float(size), epsilon, color))
+        if picture.m:
+            marks.append(Rule("x", picture.m, colors.fit, f"m = {picture.m:,}", SOLID))
+        if not picture.curves:
+            marks.append(Rule("y", math.sqrt(2 * math.log(2)), colors.mistake, "Π(m) = 2ᵐ: it never falls"))
+        self.chart.draw(marks, (0.8, float(picture.reach)), (epsilon / 2.5, 12))
+
+    def _point_at(self, name: str) -> None:
+        self._pointed_at = name
+        self._draw()
+
+    def _swap_pages(self) -> None:
+        if self.calculator is None:
+            self.calculator = Calculator(self.document.scene)
+            self.body.insertWidget(self.body.indexOf(self._page), self.calculator, 1)
+        is_calculating = self.calculate.isChecked()
+        for widget in (self._page, self.caption, self.headline, self.learnability, self.epsilon, self.delta):
+            widget.setVisible(not is_calculating)
+        self.calculator.setVisible(is_calculating)
+
+    def _start_estimate(self) -> None:
+        if self._estimate_job.is_busy:
+            self._estimate_job.cancel()
+        else:
+            self._estimating = _points_of(self.document.scene)
+            self._estimate_job.submit(partial(_estimate, self.document.scene))
+
+    def _label_estimate(self) -> None:
+        self.list.estimate.setText("Cancel" if self._estimate_job.is_busy else "Estimate")
+
+    def _show_estimate(self, result: tuple[object, Complexity]) -> None:
+        self._complexity = result
+        self.schedule_refresh()

@@ -1,0 +1,77 @@
+"""The controls for ε and δ."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSlider, QWidget
+
+from pacgui.ui.document import Document
+from pacgui.ui.widgets import Text, described, row
+
+_STOPS = [digits / scale for scale in (10_000, 1000, 100) for digits in (10, 15, 20, 25, 30, 40, 50, 60, 80)][:-2]
+_WORDS = {
+    "epsilon": ("ε", "Accuracy: the error that you will put up with"),
+    "delta": ("δ", "Confidence: the share of samples on which a guarantee may fail"),
+}
+
+
+class ShareBox(QDoubleSpinBox):
+    """A number strictly between 0 and 1, without trailing zeros. The arrow keys step through round values."""
+
+    def __init__(self) -> None:
+        super().__init__(decimals=12, minimum=1e-12, maximum=0.999999, keyboardTracking=False)
+        self.setLocale(QLocale.c())
+        self.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+
+    def textFromValue(self, value: float) -> str:
+        return f"{value:.12f}".rstrip("0") if value > self.minimum() else f"{value:g}"
+
+    def stepBy(self, steps: int) -> None:
+        further = [stop for stop in _STOPS if (stop - self.value()) * steps > 0]
+        if further:
+            self.setValue(further[0 if steps > 0 else -1])
+
+
+class Dial(QWidget):
+    """A slider and a box for one of the scene's two numbers. One drag of the slider is one undo step."""
+
+    def __init__(self, document: Document, field: Literal["epsilon", "delta"]) -> None:
+        super().__init__()
+        self._document, self._field = document, field
+        self._symbol, meaning = _WORDS[field]
+        self._gesture = object()
+        self._shown: float | None = None
+        self.slider = described(QSlider(Qt.Orientation.Horizontal), f"{field} slider", meaning)
+        self.slider.setRange(0, len(_STOPS) - 1)
+        self.slider.setPageStep(3)
+        self.slider.setMinimumWidth(40)
+        self.slider.setMaximumWidth(130)
+        self.box = described(ShareBox(), field, meaning)
+        self.setLayout(row(described(Text(self._symbol, bold=True, wrap=False), field, meaning), self.slider, self.box))
+        self.slider.sliderReleased.connect(self._end_gesture)
+        self.slider.valueChanged.connect(self._slide)
+        self.box.valueChanged.connect(self._set)
+        document.changed.connect(self._follow)
+        self._follow()
+
+    def _end_gesture(self) -> None:
+        self._gesture = object()
+
+    def _slide(self, index: int) -> None:
+        self._set(_STOPS[index], self._gesture if self.slider.isSliderDown() else None)
+
+    def _set(self, value: float, gesture: object = None) -> None:
+        change: dict[str, Any] = {self._field: value}
+        self._document.edit(f"Change {self._symbol}", replace(self._document.scene, **change), gesture=gesture)
+
+    def _follow(self) -> None:
+        value = getattr(self._document.scene, self._field)
+        if value == self._shown:
+            return
+        self._shown = value
+        nearest = min(range(len(_STOPS)), key=lambda index: abs(_STOPS[index] - value))
+        for control, shown in ((self.slider, nearest), (self.box, value)):
+            control.blockSignals(True)
+            control.setValue(shown)
+            control.blockSignals(False)
