@@ -1,0 +1,131 @@
+"""Uniform convergence: V, the largest distance between true and empirical risk anywhere in the class."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.classes.threshold import Thresholds
+from pacgui.experiments.members import member_mistakes
+from pacgui.experiments.trials import trial_seed, world_of
+from pacgui.geometry.points import Floats, Ints, Points
+from pacgui.geometry.regions import Hypothesis, Intervals
+from pacgui.sample import Sample
+from pacgui.scene import Scene
+from pacgui.work import FRAME_WORK, Budget, Stop, check_stop_of_thread
+from pacgui.worlds.bayes import bayes_rule
+from pacgui.worlds.distributions import Atoms
+from pacgui.worlds.pieces import line_spans
+from pacgui.worlds.risk import MAX_MEMBERS, class_risks, member, member_boxes, settled, threshold_risks, true_risks
+from pacgui.worlds.stand_in import stand_in
+from pacgui.worlds.world import World
+
+_SPREAD = 200  # hypotheses that stand for an infinite class
+_UNITS = 2**30  # solvers take whole weights
+_WORK = 5 * FRAME_WORK
+
+
+@dataclass(frozen=True, eq=False)
+class Deviation:
+    """The risks of some hypotheses. If `exact`, one of them attains V; otherwise V is at least `value`."""
+
+    true_risks: Floats
+    empirical_risks: Floats
+    hypothesis: Callable[[int], Hypothesis]
+    exact: bool
+    thresholds: Floats | None = None  # increasing, if that is what the hypotheses are
+    ghost: float | None = None  # the largest deviation found from a ghost sample, which overestimates V on average
+
+    @property
+    def distances(self) -> Floats:
+        return np.abs(settled(self.true_risks - self.empirical_risks))
+
+    @property
+    def value(self) -> float:
+        return float(self.distances.max())
+
+    def is_representative(self, epsilon: float) -> bool | None:
+        """Return whether V ≤ ε, or None if that is not known. The ghost sample has no say."""
+        return False if self.value > epsilon else True if self.exact else None
+
+
+def deviation(scene: Scene, stop: Stop | None = None) -> Deviation:
+    """Return V for the scene's sample: exactly for finite classes, and for thresholds on the line or on atoms."""
+    world, chosen, sample, stop = world_of(scene), scene.hypothesis_class, scene.sample, stop or Stop()
+    if not len(sample):
+        raise ValueError("uniform convergence needs at least one point")
+    if chosen.size is not None and chosen.size <= MAX_MEMBERS:
+        boxes, mistakes = member_boxes(chosen), member_mistakes(chosen, sample.points[None], sample.labels[None])[0]
+        thresholds = chosen.grid if chosen.on_line else None
+        risks = class_risks(world, chosen, stop)
+        return Deviation(risks, mistakes / len(sample), lambda row: member(boxes[row]), True, thresholds)
+    if isinstance(chosen, Thresholds) and (world.on_line or isinstance(world.distribution, Atoms)):
+        return _of_thresholds(world, sample, stop)
+    return _searched(scene, world, stop)
+
+
+def _of_thresholds(world: World, sample: Sample, stop: Stop) -> Deviation:
+    """L_S jumps only at the points, and L turns only where the likelier label changes. V is at or just past those."""
+    law, frame, order = world.distribution, world.frame, np.argsort(sample.points[:, 0])
+    if isinstance(law, Atoms):
+        turns = law.points[:, 0]
+    else:
+        rule = bayes_rule(world)
+        turns = np.ravel([] if rule is None else line_spans(rule, frame))
+    x = sample.points[order, 0]
+    jumps = np.concatenate([x, turns[np.isfinite(turns)]])
+    for_drawing = np.linspace(frame.left, frame.right, 200)
+    thresholds = np.unique(np.concatenate([jumps, np.nextafter(jumps, np.inf), for_drawing, [-1e300, 1e300]]))
+    left_out = np.append(0, sample.labels[order].cumsum())[x.searchsorted(thresholds)]
+    empirical = (left_out + (~sample.positive).sum()) / len(sample)
+    risks = threshold_risks(world, thresholds, stop)
+    return Deviation(risks, empirical, lambda row: Intervals((float(thresholds[row]),)), True, thresholds)
+
+
+def _extremes(chosen: HypothesisClass, points: Points, weights: Ints, stop: Stop) -> list[Hypothesis]:
+    """Return the heaviest and the lightest hypothesis found."""
+    sites, solver = chosen.sites(points), chosen.solver
+    choices = [solver.search(sites, sites.merged(sign * weights), Budget.of(_WORK, stop)) for sign in (1, -1)]
+    stop.check()
+    return [solver.place(sites, choice, "balanced") for choice in choices]
+
+
+def _empirical_risks(hypotheses: list[Hypothesis], sample: Sample, stop: Stop) -> Floats:
+    risks, positive = np.empty(len(hypotheses)), sample.positive
+    for row, hypothesis in enumerate(hypotheses):
+        stop.check()
+        risks[row] = np.mean(hypothesis.contains(sample.points) != positive)
+    return risks
+
+
+def _searched(scene: Scene, world: World, stop: Stop) -> Deviation:
+    """Weigh the sample against a stand-in for the world, and measure the true risk of what the solver finds."""
+    chosen, sample = scene.hypothesis_class, scene.sample
+    points, shares, _ = stand_in(world, 400)
+    weights = np.rint(_UNITS * np.concatenate([sample.labels / len(sample), -shares])).astype(np.int64)
+    found = _extremes(chosen, np.vstack([sample.points, points]), weights, stop)
+    found += _extremes(chosen, sample.points, sample.labels, stop)
+    spread, spread_risks = _spread(world, chosen)
+    hypotheses = [*found, *spread]
+
+    ghost = world.draw(len(sample), trial_seed(scene.seed, 0))
+    apart = _extremes(chosen, sample.added(ghost).points, np.concatenate([sample.labels, -ghost.labels]), stop)
+    from_ghost = np.abs(_empirical_risks(apart, sample, stop) - _empirical_risks(apart, ghost, stop)).max()
+    risks = np.concatenate([true_risks(world, found, stop), spread_risks])
+    empirical = _empirical_risks(hypotheses, sample, stop)
+    return Deviation(risks, empirical, hypotheses.__getitem__, False, ghost=float(from_ghost))
+
+
+@lru_cache(maxsize=4)
+def _spread(world: World, chosen: HypothesisClass) -> tuple[list[Hypothesis], Floats]:
+    """Return hypotheses from good to bad, with their true risks: fits to a few points with ever more labels flipped."""
+    points, labels = world.draw_many(12, range(_SPREAD))
+    flipped = np.random.default_rng(0).random(labels.shape) < np.linspace(0, 1, _SPREAD)[:, None]
+    hypotheses, risks = [], []
+    for each_points, each_labels in zip(points, np.where(flipped, -labels, labels), strict=True):
+        check_stop_of_thread()
+        hypotheses.append(chosen.erm(Sample(each_points, each_labels), budget=FRAME_WORK).hypothesis)
+        risks.append(true_risks(world, hypotheses[-1:])[0])
+    return hypotheses, np.array(risks)

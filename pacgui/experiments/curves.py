@@ -1,0 +1,84 @@
+"""Learning curves: the true risk of ERM against m, and the m that sufficed."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pacgui.experiments.guarantees import planned_bounds
+from pacgui.experiments.shares import Share
+from pacgui.experiments.trials import Trials, trials
+from pacgui.geometry.points import Floats, Ints
+from pacgui.sample import MAX_POINTS
+from pacgui.scene import Scene
+from pacgui.theory.bounds import Bound
+from pacgui.theory.bounds.givens import check_count
+from pacgui.work import Stop
+from pacgui.worlds.optimum import LeastRisk
+from pacgui.worlds.risk import settled
+
+_SIZES_PER_DECADE = 8
+
+
+class Sufficed(NamedTuple):
+    """Among the sizes tried. Each is None where there is no such size."""
+
+    m: int | None  # from here on, at most a share δ of the trials failed
+    too_few: int | None  # the last whose interval lies above δ
+    enough: int | None  # from here on, the intervals lie below δ
+
+
+@dataclass(frozen=True, eq=False)
+class LearningCurve:
+    runs: tuple[Trials, ...]  # in order of m
+
+    @property
+    def least(self) -> LeastRisk:
+        return self.runs[0].least
+
+    @property
+    def sizes(self) -> Ints:
+        return np.array([run.m for run in self.runs])
+
+    @property
+    def means(self) -> Floats:
+        return np.array([run.true_risks.mean() for run in self.runs])
+
+    def quantiles(self, delta: float) -> Floats:
+        """Return, for each m, the least risk that at most a share δ of the trials exceed."""
+        allowed = math.floor(round(delta * len(self.runs[0]), 9))
+        return np.array([np.sort(run.true_risks)[max(len(run) - 1 - allowed, 0)] for run in self.runs])
+
+    def sufficed(self, epsilon: float, delta: float) -> Sufficed:
+        """A trial fails if its true risk exceeds L* + ε."""
+        shares = [Share.of(settled(run.true_risks - self.least.risk) > epsilon) for run in self.runs]
+        sizes: list[int | None] = [None, *self.sizes.tolist(), None]
+
+        def last(holds: list[bool]) -> int:
+            return max((place for place, is_so in enumerate(holds, 1) if is_so), default=0)
+
+        return Sufficed(
+            sizes[last([share.value > delta for share in shares]) + 1],
+            sizes[last([share.low > delta for share in shares])],
+            sizes[last([share.high > delta for share in shares]) + 1],
+        )
+
+    def bounds(self) -> list[Bound]:
+        """Return the proven bounds on risk − L*: those on the risk itself where L* = 0, or else those on the excess."""
+        proven = planned_bounds(self.runs[0].scene, self.least.realizable, all(run.exact.all() for run in self.runs))
+        return [each for each in proven if each.quantity == "risk"] or [e for e in proven if e.quantity == "excess"]
+
+
+def learning_curves(
+    scene: Scene, largest: int, count: int = 500, seed: int | None = None, stop: Stop | None = None
+) -> Iterator[tuple[LearningCurve, float]]:
+    """Yield the curve with one more size each time, up to `largest`, and the share of the work that is done."""
+    check_count("the largest m", largest, 1, MAX_POINTS)
+    steps = math.ceil(_SIZES_PER_DECADE * math.log10(largest)) + 1
+    sizes = np.unique(np.geomspace(1, largest, steps).round().astype(np.int64))
+    runs: tuple[Trials, ...] = ()
+    for m, done in zip(sizes.tolist(), np.cumsum(sizes + 100) / (sizes + 100).sum(), strict=True):
+        runs = (*runs, trials(scene, m, count, seed, stop=stop))
+        yield LearningCurve(runs), float(done)

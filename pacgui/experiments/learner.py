@@ -1,0 +1,53 @@
+"""ERM on many samples: the very hypotheses that `erm` returns, without the search where none is needed."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.classes.half_plane import HalfPlanes
+from pacgui.classes.rectangle import Rectangles
+from pacgui.classes.solvers.base import Choice, Solver, TieRule
+from pacgui.geometry.points import Floats, Ints, Mask, Points
+from pacgui.geometry.regions import Hypothesis
+from pacgui.sample import Sample
+from pacgui.work import Stop
+
+
+class Outcome(NamedTuple):
+    hypothesis: Hypothesis
+    mistakes: int
+    exact: bool
+
+
+def fit_each(
+    chosen: HypothesisClass, tie_rule: TieRule, points: Floats, labels: Ints, realizable: bool, stop: Stop
+) -> list[Outcome]:
+    """Fit samples of shapes (k, m, 2) and (k, m). `realizable` says that they are likely to be consistent."""
+    solver, outcomes = chosen.solver, []
+    tries_placing = realizable and isinstance(chosen, HalfPlanes | Rectangles)
+    for each_points, each_labels in zip(points, labels, strict=True):
+        stop.check()
+        if tries_placing and (found := _placed(chosen, solver, tie_rule, each_points, each_labels > 0)) is not None:
+            outcomes.append(Outcome(found, 0, True))
+        else:
+            fit = chosen.erm(Sample(each_points, each_labels), tie_rule=tie_rule, stop=stop)
+            outcomes.append(Outcome(fit.hypothesis, fit.mistakes, fit.exact))
+    return outcomes
+
+
+def _placed(
+    chosen: HypothesisClass, solver: Solver, tie_rule: TieRule, points: Points, positive: Mask
+) -> Hypothesis | None:
+    """Return the fit to a consistent sample, or None. A search could only choose the positives, so go on to placing."""
+    sites = chosen.sites(points)
+    inside = np.empty(len(sites), dtype=np.bool_)
+    inside[sites.site_of] = positive
+    if len(sites) < len(points) and not np.array_equal(inside[sites.site_of], positive):
+        return None
+    with suppress(ValueError):  # the solver for half-planes proves that they part the labels, or refuses
+        found = solver.place(sites, Choice(inside, 0), tie_rule)
+        if isinstance(chosen, HalfPlanes) or np.array_equal(found.contains(points), positive):
+            return found
+    return None

@@ -1,0 +1,127 @@
+"""The two first proofs of PAC learning, in numbers: the union bound over a finite class, and the four strips."""
+
+import math
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from pacgui.classes.rectangle import Rectangles
+from pacgui.experiments.members import member_mistakes
+from pacgui.experiments.trials import world_of
+from pacgui.geometry.points import Box, Floats, Ints, Mask
+from pacgui.geometry.regions import Empty, Rectangle
+from pacgui.sample import Sample
+from pacgui.scene import Scene
+from pacgui.work import Stop
+from pacgui.worlds.distributions import Atoms
+from pacgui.worlds.risk import class_risks, member_boxes, rectangle_risks, true_risk
+from pacgui.worlds.world import World
+
+SIDES = ("left", "right", "bottom", "top")
+
+
+@dataclass(frozen=True, eq=False)
+class FiniteProof:
+    """In a realizable world, ERM fails only on a misleading sample: one on which a bad hypothesis makes no mistake."""
+
+    boxes: Floats  # the members
+    risks: Floats
+    mistakes: Ints  # on the scene's sample
+    m: int
+    epsilon: float
+
+    @property
+    def bad(self) -> Mask:
+        return self.risks > self.epsilon
+
+    @property
+    def misleading(self) -> Mask:
+        """The bad hypotheses that look perfect on this sample."""
+        return np.asarray(self.bad & (self.mistakes == 0))
+
+    @property
+    def union_bound(self) -> float:
+        """Σ (1 − L(h))^m over the bad h: each term is the chance that h survives m points."""
+        return float(((1 - self.risks[self.bad]) ** self.m).sum())
+
+    @property
+    def power_bound(self) -> float:
+        return len(self.risks) * (1 - self.epsilon) ** self.m
+
+    @property
+    def exponential_bound(self) -> float:
+        return len(self.risks) * math.exp(-self.epsilon * self.m)
+
+
+def finite_proof(scene: Scene, stop: Stop | None = None) -> FiniteProof:
+    finite, sample = scene.hypothesis_class, scene.sample
+    risks = class_risks(world_of(scene), finite, stop)
+    mistakes = member_mistakes(finite, sample.points[None], sample.labels[None])[0]
+    return FiniteProof(member_boxes(finite), risks, mistakes, len(sample), scene.epsilon)
+
+
+@dataclass(frozen=True, eq=False)
+class Strips:
+    """Along each side of the target lies a strip of mass ε/4. A tightest fit that meets all four has risk at most ε."""
+
+    target: Box
+    core: Box  # what the strips leave of the target
+    epsilon: float
+    covered: dict[tuple[bool, ...], float]  # the mass of each union of strips
+
+    @property
+    def boxes(self) -> list[Box]:
+        """The strips, in the order of SIDES."""
+        (left, right, bottom, top), core = self.target, self.core
+        return [
+            Box(left, core.left, bottom, top),
+            Box(core.right, right, bottom, top),
+            Box(left, right, bottom, core.bottom),
+            Box(left, right, core.top, top),
+        ]
+
+    def hit_by(self, sample: Sample) -> list[bool]:
+        return [bool(box.contains(sample.points[sample.positive]).any()) for box in self.boxes]
+
+    def chance_of_a_miss(self, m: int) -> float:
+        """Return P(some strip holds no point), by inclusion and exclusion."""
+        return -math.fsum((-1) ** sum(union) * (1 - mass) ** m for union, mass in self.covered.items() if any(union))
+
+    def union_bound(self, m: int) -> float:
+        return 4 * (1 - self.epsilon / 4) ** m
+
+    def exponential_bound(self, m: int) -> float:
+        return 4 * math.exp(-self.epsilon * m / 4)
+
+
+def rectangular_target(world: World) -> Box | None:
+    """Return the target if the picture of the strips fits this world: no noise, and no mass on any line."""
+    target = world.target and world.target.hypothesis
+    is_spread = not (world.on_line or isinstance(world.distribution, Atoms))
+    return target.box if isinstance(target, Rectangle) and is_spread and not world.noise else None
+
+
+def plays_rectangle_game(scene: Scene) -> bool:
+    has_target = scene.visible_world is not None and rectangular_target(scene.visible_world) is not None
+    return has_target and isinstance(scene.hypothesis_class, Rectangles) and scene.tie_rule == "tightest"
+
+
+def four_strips(world: World, epsilon: float) -> Strips | None:
+    """Return the strips, or None if the whole target weighs at most ε, so that no tightest fit can fail."""
+    if (target := rectangular_target(world)) is None:
+        raise ValueError("the four strips need a rectangular target in the plane, with no noise and no atoms")
+    if true_risk(world, Empty()).value <= epsilon:
+        return None
+
+    def mass_outside(sides: Floats, moved: Mask) -> Floats:
+        return rectangle_risks(world, np.where(moved, sides, target))  # a box within the target errs on the rest of it
+
+    outer, inner = np.array(target), np.array(target)[[1, 0, 3, 2]]
+    for _ in range(50):
+        middle = (outer + inner) / 2
+        is_thin = mass_outside(middle, np.eye(4, dtype=np.bool_)) < round(epsilon / 4, 12)
+        outer, inner = np.where(is_thin, middle, outer), np.where(is_thin, inner, middle)
+    unions = list(product((False, True), repeat=4))
+    covered = dict(zip(unions, mass_outside(inner, np.array(unions)).tolist(), strict=True))
+    return Strips(target, Box(*inner.tolist()), epsilon, covered)

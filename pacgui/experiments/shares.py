@@ -1,0 +1,32 @@
+"""How often something happened. A frequency is never shown without its interval."""
+
+from typing import NamedTuple
+
+from pacgui.geometry.points import Mask
+from pacgui.theory.bounds.tails import rate_interval
+from pacgui.words import number
+
+
+def percent(share: float) -> str:
+    return f"{number(100 * share, 3 if share >= 0.01 else 2)}%" if not 0 < share < 1e-6 else "under 0.0001%"
+
+
+class Share(NamedTuple):
+    """`hits` in `trials`, with a 95% interval for the true rate."""
+
+    hits: int
+    trials: int
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, happened: Mask) -> "Share":
+        hits = int(happened.sum())
+        return cls(hits, len(happened), *rate_interval(hits, len(happened)))
+
+    @property
+    def value(self) -> float:
+        return self.hits / self.trials
+
+    def __str__(self) -> str:
+        return f"{percent(self.value)} ({percent(self.low)} to {percent(self.high)})"

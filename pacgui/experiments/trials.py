@@ -1,0 +1,173 @@
+"""Draw a sample, fit it, and measure the fit's true risk; thousands of times."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.experiments.guarantees import planned_bounds
+from pacgui.experiments.learner import fit_each
+from pacgui.experiments.members import member_mistakes
+from pacgui.experiments.shares import Share
+from pacgui.geometry.points import Floats, Ints, Mask
+from pacgui.geometry.regions import Hypothesis
+from pacgui.parallel import in_batches
+from pacgui.sample import MAX_POINTS, Sample
+from pacgui.scene import Scene
+from pacgui.theory.bounds import Bound, Givens
+from pacgui.theory.bounds.bound import Quantity
+from pacgui.theory.bounds.givens import check_count
+from pacgui.work import Stop
+from pacgui.worlds.optimum import LeastRisk, least_risk
+from pacgui.worlds.risk import class_risks, member, member_boxes, settled, true_risk, true_risks
+from pacgui.worlds.world import MAX_SEED, World, check_seed
+
+MAX_TRIALS = 10_000_000
+_CELLS = 250_000  # points, or members of a finite class, that one core holds at a time
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """One entry of each array for each trial. Every trial has its own sample of m points."""
+
+    scene: Scene
+    m: int
+    seed: int
+    least: LeastRisk
+    true_risks: Floats
+    empirical_risks: Floats
+    exact: Mask  # the fit is proven to be an ERM
+    fixed_risks: Floats  # the empirical risk of the hypothesis that was fixed beforehand; NaN without one
+    worst: bool  # of all ERMs, the one with the worst true risk was taken
+
+    def __len__(self) -> int:
+        return len(self.true_risks)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} trials of {self.m:,} points: mean true risk {self.true_risks.mean():.6g}>"
+
+    def values(self, quantity: Quantity) -> Floats:
+        """Where L* is only estimated, the excess is understated."""
+        if quantity == "risk":
+            return self.true_risks
+        if quantity == "excess":
+            return settled(self.true_risks - min(self.least.risk, self.true_risks.min()))
+        if quantity not in ("gap", "|gap|"):
+            raise ValueError(f"trials measure risk, gap, |gap| or excess, not {quantity!r}")
+        gaps = settled(self.true_risks - self.empirical_risks)
+        return gaps if quantity == "gap" else np.abs(gaps)
+
+    def failures(self, quantity: Quantity = "risk", epsilon: float | None = None) -> Share:
+        return Share.of(self.values(quantity) > (self.scene.epsilon if epsilon is None else epsilon))
+
+    def bounds(self, quantity: Quantity) -> list[Bound]:
+        """Return the bounds that are proven for these trials, on this very quantity."""
+        proven = planned_bounds(self.scene, self.least.realizable, bool(self.exact.all()))
+        givens = Givens(hypothesis_class=self.scene.hypothesis_class)
+        return [each for each in proven if each.quantity == quantity and self.m >= each.least_m(givens)]
+
+    def promises(self, quantity: Quantity = "risk", epsilon: float | None = None) -> dict[str, float]:
+        """Return each such bound's limit on the share of failures. A limit of 1 or more is vacuous."""
+        epsilon = self.scene.epsilon if epsilon is None else epsilon
+        return {b.name: _promise(b, self.scene.hypothesis_class, self.m, epsilon) for b in self.bounds(quantity)}
+
+    def seed_of(self, trial: int) -> int:
+        return trial_seed(self.seed, range(len(self))[trial])
+
+    def replay(self, trial: int) -> Scene:
+        """Return the scene with that trial's sample, as a draw."""
+        return self.scene.drawn(self.m, self.seed_of(trial))
+
+
+def trial_seed(seed: int, trial: int) -> int:
+    return ((int(seed) + 1) * MAX_TRIALS + trial) % (MAX_SEED + 1)
+
+
+@lru_cache(maxsize=256)
+def _promise(bound: Bound, chosen: HypothesisClass, m: int, epsilon: float) -> float:
+    return bound.delta(m, epsilon, Givens(hypothesis_class=chosen))
+
+
+def world_of(scene: Scene) -> World:
+    if scene.visible_world is None:
+        raise ValueError(f"true risk needs a world, and this scene{'’s is hidden' if scene.hidden else ' has none'}")
+    return scene.visible_world
+
+
+def _worst_members(risks: Floats, mistakes: Ints) -> Ints:
+    return np.asarray(np.where(mistakes == mistakes.min(axis=1, keepdims=True), risks, -1.0).argmax(axis=1))
+
+
+def worst_erm(world: World, finite: HypothesisClass, sample: Sample, stop: Stop | None = None) -> Hypothesis:
+    """Return, of the members with the fewest mistakes, the one with the greatest true risk."""
+    mistakes = member_mistakes(finite, sample.points[None], sample.labels[None])
+    return member(member_boxes(finite)[_worst_members(class_risks(world, finite, stop), mistakes)[0]])
+
+
+def run_trials(
+    scene: Scene,
+    m: int | None = None,
+    count: int = 1000,
+    seed: int | None = None,
+    *,
+    worst: bool = False,
+    fixed: Hypothesis | None = None,
+    stop: Stop | None = None,
+) -> Iterator[Trials]:
+    """Yield more and more trials. The last is what `trials` returns."""
+    world, chosen, halt = world_of(scene), scene.hypothesis_class, stop or Stop()
+    m, seed = len(scene.sample) if m is None else m, scene.seed if seed is None else seed
+    check_count("m", m, 1, MAX_POINTS)
+    check_count("count", count, 1, MAX_TRIALS)
+    check_seed(seed)
+    size, count, first_seed = int(m), int(count), seed
+    member_risks = class_risks(world, chosen, halt) if worst else None
+    least = least_risk(world, chosen, halt)
+    at_once = max(1, _CELLS // max(size, 0 if member_risks is None else len(member_risks)))
+    # A finite class repeats its fits. Measured one by one, their risks cannot depend on how the trials are batched.
+    risk_of_member = lru_cache(maxsize=4096)(lambda hypothesis: true_risk(world, hypothesis).value)
+
+    def measure(some: range) -> Floats:
+        halt.check()
+        points, labels = world.draw_many(size, [trial_seed(first_seed, trial) for trial in some])
+        rows = np.full((4, len(some)), np.nan)
+        if member_risks is not None:
+            table = member_mistakes(chosen, points, labels)
+            rows[0], rows[1], rows[2] = member_risks[_worst_members(member_risks, table)], table.min(axis=1), True
+        else:
+            outcomes = fit_each(chosen, scene.tie_rule, points, labels, bool(least.realizable), halt)
+            fits, rows[1], rows[2] = zip(*outcomes, strict=True)
+            rows[0] = list(map(risk_of_member, fits)) if chosen.size else true_risks(world, fits, halt)
+        if fixed is not None:
+            rows[3] = (fixed.contains(points.reshape(-1, 2)).reshape(labels.shape) != (labels > 0)).mean(axis=1)
+        rows[1] /= size
+        return rows
+
+    def measure_batch(batch: range) -> Floats:
+        return np.hstack([measure(batch[start : start + at_once]) for start in range(0, len(batch), at_once)])
+
+    (risks, empirical, of_fixed), exact, done = np.empty((3, count)), np.empty(count, dtype=np.bool_), 0
+    for rows in in_batches(measure_batch, count, halt):
+        new = slice(done, done := done + rows.shape[1])
+        risks[new], empirical[new], exact[new], of_fixed[new] = rows
+        yield Trials(scene, size, seed, least, risks[:done], empirical[:done], exact[:done], of_fixed[:done], worst)
+
+
+def trials(
+    scene: Scene,
+    m: int | None = None,
+    count: int = 1000,
+    seed: int | None = None,
+    *,
+    worst: bool = False,
+    fixed: Hypothesis | None = None,
+    stop: Stop | None = None,
+) -> Trials:
+    """Run `count` trials in the scene's world, with its class and tie rule. m and the seed default to the scene's.
+
+    `worst` breaks ties in a finite class by the worst true risk. A `fixed` hypothesis is scored on every sample too.
+    """
+    return deque(run_trials(scene, m, count, seed, worst=worst, fixed=fixed, stop=stop), maxlen=1)[0]
