@@ -5,7 +5,6 @@ inside h less Σ σ_i, so a draw is one search with the signs as weights. The ab
 better of σ and −σ.
 """
 
-import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,8 +15,10 @@ from numpy.typing import ArrayLike
 
 from pacgui.classes.base import HypothesisClass
 from pacgui.classes.solvers.base import Sites, Solver
-from pacgui.geometry.points import Floats, Ints, as_points
+from pacgui.geometry.points import Floats, Ints, Points, as_points
 from pacgui.parallel import in_batches
+from pacgui.theory.bounds.catalog import estimation_allowance
+from pacgui.theory.bounds.givens import check_share
 from pacgui.work import DEFAULT_WORK, Budget, Stop
 
 MAX_DRAWS = 1_000_000
@@ -56,9 +57,8 @@ class Complexity:
         """Return t such that R_S ≤ the mean of the best fits + t, except with probability `delta` over the signs."""
         if self.exact:
             return 0.0
-        if not 0 < delta < 1:
-            raise ValueError(f"delta must lie strictly between 0 and 1, not {delta}")
-        return float(allowance(self.m, self.draws, delta))
+        check_share("delta", delta)
+        return estimation_allowance(self.m, self.draws, delta)
 
     def interval(self, delta: float = 0.05) -> tuple[float, float]:
         """Return an interval that holds R_S with probability 1 − `delta`. Unproven fits widen it upward."""
@@ -72,11 +72,6 @@ class Complexity:
     def __repr__(self) -> str:
         how = "exact" if self.exact else f"draws={self.draws}, proven={self.proven}"
         return f"<Complexity {self.value:.6g}{', absolute' * self.absolute}: {how}>"
-
-
-def allowance(m: int, draws: ArrayLike, delta: float) -> Floats:
-    """Return √(2 ln(1/δ)/(mK)): McDiarmid's inequality, as each of the mK signs moves the mean by 2/(mK) at most."""
-    return np.asarray(np.sqrt(-2 * math.log(delta) / (m * np.asarray(draws))))
 
 
 def random_signs(m: int, seed: int, draw: int) -> Ints:
@@ -99,6 +94,14 @@ def best_sum(solver: Solver, sites: Sites, signs: Ints, budget: Budget) -> tuple
     choice = solver.search(sites, weights, budget)
     ceiling = min(choice.ceiling, int(np.maximum(weights, 0).sum()))
     return 2 * int(weights @ choice.inside) - total, 2 * ceiling - total
+
+
+def can_try_all(hypothesis_class: HypothesisClass, points: Points) -> bool:
+    """Return whether the points are few enough to try every sign vector on them."""
+    return (
+        len(points) <= MOST_EXACT_POINTS
+        and len(hypothesis_class.sites(points)) <= hypothesis_class.solver.listing_limit
+    )
 
 
 def _every_best_sum(labelings: Ints, sites: Sites) -> Ints:
@@ -128,15 +131,16 @@ def estimates(
 ) -> Iterator[Complexity]:
     """Yield R_S from more and more draws. The last is what `rademacher` returns."""
     check_draws(draws, seed)
-    sites, stop = hypothesis_class.sites(as_points(points)), stop or Stop()
+    points = as_points(points)
+    sites, stop = hypothesis_class.sites(points), stop or Stop()
     if not (m := len(sites.site_of)):
         raise ValueError("Rademacher complexity needs at least one point")
     solver = hypothesis_class.solver
-    can_try_all = m <= MOST_EXACT_POINTS and len(sites) <= solver.listing_limit
-    if exact and not can_try_all:
+    is_small = can_try_all(hypothesis_class, points)
+    if exact and not is_small:
         most = min(MOST_EXACT_POINTS, solver.listing_limit)
         raise ValueError(f"all sign vectors can be tried on {most} points for this class, but not on these {m:,}")
-    if can_try_all and exact is not False:
+    if is_small and exact is not False:
         sums = _every_best_sum(solver.labelings(sites, stop), sites)
         sums = np.maximum(sums, sums[::-1]) if absolute else sums  # reversing the order flips every sign
         yield Complexity(m, absolute, True, sums, sums)

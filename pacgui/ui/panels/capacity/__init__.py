@@ -1,14 +1,9 @@
-"""Rademacher."""
+"""How rich is a class, and which one should you pick? One topic in each panel."""
 
-from pacgui.ui.panel import Panel
+from pacgui.ui.panels.capacity.mdl import MdlPanel
+from pacgui.ui.panels.capacity.no_free_lunch import NoFreeLunchPanel
+from pacgui.ui.panels.capacity.rademacher import RademacherPanel
+from pacgui.ui.panels.capacity.srm import SrmPanel
+from pacgui.ui.panels.capacity.surrogates import SurrogatesPanel
 
-
-class RademacherPanel(Panel):
-    name = "rademacher"
-    title = "Rademacher"
-
-    def refresh(self) -> None:
-        self.headline.setText("Not built yet.")
-
-
-PANELS = (RademacherPanel,)
+PANELS = (RademacherPanel, SrmPanel, MdlPanel, NoFreeLunchPanel, SurrogatesPanel)

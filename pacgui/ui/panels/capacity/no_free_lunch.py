@@ -1,0 +1,193 @@
+"""No free lunch: over all targets every learner does alike, and each has a target that defeats it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QVBoxLayout
+
+from pacgui.classes import hypothesis_class
+from pacgui.experiments.no_free_lunch import (
+    FAILING_MEAN,
+    LEARNERS,
+    MAX_M,
+    Lunches,
+    average_risk,
+    circle_points,
+    hard_target,
+    play,
+    world_of,
+)
+from pacgui.geometry.points import UNIT_BOX
+from pacgui.scene import Scene
+from pacgui.theory.bounds.tails import rate_interval
+from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.document import Document
+from pacgui.ui.drawing import View, paint_marks, paint_symbols
+from pacgui.ui.formula import Formula
+from pacgui.ui.panels.capacity.bars import Bar, Bars
+from pacgui.ui.panels.capacity.topic import Reports, Topic, picker
+from pacgui.ui.plot import Key, Layer, Plot
+from pacgui.ui.theme import theme, tint
+from pacgui.ui.widgets import Text, button, described, row
+from pacgui.words import counted
+from pacgui.work import Stop
+
+_TRIALS = 4000
+_FORMULA = r"\text{risk, averaged over all targets} = \frac{1}{2}\left(1 - \frac{1}{2m}\right)^m \ge \frac{1}{4}"
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    learner: str
+    m: int
+    is_rigged: bool  # every trial has the one target that was found to defeat the learner
+    lunches: Lunches
+    means: dict[str, tuple[float, float]]  # each learner's mean risk, and the half-width of its 95% interval
+
+
+def _hold_contest(learner: str, m: int, is_rigged: bool, seed: int, stop: Stop) -> Reports[Contest]:
+    target, means = hard_target(learner, m, seed, stop) if is_rigged else None, {}
+    for name in LEARNERS:
+        stop.check()
+        lunches = play(name, m, _TRIALS, seed, target)
+        means[name] = lunches.mean, 1.96 * float(lunches.risks.std()) / math.sqrt(_TRIALS)
+        if name == learner:
+            own = lunches
+    yield Contest(learner, m, is_rigged, own, means), 1.0
+
+
+class _Ring(Layer):
+    """One trial: the target on the outer ring, and the learner's answers on the inner one."""
+
+    shown: tuple[Lunches, int] | None = None
+
+    def legend(self) -> list[Key]:
+        return [Key("seen", theme().selection, "dot"), Key("wrong guess", theme().mistake, "ring")]
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        if self.shown is None:
+            return
+        colors, (lunches, trial) = theme(), self.shown
+        target, seen, answer = lunches.targets[trial], lunches.seen[trial], lunches.answers[trial]
+        view, points = View.fitted(UNIT_BOX.grown(0.02), view.rect), circle_points(len(target) // 2)
+        outer, inner = view.to_pixels(points), view.to_pixels(0.5 + 0.74 * (points - 0.5))
+        side = min(view.rect.width(), view.rect.height())
+        radius = max(round(min(side / 48, 0.58 * side / len(target)), 1), 1.5)
+        painter.setPen(colors.pen(colors.faint, 1))
+        painter.drawLines([QLineF(*spoke) for spoke in np.hstack([outer, inner]).tolist()])
+        paint_symbols(painter, np.vstack([outer[seen], inner[seen]]), "dot", tint(colors.selection, 0.8), 1.7 * radius)
+        paint_marks(painter, outer, target > 0, radius)
+        paint_marks(painter, inner, answer > 0, radius)
+        paint_symbols(painter, inner[answer != target], "ring", QColor(colors.mistake), 1.7 * radius)
+        painter.setPen(QColor(colors.muted))
+        words = f"outside: the target\ninside: the learner\ntrue risk {np.sum(answer != target)}/{len(target)}"
+        painter.drawText(QRectF(view.rect), Qt.AlignmentFlag.AlignCenter, words)
+
+
+class NoFreeLunchPanel(Topic[Contest]):
+    name = "no-free-lunch"
+    title = "No free lunch"
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self._trial = 0
+        titles: dict[object, str] = {name: learner.title for name, learner in LEARNERS.items()}
+        self.learners = picker(
+            "Learner", "What the learner does on points it has not seen", titles, self.schedule_refresh
+        )
+        self.m = described(
+            QSpinBox(minimum=2, maximum=MAX_M, value=10, prefix="m = "), "Draws", "m draws from 2m points"
+        )
+        self.m.valueChanged.connect(self.schedule_refresh)
+        tooltip = "In place of a random target in each trial, search for one on which this learner fails"
+        self.rigged = described(QCheckBox("Find a target that defeats it"), "Find a target that defeats it", tooltip)
+        self.rigged.toggled.connect(self.schedule_refresh)
+        self.add_controls(self.learners, self.m, self.rigged, None)
+
+        self.ring, self._ring = Plot("One trial"), _Ring()
+        self.ring.add_layer(self._ring)
+        for side in ("left", "bottom"):
+            self.ring.plotItem.hideAxis(side)
+        self.next = button("Next trial", "Show another of the trials", self._next_trial)
+        tooltip = "Replace the scene with this target’s world and m new draws from it. Undo brings yours back."
+        self.adopt = button("Put this target on the canvas", tooltip, self._adopt)
+        self.risks, self.moral = Bars("", len(LEARNERS), 32), Text()
+        left, right = QVBoxLayout(), QVBoxLayout()
+        left.addWidget(self.ring, 1)
+        left.addLayout(row(None, self.next, self.adopt, None))
+        right.addStretch(1)
+        for widget in (self.risks, self.moral, Formula(_FORMULA, size=1.0)):
+            right.addWidget(widget)
+        right.addStretch(1)
+        right.setSpacing(12)
+        sides = row()
+        sides.setSpacing(16)
+        sides.addLayout(left, 4)
+        sides.addLayout(right, 5)
+        self.content.addLayout(sides)
+
+    def refresh(self) -> None:
+        key = self.learners.currentData(), self.m.value(), self.rigged.isChecked(), self.document.scene.seed
+        self.ask(partial(_hold_contest, *key), *key)
+
+    def present(self, result: Contest) -> None:
+        m, lunches, average = result.m, result.lunches, average_risk(result.m)
+        self.detail.setText(
+            f"A learner gets {counted(m, 'draw')} from {2 * m} equally likely points, "
+            "keeps the labels that it saw, and guesses the rest."
+        )
+        if result.is_rigged:
+            low, high = rate_interval(lunches.failures, _TRIALS)
+            self.headline.setText(f"This target defeats the learner: its true risk averages {lunches.mean:.3f}.")
+            self.moral.setText(
+                f"Its risk was at least 1/8 in {lunches.failures / _TRIALS:.1%} of trials (95% interval: "
+                f"{low:.1%} to {high:.1%}). The theorem promises every learner such a target, with a mean of at "
+                "least 1/4 (the dashed line) and a share of at least 1/7."
+            )
+        else:
+            self.headline.setText(
+                f"Over all targets, all of these learners have the same mean true risk: {average:.3f}."
+            )
+            self.moral.setText(
+                f"A point goes unseen with probability {2 * average:.3f}, and then any guess is wrong for half of the "
+                "targets. The dashed line is the formula. Learning is possible only where some targets are ruled out, "
+                "or unlikely."
+            )
+        self.risks.title = (
+            f"Mean true risk in {_TRIALS:,} trials, on {'this target' if result.is_rigged else 'random targets'}"
+        )
+        bars = []
+        for name, (mean, reach) in result.means.items():
+            is_chosen = name == result.learner
+            color, interval = "truth" if is_chosen else "muted", (mean - reach, mean + reach)
+            bars.append(Bar(LEARNERS[name].title, mean, color, interval, is_bold=is_chosen))
+        self.risks.set_bars(bars, 0.65, FAILING_MEAN if result.is_rigged else average)
+        self._ring.shown = lunches, self._trial
+        self.ring.redraw()
+
+    def table(self) -> Sequence[Sequence[object]] | None:
+        if (contest := self.result) is None:
+            return None
+        targets = f"against {contest.learner}" if contest.is_rigged else "random"
+        rows = [
+            (name, contest.m, targets, _TRIALS, mean, mean - reach, mean + reach, average_risk(contest.m))
+            for name, (mean, reach) in contest.means.items()
+        ]
+        return [("learner", "m", "targets", "trials", "mean_risk", "low", "high", "mean_over_all_targets"), *rows]
+
+    def _next_trial(self) -> None:
+        self._trial = (self._trial + 1) % _TRIALS
+        self.restyle()
+
+    def _adopt(self) -> None:
+        if self.result is not None:
+            old, world = self.document.scene, world_of(self.result.lunches.targets[self._trial])
+            scene = Scene(
+                hypothesis_class=hypothesis_class("convex"), epsilon=old.epsilon, delta=old.delta, world=world
+            )
+            self.set_up("Set up no free lunch", scene.drawn(self.result.m, old.seed))

@@ -1,0 +1,253 @@
+"""Rademacher complexity: the class chases random signs, beside other classes and under the bounds on it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox, QVBoxLayout
+
+from pacgui.classes import CLASSES, hypothesis_class
+from pacgui.classes.base import HypothesisClass
+from pacgui.scene import Scene
+from pacgui.theory.bounds.catalog import estimation_allowance
+from pacgui.theory.rademacher import Complexity, can_try_all, estimates, rademacher
+from pacgui.theory.rademacher_ladder import Rung, ladder
+from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.canvas.layers import Shape
+from pacgui.ui.document import Document
+from pacgui.ui.formula import Formula
+from pacgui.ui.panels.capacity.bars import Bar, Bars
+from pacgui.ui.panels.capacity.chart import DASHED, Chart, Curve
+from pacgui.ui.panels.capacity.sign_flips import DRAW_WORK, SignFlips
+from pacgui.ui.panels.capacity.topic import Reports, Topic, picker, wait_for_stillness
+from pacgui.ui.theme import theme
+from pacgui.ui.widgets import Text, button, described, row
+from pacgui.words import counted
+from pacgui.work import FRAME_WORK, Stop
+
+_RIVAL_DRAWS = 40
+_MOST_DOTS = 500
+_RUNGS = {"observed": "≤ Massart, n = {}", "growth": "≤ growth, n = {}", "sauer": "≤ Sauer, n = {}"}
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_PLAIN = r"R_S = \mathbb{E}_\sigma \max_{h} \frac{1}{m}\sum_i \sigma_i h(x_i) \le \sqrt{\frac{2\ln n}{m}}"
+_ABSOLUTE = (
+    r"R_S^{\text{abs}} = \mathbb{E}_\sigma \max_{h} \left|\frac{1}{m}\sum_i \sigma_i h(x_i)\right|"
+    r" \le 2\sqrt{\frac{\ln n}{m}}"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    scene: Scene
+    wanted: int  # draws
+    drawn: Complexity
+    exact: Complexity | None
+    rungs: list[Rung] = field(default_factory=list)
+    rivals: dict[HypothesisClass, Complexity | None] = field(default_factory=dict)
+
+    @property
+    def best(self) -> Complexity:
+        return self.exact or self.drawn
+
+    @property
+    def by_class(self) -> dict[HypothesisClass, Complexity | None]:
+        every = {**self.rivals, self.scene.hypothesis_class: self.best}
+        return dict(sorted(every.items(), key=lambda pair: (pair[0].vc_dimension, pair[0].name)))
+
+
+def _find(scene: Scene, draws: int, absolute: bool, stop: Stop) -> Reports[Findings]:
+    wait_for_stillness(stop)
+    kind, points = scene.hypothesis_class, scene.sample.points
+    others = [name for name, each in CLASSES.items() if each.on_line == kind.on_line and name != kind.name]
+    rivals: dict[HypothesisClass, Complexity | None] = dict.fromkeys(map(hypothesis_class, others))
+    exact = rademacher(kind, points, absolute=absolute, stop=stop) if can_try_all(kind, points) else None
+    rungs = ladder(kind, points, absolute, stop)
+    for drawn in estimates(
+        kind, points, draws, scene.seed, absolute=absolute, exact=False, budget=DRAW_WORK, stop=stop
+    ):
+        yield (found := Findings(scene, draws, drawn, exact, rungs, rivals)), drawn.draws / draws / 2
+    for place, rival in enumerate(rivals):
+        for estimate in estimates(
+            rival, points, _RIVAL_DRAWS, scene.seed, absolute=absolute, budget=FRAME_WORK, stop=stop
+        ):
+            found = replace(found, rivals={**found.rivals, rival: estimate})
+            yield found, (1 + (place + min(estimate.draws / _RIVAL_DRAWS, 1)) / len(rivals)) / 2
+
+
+def _bar(name: str, found: Complexity | None, is_chosen: bool) -> Bar:
+    if found is None:
+        return Bar(name, 0.0, text="")
+    text = f"{'=' if found.exact else '≈' if found.proven else '≳'} {found.value:z.3f}".replace("-", "−")
+    interval = None if found.exact or not found.proven else found.interval()
+    return Bar(name, found.value, "fit" if is_chosen else "muted", interval, text, is_chosen)
+
+
+def _labelings(log_count: float) -> str:
+    if log_count < math.log(1e9):
+        return f"{round(math.exp(log_count)):,}"
+    return "about 10" + str(round(log_count / math.log(10))).translate(_SUPERSCRIPTS)
+
+
+def _how_found(found: Complexity) -> str:
+    if found.exact:
+        return f"Exact: all {found.draws:,} sign vectors were tried."
+    if not found.proven:
+        return f"From {counted(found.draws, 'draw')}. Some fits are not proven best, so this is too low for a bound."
+    return "From {}; the 95% interval is {:.3f} to {:.3f}.".format(counted(found.draws, "draw"), *found.interval())
+
+
+class RademacherPanel(Topic[Findings]):
+    name = "rademacher"
+    title = "Rademacher"
+    grace_ms = 0
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self.flips = SignFlips(self)
+        self.flips.changed.connect(self._show_flip)
+        self.play = button("Flip signs", "Watch the class chase random signs on the canvas, ever faster", self._play)
+        self.step = button("One flip", "Show the next draw of signs, with its best fit", self._step)
+        self.end = button("Back to my labels", "Take the random signs off the canvas", self.flips.end)
+        counts: dict[object, str] = {count: counted(count, "draw") for count in (200, 1000, 10_000)}
+        self.draws = picker("Draws", "More draws narrow the interval", counts, self._ask_again)
+        tooltip = "Some texts put an absolute value inside the maximum. Never mix the two conventions."
+        self.absolute = described(QCheckBox("Absolute value"), "Absolute-value convention", tooltip)
+        self.absolute.toggled.connect(self._ask_again)
+        self.add_controls(self.play, self.step, self.end, None, self.absolute, self.draws)
+
+        self.chart = Chart("Each draw, and their mean so far", "draws of random signs", "correlation with the signs")
+        self.classes = described(Bars("Classes side by side, on these points", 10, 18), "Classes", _LEGEND)
+        self.ladder = described(Bars("The ladder of bounds", 4), "Ladder", "Massart’s lemma, for three values of n")
+        self.counts, self.formula = Text(size=0.92, color="muted"), Formula(size=1.0)
+        right = QVBoxLayout()
+        for widget in (self.ladder, self.counts, self.formula):
+            right.addWidget(widget)
+        right.addStretch(1)
+        lower = row()
+        lower.setSpacing(24)
+        lower.addWidget(self.classes, 1)
+        lower.addLayout(right, 1)
+        self.content.addWidget(self.chart, 1)
+        self.content.addLayout(lower)
+        document.changed.connect(self.flips.end)
+        self._follow_flips()
+
+    def refresh(self) -> None:
+        scene, draws, absolute = self.document.scene, self.draws.currentData(), self.absolute.isChecked()
+        if len(scene.sample):
+            self.ask(
+                partial(_find, scene, draws, absolute),
+                scene.hypothesis_class,
+                scene.sample,
+                scene.seed,
+                draws,
+                absolute,
+            )
+        else:
+            self.explain("Add points to see how well the class can fit random signs on them.")
+        self._follow_flips()
+
+    def present(self, result: Findings) -> None:
+        kind, best, flip = result.scene.hypothesis_class, result.best, self.flips.flip
+        self._follow_flips()
+        symbol = "absolute Rademacher complexity" if best.absolute else "Rademacher complexity"
+        self.headline.setText(
+            f"{kind.title}: on {counted(best.m, 'point')}, the best fit to random signs has a mean correlation of "
+            f"{'' if best.exact else 'about ' if best.proven else 'at least about '}{best.value:z.3f}."
+        )
+        if flip is None:
+            self.detail.setText(f"That is the {symbol}. {_how_found(best)}")
+        else:
+            right, which = best.m - flip.fit.mistakes, "opposite signs" if flip.is_opposed else "signs"
+            self.detail.setText(
+                f"Draw {flip.count:,}: the fit matches {right:,} of {best.m:,} {which}, "
+                f"a correlation of {2 * right / best.m - 1:.3f}."
+            )
+        self._draw_chart(result, result.drawn.draws if flip is None else min(flip.count, result.drawn.draws))
+        self.classes.set_bars([_bar(_title(each), found, each == kind) for each, found in result.by_class.items()], 1.0)
+        steps = [_rung_bar(rung) for rung in result.rungs]
+        self.ladder.set_bars([_bar("complexity", best, True), *steps], max(1.0, result.rungs[-1].value))
+        missing = [why for name, why in _LEFT_OUT.items() if name not in (rung.name for rung in result.rungs)]
+        self.counts.setText(" ".join([_LADDER, *missing]))
+        self.formula.set_latex(_ABSOLUTE if best.absolute else _PLAIN)
+
+    def clear_canvas(self) -> None:
+        self.flips.end()
+        super().clear_canvas()
+
+    def table(self) -> Sequence[Sequence[object]] | None:
+        if self.result is None:
+            return None
+        name, rows = self.result.scene.hypothesis_class.name, []
+        quantity = "absolute rademacher" if self.result.best.absolute else "rademacher"
+        for kind, found in self.result.by_class.items():
+            if found is not None:
+                rows.append(
+                    (kind.name, quantity, found.value, *found.interval(), found.draws, found.exact, found.proven)
+                )
+        bounds = [(name, f"{rung.name} bound", rung.value, *[None] * 5) for rung in self.result.rungs]
+        return [("class", "quantity", "value", "low", "high", "draws", "exact", "proven"), *rows, *bounds]
+
+    def _draw_chart(self, result: Findings, count: int) -> None:
+        colors, drawn = theme(), result.drawn
+        kept = np.unique(np.linspace(1, count, min(count, _MOST_DOTS)).round().astype(np.int64))
+        x, means = kept.astype(np.float64), drawn.correlations.cumsum()[kept - 1] / kept
+        curves = [Curve("one draw", x, drawn.correlations[kept - 1], colors.muted, "dots")]
+        if drawn.proven:
+            reach = estimation_allowance(drawn.m, 1, 0.025) / np.sqrt(x)
+            band = np.append(means + reach, (means - reach)[::-1])
+            curves.append(Curve("95% interval", np.append(x, x[::-1]), band, colors.fit, "area"))
+        curves.append(Curve("mean so far", x, means, colors.fit, "beads" if count < 20 else "line"))
+        end = result.wanted if self.flips.flip is None else min(max(count, 20), result.wanted)
+        if result.exact is not None:
+            curves.append(
+                Curve("exact", np.array([0.0, end]), np.full(2, result.exact.value), colors.ink, style=DASHED)
+            )
+        low, high = min(0.0, drawn.correlations.min()), max(1.1 * drawn.correlations.max(), 1 / drawn.m)
+        self.chart.draw(curves, (0, 1.02 * end), (1.05 * low, high))
+
+    def _ask_again(self) -> None:
+        self.flips.end()
+        self.schedule_refresh()
+
+    def _play(self) -> None:
+        if self.flips.is_playing:
+            self.flips.halt()
+        else:
+            self.flips.play(self.document.scene, self.absolute.isChecked())
+
+    def _step(self) -> None:
+        self.flips.step(self.document.scene, self.absolute.isChecked())
+
+    def _follow_flips(self) -> None:
+        flips, result = self.flips, self.result if self.is_answered else None
+        flips.available = 0 if result is None else result.drawn.draws
+        flips.wanted = result.wanted if result is not None and self.is_running else flips.available
+        self.play.setText("Pause" if flips.is_playing else "Flip signs")
+        for control in (self.play, self.step):
+            control.setEnabled(result is not None)
+        self.end.setEnabled(flips.flip is not None)
+
+    def _show_flip(self) -> None:
+        flip = self.flips.flip
+        self.show_instead(
+            [] if flip is None else [Shape(flip.fit.hypothesis, "fit", "best fit", 0.13)], flip and flip.signs
+        )
+        self._follow_flips()
+        self.restyle()
+
+
+_LEGEND = "= is exact; ≈ is an estimate, with its 95% interval; ≳ is an estimate from fits that may not be the best."
+_LADDER = "n counts labelings: of these points, then of the richest m points, then Sauer’s bound on those."
+_LEFT_OUT = {"observed": "The first is too large to count.", "growth": "Π(m) is not known for this class."}
+
+
+def _title(kind: HypothesisClass) -> str:
+    return kind.title + "".join(f", {name} {value}" for name, value in kind.options.items() if kind.size is None)
+
+
+def _rung_bar(rung: Rung) -> Bar:
+    name = _RUNGS[rung.name].format(_labelings(rung.log_count))
+    return Bar(name, rung.value, text=f"{rung.value:.3f}" + ", vacuous" * (rung.value > 1))

@@ -1,0 +1,146 @@
+"""Structural risk minimization, beside ERM and hold-out validation."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.scene import Scene
+from pacgui.theory.model_selection import FAMILIES, Family, Rule, Selection, select
+from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.canvas.layers import Shape
+from pacgui.ui.document import Document
+from pacgui.ui.panels.capacity.topic import Reports, Topic, guarantee, picker, wait_for_stillness
+from pacgui.ui.panels.capacity.trade_off import Ledger, Outcomes, TradeOff, penalty_formula
+from pacgui.ui.widgets import button, row
+from pacgui.words import counted
+from pacgui.work import FRAME_WORK, Stop
+
+_RULES: dict[Rule, str] = {
+    "ERM": "The fewest mistakes on the sample, whatever the class",
+    "SRM": "The least empirical risk plus penalty",
+    "hold-out": "The class whose fit to three quarters of the points does best on the rest, fitted again to all",
+}
+
+
+class Choices(NamedTuple):
+    scene: Scene
+    selection: Selection
+    ledger: Ledger
+
+
+def _name(family: Family, kind: HypothesisClass) -> str:
+    if family.option is None:
+        return "conics" if kind.options else kind.title.lower()
+    value = int(kind.options[family.option])
+    return counted(value, "interval") if family.option == "k" else f"{family.option} {value}"
+
+
+def _choose(family: Family, scene: Scene, stop: Stop) -> Reports[Choices]:
+    if not family.on_line:
+        wait_for_stillness(stop)
+    for budget in (FRAME_WORK, 30 * FRAME_WORK):
+        selection = select(family, scene.sample, scene.delta, scene.seed, budget=budget, stop=stop)
+        candidates = selection.candidates
+        names = [_name(family, kind) for kind in family.classes]
+        empirical, penalty, validation = np.array(
+            [(each.fit.empirical_risk, each.penalty, each.validation_risk) for each in candidates]
+        ).T
+        outcomes = Outcomes.of(scene, [each.fit.hypothesis for each in candidates], stop)
+        picks = {str(rule): index for rule, index in selection.picks.items()}
+        ranks, ticks = np.arange(1.0, len(names) + 1), None if family.option else names
+        yield (
+            Choices(scene, selection, Ledger(names, ranks, empirical, penalty, outcomes, picks, validation, ticks)),
+            0.2,
+        )
+        if selection.exact:
+            return
+
+
+class SrmPanel(Topic[Choices]):
+    name = "srm"
+    title = "SRM"
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        titles: dict[object, str] = {name: family.title for name, family in FAMILIES.items()}
+        self.families = picker("Family", "The classes to choose from", titles, self._change_family)
+        self.example = self.example_button("Example: three noisy intervals", "three-intervals")
+        self.add_controls(self.families, None, self.example)
+        self.trade_off = TradeOff()
+        self.trade_off.pointed.connect(self._sketch)
+        self.trade_off.chosen.connect(self._keep)
+        self.picks = {rule: button(rule, tooltip, partial(self._keep_pick, rule)) for rule, tooltip in _RULES.items()}
+        self.content.addWidget(self.trade_off, 1)
+        self.content.addLayout(row(*self.picks.values(), None, penalty_formula("srm")))
+
+    @property
+    def family(self) -> Family:
+        return FAMILIES[self.families.currentData()]
+
+    def refresh(self) -> None:
+        scene = self.document.scene
+        if self.family.on_line != (on_line := scene.hypothesis_class.on_line):
+            suited = [place for place, family in enumerate(FAMILIES.values()) if family.on_line == on_line]
+            self.families.setCurrentIndex(suited[0])
+        if len(scene.sample) < 2:
+            self.explain("Add points, or open the example, to see which class each rule picks.")
+            return
+        key = self.family, scene.sample, scene.delta, scene.seed, scene.visible_world, scene.test
+        self.ask(partial(_choose, self.family, scene), *key)
+        if not self.is_running:  # the class on the canvas may have changed
+            self.restyle()
+
+    def present(self, result: Choices) -> None:
+        selection, ledger = result.selection, result.ledger
+        picks, family, risks = selection.picks, selection.family, ledger.outcomes.risks
+        best, greedy = (ledger.names[picks[rule]] for rule in ("SRM", "ERM"))
+        rival = "ERM agrees" if best == greedy else f"ERM, with no penalty, takes {greedy}"
+        self.headline.setText(f"Structural risk minimization picks {best}; {rival}.")
+        notes = [guarantee(result.scene, selection.candidates[picks["SRM"]].bound, "family", "SRM’s pick")]
+        if unproven := [
+            name for name, each in zip(ledger.names, selection.candidates, strict=True) if not each.fit.exact
+        ]:
+            notes.append(f"Better fits may exist for {', '.join(unproven)}.")
+        self.detail.setText(" ".join(notes))
+        axis = {None: "class, in order of VC dimension", "k": "number of intervals, k"}.get(family.option, "degree")
+        self.trade_off.set_ledger(ledger, axis, self._kept(result))
+        for rule, control in self.picks.items():
+            outcome = "" if risks is None else f"\n{ledger.outcomes.name} {risks[picks[rule]]:.3f}"
+            control.setText(f"{rule}: {ledger.names[picks[rule]]}{outcome}")
+        self._sketch()
+
+    def table(self) -> Sequence[Sequence[object]] | None:
+        if self.result is None:
+            return None
+        exact = [each.fit.exact for each in self.result.selection.candidates]
+        columns = {"class": self.result.ledger.names, **self.result.ledger.columns(), "exact_fit": exact}
+        return [tuple(columns), *zip(*columns.values(), strict=True)]
+
+    def _kept(self, result: Choices) -> int | None:
+        classes, current = result.selection.family.classes, self.document.scene.hypothesis_class
+        return classes.index(current) if current in classes else None
+
+    def _change_family(self) -> None:
+        if self.family.on_line != self.document.scene.hypothesis_class.on_line:
+            self.document.edit("Change class", self.document.scene.with_class(self.family.classes[0]))
+        self.schedule_refresh()
+
+    def _sketch(self) -> None:
+        index, shown = self.trade_off.pointed_at, self.result
+        if index is None or shown is None or shown.ledger is not self.trade_off.ledger or index == self._kept(shown):
+            self.clear_canvas()
+        else:
+            self.show_instead([Shape(shown.selection.candidates[index].fit.hypothesis, "fit", "best fit", fill=0.13)])
+
+    def _keep(self, index: int) -> None:
+        if self.result is not None and self.result.ledger is self.trade_off.ledger:
+            chosen = self.result.selection.family.classes[index]
+            self.document.edit("Change class", self.document.scene.with_class(chosen))
+            self._sketch()
+
+    def _keep_pick(self, rule: Rule) -> None:
+        if self.result is not None:
+            self._keep(self.result.selection.picks[rule])

@@ -1,0 +1,198 @@
+"""Surrogate losses: the hinge and logistic fits of a half-plane, beside the exact 0-1 fit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSlider, QVBoxLayout
+
+from pacgui.classes import hypothesis_class
+from pacgui.classes.base import Fit
+from pacgui.geometry.regions import Hypothesis
+from pacgui.sample import Sample
+from pacgui.theory.surrogate_landscape import Landscape, landscape
+from pacgui.theory.surrogates import HINGE, LOGISTIC, LOSSES, Contraction, Loss, Scores, contraction
+from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.canvas.layers import Shape
+from pacgui.ui.document import Document
+from pacgui.ui.formula import Formula
+from pacgui.ui.panels.capacity.bars import Bar, Bars
+from pacgui.ui.panels.capacity.chart import DASHED, DOTTED, Chart, Curve, Mark
+from pacgui.ui.panels.capacity.topic import Reports, Topic, wait_for_stillness
+from pacgui.ui.theme import theme
+from pacgui.ui.widgets import Text, button, described, row
+from pacgui.words import counted
+from pacgui.work import Stop
+
+_HALF_PLANES = hypothesis_class("half-plane")
+_RADIUS = 3.0
+_MOST_CONTRACTED = 500  # points
+_LOOKS = {HINGE: ("guess", DASHED), LOGISTIC: ("ink", DOTTED)}
+_LOSS_FORMULA = r"\text{hinge}(z) = \max(0, 1 - z) \qquad \text{logistic}(z) = \log_2(1 + e^{-z})"
+_CONTRACTION_FORMULA = r"R_S(\varphi \circ F) \le M \cdot R_S(F) \le M B \sqrt{\textstyle\sum_i \|x_i\|^2} \,/\, m"
+
+
+@dataclass(frozen=True, eq=False)
+class Rivalry:
+    scores: Scores
+    exact: Fit
+    fits: dict[Loss, tuple[Hypothesis, int]]  # with their mistakes
+    landscape: Landscape
+    contraction: Contraction | None = None
+
+
+def _compare(sample: Sample, seed: int, stop: Stop) -> Reports[Rivalry]:
+    scores, fits, weights = Scores(sample), {}, {}
+    for loss in LOSSES:
+        weights[loss] = scores.minimize(loss, stop)
+        line = scores.half_plane(weights[loss])
+        fits[loss] = line, int(np.sum(line.contains(sample.points) != sample.positive))
+    exact = _HALF_PLANES.erm(sample, stop=stop)
+    for line, _ in fits.values():  # a search that ran out of work may lose to a surrogate
+        exact = Fit(line, line.contains(sample.points) != sample.positive, 0).improved_by(exact)
+    found = Rivalry(scores, exact, fits, landscape(scores, weights[HINGE], exact.hypothesis, stop))
+    yield found, 0.9
+    wait_for_stillness(stop)
+    some = sample.subset(np.random.default_rng(seed).permutation(len(sample))[:_MOST_CONTRACTED])
+    yield replace(found, contraction=contraction(Scores(some), _RADIUS, seed=seed, stop=stop)), 1.0
+
+
+class SurrogatesPanel(Topic[Rivalry]):
+    name = "surrogates"
+    title = "Surrogates"
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self._place: int | None = None  # along the landscape
+        self.planar = button(
+            "Use half-planes", "Change the class, to see the points in the plane", self._use_half_planes
+        )
+        self.example = self.example_button("Example: one outlier", "outlier")
+        self.add_controls(self.planar, None, self.example)
+
+        self.chart = Chart(
+            "The three losses", "weights w, on the line from the hinge fit (0) to the 0-1 fit (1)", "mean loss"
+        )
+        self.chart.pointed.connect(self._point_at)
+        self.chart.left.connect(lambda: self._move_to(None))
+        self.walk = described(
+            QSlider(Qt.Orientation.Horizontal), "Walk along the line", "Show these weights on the canvas"
+        )
+        self.walk.valueChanged.connect(self._move_to)
+        self.mistakes, self.complexities = (
+            Bars("Mistakes of each fit", 3),
+            Bars("Contraction: Rademacher complexities", 5),
+        )
+        self.note = Text(size=0.88, color="muted")
+        left, right = QVBoxLayout(), QVBoxLayout()
+        margin = Text(
+            "z is the margin: the label times the score ⟨w, (x, y, 1)⟩, with x and y in standard units.",
+            size=0.88,
+            color="muted",
+        )
+        for column, widgets in (
+            (left, (self.mistakes, Formula(_LOSS_FORMULA, size=1.0, inline=True), margin)),
+            (right, (self.complexities, Formula(_CONTRACTION_FORMULA, size=1.0, inline=True), self.note)),
+        ):
+            for widget in widgets:
+                column.addWidget(widget)
+            column.addStretch(1)
+        lower = row()
+        lower.setSpacing(24)
+        lower.addLayout(left, 1)
+        lower.addLayout(right, 1)
+        self.content.addWidget(self.chart, 1)
+        self.content.addWidget(self.walk)
+        self.content.addLayout(lower)
+
+    def refresh(self) -> None:
+        scene = self.document.scene
+        self.planar.setVisible(scene.hypothesis_class.on_line)
+        if scene.hypothesis_class.on_line:
+            self.explain("Surrogate losses are shown for half-planes, and this class reads the points on a line.")
+        elif not len(scene.sample):
+            self.explain("Add points, or open the example, to fit a half-plane under three losses.")
+        else:
+            self.ask(partial(_compare, scene.sample, scene.seed), scene.sample, scene.seed)
+
+    def present(self, result: Rivalry) -> None:
+        colors, exact, land = theme(), result.exact, result.landscape
+        hinge, logistic = (result.fits[loss][1] for loss in LOSSES)
+        self.headline.setText(
+            f"The best half-plane{'' if exact.exact else ' found'} makes {counted(exact.mistakes, 'mistake')}; "
+            f"the hinge fit makes {hinge:,}, and the logistic fit {logistic:,}."
+        )
+        self.detail.setText(
+            "The 0-1 loss is a staircase, with no slope to follow. A convex loss is easy to minimize, but it charges "
+            "more for a mistake the farther away it is."
+        )
+        curves = [Curve("0-1 loss", *land.stairs, colors.fit)]
+        for loss, (color, style) in _LOOKS.items():
+            curves.append(
+                Curve(f"{loss.name} loss", land.places, land.risks[loss], getattr(colors, color), style=style)
+            )
+        marks = [Mark(0, "hinge fit", colors.guess), Mark(1, "0-1 fit", colors.fit)]
+        between = (land.places >= 0) & (land.places <= 1)
+        top = 1.2 * max(0.1, land.stairs[1].max(), *(risks[between].max() for risks in land.risks.values()))
+        self.chart.draw(curves, (land.places[0], land.places[-1]), (-0.02 * top, top), marks)
+        self.walk.setMaximum(len(land.places) - 1)
+
+        bars = [Bar(loss.name, count, _LOOKS[loss][0], text=f"{count:,}") for loss, (_, count) in result.fits.items()]
+        self.mistakes.set_bars([Bar("0-1", exact.mistakes, "fit", text=f"{exact.mistakes:,}"), *bars])
+        if result.contraction is not None:
+            self.complexities.set_bars(_contraction_bars(result.contraction))
+            m = len(result.scores.sample)
+            where = f", on {_MOST_CONTRACTED} of the points" if m > _MOST_CONTRACTED else ""
+            self.note.setText(
+                f"F is the scores with ‖w‖ ≤ B = {_RADIUS:g}{where}. These are estimates from random signs; "
+                "a loss’s comes out slightly low."
+            )
+        self.complexities.setEnabled(result.contraction is not None)
+        self._sketch()
+
+    def table(self) -> Sequence[Sequence[object]] | None:
+        if (result := self.result) is None:
+            return None
+        rows: list[tuple[str, float]] = [("mistakes of the 0-1 fit", result.exact.mistakes)]
+        rows.append(("mistakes proven unavoidable", result.exact.unavoidable))
+        rows += [(f"mistakes of the {loss.name} fit", count) for loss, (_, count) in result.fits.items()]
+        if result.contraction is not None:
+            rows += [(bar.name, bar.value) for bar in _contraction_bars(result.contraction)]
+        return [("quantity", "value"), *rows]
+
+    def _use_half_planes(self) -> None:
+        self.set_up("Change class", self.document.scene.with_class(_HALF_PLANES))
+
+    def _point_at(self, x: float) -> None:
+        if self.result is not None:
+            self.walk.setValue(place := int(np.abs(self.result.landscape.places - x).argmin()))
+            self._move_to(place)
+
+    def _move_to(self, place: int | None) -> None:
+        self._place = place
+        self._sketch()
+
+    def _sketch(self) -> None:
+        if (result := self.result) is None or not self.isVisible():
+            return
+        shapes = [Shape(result.exact.hypothesis, "fit", "0-1", fill=0.13)]
+        shapes += [
+            Shape(line, _LOOKS[loss][0], loss.name, 0, _LOOKS[loss][1]) for loss, (line, _) in result.fits.items()
+        ]
+        place = None if self._place is None else float(result.landscape.places[self._place])
+        if place is not None:
+            shapes.append(Shape(result.scores.half_plane(result.landscape.weights(place)), "accent"))
+        self.chart.set_cursor(place)
+        self.show_instead(shapes)
+
+
+def _contraction_bars(found: Contraction) -> list[Bar]:
+    return [
+        Bar("hinge loss", found.losses[HINGE], "guess"),
+        Bar("≤ 1 × scores", found.scores),
+        Bar("≤ norm bound", found.norm_bound),
+        Bar("logistic loss", found.losses[LOGISTIC], "ink"),
+        Bar(f"≤ {LOGISTIC.lipschitz:.2f} × scores", LOGISTIC.lipschitz * found.scores),
+    ]

@@ -1,0 +1,177 @@
+"""Fit against complexity, for SRM and MDL alike: above, the bound that is minimized; below, what it stands for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from pacgui.geometry.points import Floats
+from pacgui.geometry.regions import Hypothesis
+from pacgui.scene import Scene
+from pacgui.theory.bounds import BOUNDS
+from pacgui.ui.formula import Formula
+from pacgui.ui.panels.capacity.chart import DASHED, DOTTED, Chart, Curve, Mark
+from pacgui.ui.theme import theme
+from pacgui.ui.widgets import Text, described
+from pacgui.work import Stop
+
+_HINT = "Point at the charts to see a fit on the canvas, and click to keep it there."
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """The risks of some hypotheses beyond the sample, and the scene that they were measured in."""
+
+    scene: Scene
+    risks: Floats | None
+
+    @classmethod
+    def of(cls, scene: Scene, hypotheses: Sequence[Hypothesis], stop: Stop) -> "Outcomes":
+        from pacgui.worlds.risk import true_risks
+
+        if scene.visible_world is not None:
+            return cls(scene, true_risks(scene.visible_world, hypotheses, stop))
+        if scene.test is None:
+            return cls(scene, None)
+        risks = []
+        for hypothesis in hypotheses:
+            stop.check()
+            risks.append(np.mean(hypothesis.contains(scene.test.points) != scene.test.positive))
+        return cls(scene, np.array(risks))
+
+    @property
+    def name(self) -> str:
+        return "test risk" if self.scene.visible_world is None else "true risk"
+
+
+@dataclass(frozen=True, eq=False)
+class Ledger:
+    """One entry for each candidate, simplest first."""
+
+    names: list[str]
+    complexity: Floats
+    empirical: Floats
+    penalty: Floats
+    outcomes: Outcomes
+    picks: dict[str, int]
+    validation: Floats | None = None
+    ticks: list[str] | None = None  # for a family that is a list, and not a scale
+
+    def describe(self, index: int) -> str:
+        empirical, penalty = self.empirical[index], self.penalty[index]
+        text = (
+            f"{self.names[index]}: empirical risk {empirical:.3f} + penalty {penalty:.3f} = {empirical + penalty:.3f}"
+        )
+        risks = self.outcomes.risks
+        return text if risks is None else f"{text}; {self.outcomes.name} {risks[index]:.3f}"
+
+    def columns(self) -> dict[str, list[object]]:
+        numbers = {
+            "empirical_risk": self.empirical,
+            "penalty": self.penalty,
+            "bound": self.empirical + self.penalty,
+            "validation_risk": self.validation,
+            self.outcomes.name.replace(" ", "_"): self.outcomes.risks,
+        }
+        table = {name: values.tolist() for name, values in numbers.items() if values is not None}
+        rules = [[rule for rule, pick in self.picks.items() if pick == index] for index in range(len(self.names))]
+        return {**table, "picked_by": [" ".join(each) for each in rules]}
+
+
+def penalty_formula(bound: str) -> Formula:
+    return Formula(BOUNDS[bound].latex.replace(r"\varepsilon", r"\text{penalty}", 1), size=1.0)
+
+
+class TradeOff(QWidget):
+    pointed = Signal()
+    chosen = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        described(self, "Fit against complexity", "Left and Right go through the fits, and Enter keeps one.")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.ledger: Ledger | None = None
+        self.pointed_at: int | None = None
+        self._kept: int | None = None
+        self.upper = Chart("Empirical risk, penalty and their sum", y_label="bound")
+        self.lower = Chart("Empirical risk, and risk beyond the sample", y_label="risk")
+        self.reading = Text(_HINT, color="muted")
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(2)
+        for chart in (self.upper, self.lower):
+            column.addWidget(chart, 1)
+            chart.pointed.connect(lambda x: self.point_at(self._nearest(x)))
+            chart.clicked.connect(lambda x: self.chosen.emit(self._nearest(x)))
+            chart.left.connect(lambda: self.point_at(None))
+        column.addWidget(self.reading)
+
+    def set_ledger(self, ledger: Ledger, axis: str, kept: int | None) -> None:
+        """Draw a ledger. `kept` is the entry that the canvas shows while none is pointed at."""
+        self.ledger, self._kept, colors, x = ledger, kept, theme(), ledger.complexity
+        total, risks = ledger.empirical + ledger.penalty, ledger.outcomes.risks
+        margin = max(0.02 * (x[-1] - x[0]), 0.5)
+        span = x[0] - margin, x[-1] + margin
+        inks = {"ERM": colors.fit, "hold-out": colors.series[2]}
+        marks = [Mark(x[pick], rule, inks.get(rule, colors.series[0])) for rule, pick in ledger.picks.items()]
+        empirical = Curve("empirical risk", x, ledger.empirical, colors.fit, "beads")
+        penalty = Curve("penalty", x, ledger.penalty, colors.series[1], style=DASHED)
+        bound = Curve("their sum, a bound on true risk", x, total, colors.series[0], "beads")
+        self.upper.draw([empirical, penalty, bound], span, (0, 1.15 * total.max()), marks)
+
+        curves, marks = [empirical], [Mark(mark.x, "", mark.color) for mark in marks]
+        if ledger.validation is not None:
+            curves.append(Curve("risk on held-out points", x, ledger.validation, colors.series[2], style=DOTTED))
+        if risks is not None:
+            curves.append(Curve(ledger.outcomes.name, x, risks, colors.truth, "beads"))
+            for end, caption in ((0, "underfits"), (-1, "overfits")):
+                misfit = (ledger.empirical[end] - ledger.empirical[risks.argmin()]) * (-1 if end else 1)
+                if risks[end] > risks.min() + 0.01 and misfit > 0:
+                    marks.append(Mark(x[end], caption, colors.truth, has_line=False))
+        top = max(0.05, *(curve.y.max() for curve in curves))
+        self.lower.draw(curves, span, (-0.02 * top, 1.2 * top), marks)
+
+        self.lower.set_labels(axis, "risk")
+        is_short = len(x) < 10 and np.all(np.diff(x) == 1)
+        names = ledger.ticks or ([f"{each:g}" for each in x] if is_short else None)
+        for chart in (self.upper, self.lower):
+            chart.plotItem.getAxis("left").setWidth(54 * colors.scale)  # so that the two line up
+            chart.plotItem.getAxis("bottom").setTicks(names and [list(zip(x, names, strict=True))])
+        self.upper.plotItem.getAxis("bottom").setStyle(showValues=False)
+        if self.pointed_at is not None and self.pointed_at >= len(x):
+            self.pointed_at = None
+        self._show_cursor()
+
+    def point_at(self, index: int | None) -> None:
+        if index != self.pointed_at:
+            self.pointed_at = index
+            self._show_cursor()
+            self.pointed.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
+        if step and self.ledger is not None:
+            self.point_at(0 if self._current is None else (self._current + step) % len(self.ledger.names))
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self._current is not None:
+            self.chosen.emit(self._current)
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: object) -> None:
+        self.point_at(None)
+
+    @property
+    def _current(self) -> int | None:
+        return self._kept if self.pointed_at is None else self.pointed_at
+
+    def _nearest(self, x: float) -> int:
+        return 0 if self.ledger is None else int(np.abs(self.ledger.complexity - x).argmin())
+
+    def _show_cursor(self) -> None:
+        ledger, index = self.ledger, self._current
+        for chart in (self.upper, self.lower):
+            chart.set_cursor(None if ledger is None or index is None else ledger.complexity[index])
+        self.reading.setText(_HINT if ledger is None or index is None else ledger.describe(index))
