@@ -10,10 +10,9 @@ from pacgui.geometry.regions import Region
 
 @dataclass(frozen=True)
 class Figure:
-    """A region that an argument speaks of. Its role picks its color: built from the +, from the −, or from both."""
+    """A region that an argument speaks of. Its role picks its color: built from the +, from the −, or neither."""
 
     region: Region
-    caption: str
     role: Literal["positive", "negative", "ink"] = "positive"
 
 

@@ -38,7 +38,7 @@ def hull(points: Points) -> Polygon:
 def ring(size: int) -> Points:
     """Return the corners of a nearly regular polygon in the unit square, from the top."""
     angles = np.arange(size) * math.tau / size
-    return (0.5 + 0.4 * np.column_stack([np.sin(angles), np.cos(angles)])).round(2)
+    return np.round(0.5 + 0.4 * np.column_stack([np.sin(angles), np.cos(angles)]), 2)
 
 
 def dependence(points: Points, degree: int) -> list[Fraction] | None:
@@ -62,10 +62,8 @@ def dependence(points: Points, degree: int) -> list[Fraction] | None:
 
 
 def enclosed(points: Points, outer: Mask, is_positive: bool, shape: str) -> Reason:
-    """Say that one point lies in the segment or triangle of the `outer` ones, and so in any convex `shape` that does."""
+    """Say that one point lies in the segment or triangle of the `outer` ones, and so in any `shape` around them."""
     held, others = "−+" if is_positive else "+−"
-    place, name = (
-        ("on the segment between two", "segment") if outer.sum() == 2 else ("in the triangle of three", "hull")
-    )
-    figure = Figure(hull(points[outer]), f"{name} of the {others}", "positive" if is_positive else "negative")
+    place = "on the segment between two" if outer.sum() == 2 else "in the triangle of three"
+    figure = Figure(hull(points[outer]), "positive" if is_positive else "negative")
     return Reason(f"A {held} lies {place} {others}, so any {shape} that holds those holds it too.", (figure,))

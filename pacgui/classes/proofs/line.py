@@ -17,13 +17,13 @@ def _evenly(size: int) -> Points:
 
 def _in_turn(points: Points) -> Mask:
     """Return + − + − … from left to right."""
-    return np.arange(len(points)) % 2 == 0
+    return np.resize([True, False], len(points))
 
 
-def _stretches(points: Points, positive: Mask, caption: str) -> tuple[Figure]:
+def _stretches(points: Points, positive: Mask) -> tuple[Figure]:
     """Draw labels that alternate, with a change halfway between each two neighbors."""
     x = points[:, 0]
-    return (Figure(Intervals(tuple(((x[:-1] + x[1:]) / 2).tolist()), starts_inside=bool(positive[0])), caption),)
+    return (Figure(Intervals(tuple(((x[:-1] + x[1:]) / 2).tolist()), starts_inside=bool(positive[0]))),)
 
 
 def _disk_through(point: Floats) -> Disk:
@@ -43,7 +43,7 @@ class ThresholdProof(FiniteProof):
     def explain(self, points: Points, positive: Mask) -> Reason:
         return Reason(
             "This − lies to the right of a +, and a threshold that is + at one point stays + from there on.",
-            (Figure(Intervals((float(points[0, 0]),)), "forced to be +"),),
+            (Figure(Intervals((float(points[0, 0]),))),),
         )
 
 
@@ -64,17 +64,17 @@ class GridThresholdProof(ThresholdProof):
 
     def explain(self, points: Points, positive: Mask) -> Reason:
         if positive.all():
-            never = Figure(Intervals((float(self.grid[0]),), starts_inside=True), "always −", "negative")
+            never = Figure(Intervals((float(self.grid[0]),), starts_inside=True), "negative")
             return Reason("This + lies to the left of every threshold on the grid.", (never,))
         if not positive.any():
-            always = Figure(Intervals((float(self.grid[-1]),)), "always +")
+            always = Figure(Intervals((float(self.grid[-1]),)))
             return Reason("This − lies at or beyond the last threshold, where all of them say +.", (always,))
         if positive[0]:
             return super().explain(points, positive)
         last = float(self.grid[self.grid.searchsorted(points[1, 0], side="right") - 1])
         return Reason(
             "No threshold on the grid parts this − from this +: the last one that holds the + holds both.",
-            (Figure(Intervals((last,)), "forced to be +"),),
+            (Figure(Intervals((last,))),),
         )
 
 
@@ -96,7 +96,7 @@ class IntervalsProof(FiniteProof):
     def explain(self, points: Points, positive: Mask) -> Reason:
         return Reason(
             f"A − parts each of these {self.k + 1} + from the next, so they need {self.k + 1} intervals, not {self.k}.",
-            _stretches(points, positive, "intervals needed"),
+            _stretches(points, positive),
         )
 
 
@@ -119,7 +119,7 @@ class SignChangeProof(FiniteProof):
         return Reason(
             f"The label changes {self.degree + 1} times, and each change takes a root. "
             f"A polynomial of degree {self.degree} has at most {self.degree}.",
-            _stretches(points, positive, "+ stretches needed"),
+            _stretches(points, positive),
         )
 
 
@@ -137,11 +137,11 @@ class CenteredCircleProof(FiniteProof):
     def explain(self, points: Points, positive: Mask) -> Reason:
         return Reason(
             "This − is no farther from the origin than this +, so any centered circle that holds the + holds both.",
-            (Figure(_disk_through(points[positive][0]), "smallest circle with the +"),),
+            (Figure(_disk_through(points[positive][0])),),
         )
 
     def degeneracy(self, points: Points) -> Reason | None:
         circle = _disk_through(points[0])
         if len(points) != 2 or circle != _disk_through(points[1]):
             return None
-        return Reason("These 2 points are equally far from the origin.", (Figure(circle, "common circle", "ink"),))
+        return Reason("These 2 points are equally far from the origin.", (Figure(circle, "ink"),))

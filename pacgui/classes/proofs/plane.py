@@ -17,15 +17,12 @@ def _weights(points: Points, degree: int) -> list[Fraction]:
     return weights
 
 
-def _hulls(points: Points, positive: Mask, name: str) -> tuple[Figure, Figure]:
-    return (
-        Figure(hull(points[positive]), f"{name} of the +"),
-        Figure(hull(points[~positive]), f"{name} of the −", "negative"),
-    )
+def _hulls(points: Points, positive: Mask) -> tuple[Figure, Figure]:
+    return Figure(hull(points[positive])), Figure(hull(points[~positive]), "negative")
 
 
 def _collinear(points: Points) -> Reason:
-    return Reason(f"These {len(points)} points lie on one line.", (Figure(hull(points), "common line", "ink"),))
+    return Reason(f"These {len(points)} points lie on one line.", (Figure(hull(points), "ink"),))
 
 
 def _circumcircle(points: Points) -> Disk:
@@ -49,13 +46,14 @@ class PolynomialProof(FiniteProof):
             f"be chosen to give any {self.dimension} values: +1 at each + and −1 at each −."
         )
         self.why_no_more = (
-            f"With only {self.dimension} coefficients, the values at {self.dimension + 1} points obey a linear relation "
+            f"With only {self.dimension} coefficients, the values at {self.dimension + 1} points obey a relation "
             "Σ λᵢ p(xᵢ) = 0. Label + where λᵢ > 0: a polynomial with those signs would make the sum positive."
         )
 
     def layout(self, size: int) -> Points:
         steps = np.array([(i + j / 2, j) for i, j in Polynomial.powers(self.degree)])
-        return ((0.14, 0.2) + steps * (0.72, 0.6) / self.degree).round(2)
+        points: Points = ((0.14, 0.2) + steps * (0.72, 0.6) / self.degree).round(2)
+        return points
 
     def refute(self, points: Points) -> Mask:
         return np.array([weight > 0 for weight in _weights(points, self.degree)])
@@ -99,7 +97,7 @@ class HalfPlaneProof(PolynomialProof):
             return enclosed(points, positive, True, "half-plane")
         return Reason(
             "The hull of the + crosses the hull of the −, and the crossing cannot lie on both sides of a line.",
-            _hulls(points, positive, "hull"),
+            _hulls(points, positive),
         )
 
 
@@ -127,8 +125,8 @@ class CircleProof(FiniteProof):
         through = _circumcircle(np.concatenate([points[positive], points[~positive][:1]]))
         return Reason(
             "The two segments cross, and the quadrilateral's angles at the − add up to 180° or more. "
-            "So any circle that holds both + holds a −.",
-            (Figure(through, "best try", "ink"), *_hulls(points, positive, "segment")),
+            "So any circle that holds both + holds a −, as the dashed one does.",
+            (Figure(through, "ink"), *_hulls(points, positive)),
         )
 
     def degeneracy(self, points: Points) -> Reason | None:
@@ -138,4 +136,4 @@ class CircleProof(FiniteProof):
             return None
         if _lift(points, _weights(points, 1)):
             return None
-        return Reason("These 4 points lie on one circle.", (Figure(_circumcircle(points[:3]), "common circle", "ink"),))
+        return Reason("These 4 points lie on one circle.", (Figure(_circumcircle(points[:3]), "ink"),))

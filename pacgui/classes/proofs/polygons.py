@@ -21,7 +21,7 @@ def _passes_through(a: ExactPoint, b: ExactPoint, region: Polygon) -> bool:
 
 
 class TriangleProof(FiniteProof):
-    why_shattered = "Around a ring of 7 points, the − form at most 3 runs of neighbors. Each side of a triangle can cut off one run."
+    why_shattered = "Around a ring of 7, the − form at most 3 runs of neighbors. Each side can cut off one run."
     why_no_more = (
         "If one of 8 points lies in the hull of the others, label it − and the rest +. If not, they form a ring: label "
         "them + and − in turn. Then each of the four − needs a side of its own."
@@ -46,7 +46,7 @@ class TriangleProof(FiniteProof):
             text = f"No line cuts two of these − off from the hull of the +, so they need {len(negatives)} sides."
         else:
             text = "Each of these − needs a side of its own, and three such sides never close around the +."
-        return Reason(text, (Figure(region, "hull of the +"),))
+        return Reason(text, (Figure(region),))
 
 
 class ConvexProof(Proof):
@@ -64,7 +64,7 @@ class ConvexProof(Proof):
         if len(corners) != len(points) - 1:
             return None
         return Reason(
-            f"One of these {len(points)} points lies in the hull of the others.", (Figure(hull(points), "hull", "ink"),)
+            f"One of these {len(points)} points lies in the hull of the others.", (Figure(hull(points), "ink"),)
         )
 
 

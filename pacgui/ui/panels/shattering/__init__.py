@@ -26,6 +26,7 @@ _SHATTERED, _NO_MORE = 1, 2
 class ShatteringPanel(Panel):
     name = "shattering"
     title = "Shattering"
+    page: Page  # the one on screen
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
@@ -39,10 +40,6 @@ class ShatteringPanel(Panel):
         self.tabs.currentChanged.connect(self._turn_page)
         self._name_tabs()
         self._turn_page()
-
-    @property
-    def page(self) -> Page:
-        return self._pages[self.tabs.currentIndex()]
 
     def refresh(self) -> None:
         self._name_tabs()
@@ -76,8 +73,9 @@ class ShatteringPanel(Panel):
             page.hide()
         if index not in self._pages:
             self._pages[index] = list(_PAGES)[index](self, self.preview)
-            self.page.lead_changed.connect(self._show_lead)
-            self.body.addWidget(self.page, 1)
+            self._pages[index].lead_changed.connect(self._show_lead)
+            self.body.addWidget(self._pages[index], 1)
+        self.page = self._pages[index]
         self.page.show()
         self.page.enter()
         self._show_lead()

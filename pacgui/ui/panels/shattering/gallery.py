@@ -176,7 +176,9 @@ class Gallery(QAbstractScrollArea):
             event.ignore()
 
     def place_of_chosen(self) -> int | None:
-        places = [] if self.sheet is None or self.chosen is None else np.flatnonzero(self.sheet.codes == self.chosen)
+        if self.sheet is None or self.chosen is None:
+            return None
+        places = np.flatnonzero(self.sheet.codes == self.chosen)
         return int(places[0]) if len(places) else None
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -220,7 +222,7 @@ class Gallery(QAbstractScrollArea):
         if len(spotlight := self._document.spotlight) == 1:
             pointed_at = np.tile(listed.rows == spotlight[0], len(cells))
             paint_symbols(painter, pixels[pointed_at], "ring", QColor(colors.ink), 1.6 * radius)
-        for place in np.flatnonzero(codes == self.chosen):
+        for place in np.flatnonzero(codes == (-1 if self.chosen is None else self.chosen)):
             painter.setPen(colors.pen(colors.accent, 2.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(cells[place])
@@ -254,7 +256,11 @@ def _paint_backdrop(painter: QPainter, view: View, is_realizable: bool, witness:
         painter.setPen(tint(colors.muted, 0.45))
         painter.drawLine(QLineF(0, view.line_height, rect.width(), view.line_height))
     if witness is not None:
-        paint_outline(painter, view, witness.outline, colors.fit, fill=0.17, width=1)
+        paint_outline(
+            painter, view, [ring for ring in witness.outline if len(ring) > 1], colors.fit, fill=0.17, width=1
+        )
+        for lone in (ring for ring in witness.outline if len(ring) == 1):  # small enough to seem to hold no neighbor
+            paint_symbols(painter, view.to_pixels(lone), "dot", tint(colors.fit, 0.35), round(rect.height() / 15))
     painter.setPen(QColor(colors.faint) if is_realizable else tint(colors.mistake, 0.7))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(rect.adjusted(0.5, 0.5, -0.5, -0.5))

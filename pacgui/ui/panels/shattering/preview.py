@@ -18,7 +18,7 @@ from pacgui.ui.plot import Key, Layer
 from pacgui.ui.theme import theme, tint
 from pacgui.work import Stop
 
-_NOTICE = "Previewing other labels. Escape goes back."
+_NOTICE = "Preview of a labeling. Escape goes back."
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +38,9 @@ class Finding:
         if self.witness is not None:
             return [Shape(self.witness, "fit", "witness", fill=0.13)]
         return [
-            Shape(figure.region, figure.role, figure.caption, 0.0, Qt.PenStyle.DashLine)
+            Shape(figure.region, figure.role, fill=0.0, style=Qt.PenStyle.DashLine)
             if figure.role == "ink"
-            else Shape(figure.region, figure.role, figure.caption, 0.1)
+            else Shape(figure.region, figure.role, fill=0.1)
             for figure in (self.culprits.reason.figures if self.culprits else ())
         ]
 

@@ -85,7 +85,10 @@ class Survey:
         return "all" if len(self.listed) <= _FEW else "realizable"
 
     def codes(self, chosen: Filter) -> Ints:
-        order = _order(len(self.listed))
+        """Return a list of labelings. A long one starts with nearly even splits, whose witnesses show the most."""
+        size = len(self.listed)
+        is_short = size <= _FEW or self.listed.hypothesis_class.vc_dimension < 2
+        order = _order(size, 0 if is_short else 2 * size // 5)
         return order if chosen == "all" else order[self.realizable[order] == (chosen == "realizable")]
 
 
@@ -115,16 +118,11 @@ class Sheet:
 
 
 @cache
-def _order(size: int) -> Ints:
-    """Order labelings by their number of +, and never by position, so that a drag does not reshuffle them.
-
-    Many points start from even splits, whose witnesses show the most, and mix those so that neighbors differ.
-    """
+def _order(size: int, fewest: int) -> Ints:
+    """Order labelings by their number of +, from `fewest` on and around. Positions play no part: a drag keeps it."""
     codes = np.arange(1 << size)
-    positives = np.bitwise_count(codes).astype(np.int64)
-    if size <= _FEW:
-        return np.argsort(positives, kind="stable")
-    return np.lexsort((codes * 2654435761 % 2**32, positives, np.abs(positives - 2 * size // 5)))
+    rank = (np.bitwise_count(codes).astype(np.int64) - fewest) % (size + 1)
+    return np.lexsort((codes * 2654435761 % 2**32 if fewest else codes, rank))  # the hash makes neighbors differ
 
 
 def _survey(subject: Subject, stop: Stop) -> Survey:

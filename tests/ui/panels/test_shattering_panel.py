@@ -1,0 +1,281 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QBuffer, QPoint, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtTest import QTest
+
+from pacgui import Sample, Scene, example, hypothesis_class
+from pacgui.theory.shattering import spelled
+from pacgui.ui.canvas.layers import SampleLayer, SketchLayer
+from tests.ui import driver
+
+SQUARE = [(0.2, 0.2), (0.8, 0.8), (0.2, 0.8), (0.8, 0.2)]
+DIAGONAL, BOTTOM = 0b0011, 0b1001
+LABELINGS, SHATTERED, NO_MORE, GROWTH = range(4)
+
+
+@pytest.fixture
+def panel(window):
+    return window.workspaces.reveal("shattering")
+
+
+def load(window, points, name="half-plane", **options):
+    driver.load(window, Scene(Sample(points, np.ones(len(points))), hypothesis_class(name, **options)))
+
+
+def scattered(count):
+    return np.random.default_rng(count).random((count, 2))
+
+
+def turn_to(window, panel, tab):
+    QTest.mouseClick(panel.tabs, driver.LEFT, pos=panel.tabs.tabRect(tab).center())
+    window.settle()
+    return panel.page
+
+
+def push(window, button):
+    QTest.mouseClick(button, driver.LEFT)
+    window.settle()
+
+
+def pick(window, panel, code):
+    gallery = panel.page.gallery
+    place = gallery.sheet.codes.tolist().index(code)
+    gallery.reveal(place)
+    QTest.mouseClick(gallery.viewport(), driver.LEFT, pos=gallery.cell(place).center().toPoint())
+    window.settle()
+
+
+def show_only(window, panel, index):
+    QTest.keyClick(panel.page.filter, Qt.Key.Key_End if index == 0 else Qt.Key.Key_Home)
+    QTest.keyClick(panel.page.filter, "ari"[index])
+    window.settle()
+
+
+def previewed(window):
+    """Return the rows and labels that the canvas shows in place of the sample's."""
+    [layer] = [layer for layer in window.canvas.layers if isinstance(layer, SampleLayer)]
+    return layer.preview and tuple(part.tolist() for part in layer.preview)
+
+
+def sketched(window, panel):
+    [layer] = [layer for layer in window.canvas.layers if isinstance(layer, SketchLayer)]
+    return [shape.region for shape in layer.sketches.get(panel.preview, ())]
+
+
+def check_witnesses(sheet):
+    listed = sheet.survey.listed
+    for code, witness in sheet.witnesses.items():
+        assert np.array_equal(witness.hypothesis.contains(listed.points), spelled(code, len(listed)))
+
+
+def test_the_verdict_is_of_the_selection_or_else_the_sample(window, panel):
+    driver.load(window, example("xor"))
+    assert panel.objectName() == "shatteringPanel"
+    assert panel.headline.text() == "14 of 16 labelings: not shattered"
+    assert panel.page.scope.text() == "On these 4 points. The class has VC dimension d = 3."
+    assert sum(row[-1] for row in panel.table()[1:]) == 14
+    window.document.select([0, 1, 3])
+    window.settle()
+    assert panel.headline.text() == "8 of 8 labelings: shattered"
+    assert "these 3 selected points" in panel.page.scope.text()
+    load(window, [])
+    assert panel.headline.text().startswith("Add points")
+
+
+def test_the_gallery_follows_a_dragged_point(window, panel):
+    load(window, SQUARE)
+    show_only(window, panel, 2)
+    assert sorted(panel.page.gallery.sheet.codes) == [0b0011, 0b1100]
+    driver.drag(window, (0.8, 0.8), (0.35, 0.35))
+    window.settle()
+    assert sorted(panel.page.gallery.sheet.codes) == [0b0010, 0b1101]
+
+
+def test_a_drag_keeps_the_scroll_position_and_never_shows_a_blank_or_wrong_witness(window, panel):
+    points = scattered(12).round(2)
+    load(window, points, "circle")
+    gallery, sheets = panel.page.gallery, []
+    gallery.verticalScrollBar().setValue(500)
+    window.settle()
+    gallery.changed.connect(lambda: sheets.append((gallery.sheet, gallery.on_screen())))
+    driver.drag(window, points[0], points[0] + 0.04)
+    window.settle()
+    assert gallery.verticalScrollBar().value() == 500
+    assert sheets[0][0].borrowed
+    assert not sheets[-1][0].borrowed
+    for sheet, places in sheets:
+        assert set(sheet.witnesses) == set(sheet.codes[places])
+        check_witnesses(sheet)
+
+
+def test_sixteen_points_scroll_to_the_end_with_witnesses_only_on_screen(window, panel):
+    load(window, scattered(16), "memorizer")
+    gallery = panel.page.gallery
+    assert len(set(gallery.sheet.codes.tolist())) == 65_536
+    QTest.keyClick(gallery, Qt.Key.Key_End)
+    window.settle()
+    assert gallery.on_screen().stop == 65_536
+    assert set(gallery.sheet.codes[gallery.on_screen()]) <= set(gallery.sheet.witnesses)
+    assert len(gallery.sheet.witnesses) < 50
+    check_witnesses(gallery.sheet)
+
+
+def test_a_click_previews_and_apply_is_one_undo_step(window, panel):
+    load(window, [(0.5, 0.9), *SQUARE])
+    window.document.select([1, 2, 3, 4])
+    window.settle()
+    before = window.document.scene
+    pick(window, panel, BOTTOM)
+    assert previewed(window) == ([1, 2, 3, 4], [1, -1, -1, 1])
+    assert [region.predict(SQUARE).tolist() for region in sketched(window, panel)] == [[1, -1, -1, 1]]
+    assert window.document.scene is before
+    push(window, panel.page.apply)
+    assert window.document.scene.sample.labels.tolist() == [1, 1, -1, -1, 1]
+    assert (previewed(window), sketched(window, panel)) == (None, [])
+    window.document.history.undo()
+    assert window.document.scene == before
+
+
+def test_an_impossible_labeling_shows_why_until_a_drag_makes_it_possible(window, panel):
+    load(window, [*SQUARE, (0.5, 0.95)])
+    pick(window, panel, DIAGONAL)
+    assert panel.preview.finding.blamed.tolist() == [0, 1, 2, 3]
+    assert "crosses the hull" in panel.page.note.text()
+    assert len(sketched(window, panel)) == 2
+    driver.drag(window, (0.8, 0.8), (0.3, 0.3))
+    window.settle()
+    assert panel.page.note.text().startswith("Realizable")
+    assert sketched(window, panel)[0].predict(window.document.scene.sample.points).tolist() == [1, 1, -1, -1, -1]
+
+
+@pytest.mark.parametrize(
+    "interrupt",
+    [
+        lambda window, panel: driver.press(window, Qt.Key.Key_Escape),
+        lambda window, panel: QTest.keyClick(panel.page.gallery, Qt.Key.Key_Escape),
+        lambda window, panel: QTest.mouseClick(panel.page.back, driver.LEFT),
+        lambda window, panel: driver.action(window, "Flip labels").trigger(),
+        lambda window, panel: driver.action(window, "Delete points").trigger(),
+        lambda window, panel: driver.click(window, (0.5, 0.5)),
+        lambda window, panel: window.document.select([0]),
+        lambda window, panel: window.document.edit("", window.document.scene.with_class(hypothesis_class("stump"))),
+        lambda window, panel: panel.tabs.setCurrentIndex(SHATTERED),
+        lambda window, panel: window.workspaces.switch_to("compare"),
+    ],
+)
+def test_a_preview_ends_at_once_when_it_would_mislead(window, panel, interrupt):
+    load(window, SQUARE)
+    window.document.select(range(4))
+    window.settle()
+    pick(window, panel, DIAGONAL)
+    interrupt(window, panel)
+    assert (previewed(window), sketched(window, panel)) == (None, [])
+    window.workspaces.switch_to("explore")
+    window.settle()
+    assert previewed(window) is None
+
+
+def test_the_gallery_works_from_the_keyboard(window, panel):
+    load(window, SQUARE)
+    window.document.select(range(4))
+    window.settle()
+    gallery = panel.page.gallery
+    gallery.setFocus()
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Right):
+        QTest.keyClick(gallery, key)
+    assert previewed(window)[1] == [-1, 1, -1, -1]
+    QTest.keyClick(gallery, Qt.Key.Key_Return)
+    assert window.document.scene.sample.labels.tolist() == [-1, 1, -1, -1]
+    QTest.keyClick(gallery, Qt.Key.Key_Space)
+    QTest.keyClick(gallery, Qt.Key.Key_Escape)
+    assert (previewed(window), len(window.document.selection)) == (None, 4)
+    QTest.keyClick(gallery, Qt.Key.Key_Escape)
+    assert not len(window.document.selection)
+
+
+def test_pointing_at_a_point_rings_it_in_the_thumbnails(window, panel):
+    load(window, SQUARE)
+    plain = panel.page.gallery.grab().toImage()
+    window.document.point_at([2])
+    assert panel.page.gallery.grab().toImage() != plain
+
+
+@pytest.mark.parametrize(
+    ("size", "headline"), [(100, "9,902 of 2¹⁰⁰ labelings: not shattered"), (1500, "1,500 points: not shattered")]
+)
+def test_a_large_sample_gets_a_verdict_a_hint_and_a_picture(window, panel, size, headline):
+    load(window, scattered(size))
+    assert panel.headline.text() == headline
+    assert "Select up to 16" in panel.page.note.text()
+    assert len(panel.page.gallery.sheet.witnesses) == 14
+
+
+def test_the_largest_shattered_subset_is_selected(window, panel):
+    load(window, [(0.5, 0.5), *SQUARE], "convex")
+    push(window, panel.page.largest)
+    assert window.document.selection.tolist() == [1, 2, 3, 4]
+    assert panel.headline.text() == "16 of 16 labelings: shattered"
+    assert "no 5 points of this sample" in panel.page.note.text()
+
+
+@pytest.mark.parametrize(("name", "size"), [("triangle", 7), ("convex", 5)])
+def test_laying_out_shattered_points_is_an_edit_that_fits_the_view(window, panel, name, size):
+    load(window, np.array(SQUARE) + 100, name)
+    before = window.document.scene
+    push(window, turn_to(window, panel, SHATTERED).lay_out)
+    assert window.canvas.view.box.contains(window.document.scene.sample.points).all()
+    turn_to(window, panel, LABELINGS)
+    assert panel.headline.text() == f"{2**size} of {2**size} labelings: shattered"
+    window.document.history.undo()
+    assert window.document.scene == before
+
+
+def test_the_argument_is_shown_on_the_users_own_points(window, panel):
+    load(window, example("diamond").sample.points, "rectangle")
+    page = turn_to(window, panel, NO_MORE)
+    assert panel.headline.text() == "No set of 5 points is shattered, so d < 5."
+    assert page.note.text().startswith("Add 1 more point")
+    driver.click(window, (0.5, 0.5))
+    window.settle()
+    assert previewed(window) == ([0, 1, 2, 3, 4], [1, 1, 1, 1, -1])
+    assert "box of the +" in page.note.text()
+    driver.press(window, Qt.Key.Key_Escape)
+    driver.drag(window, (0.5, 0.5), (0.52, 0.5))
+    window.settle()
+    assert previewed(window) is None
+    push(window, page.on_canvas)
+    assert previewed(window) is not None
+
+
+def test_the_growth_plot_rings_the_cause_of_a_shortfall_until_it_is_moved(window, panel):
+    load(window, [(0.5, 0.95), *SQUARE], "circle")
+    page = turn_to(window, panel, GROWTH)
+    assert "one circle" in page.note.text()
+    assert panel.preview.finding.blamed.tolist() == [1, 2, 3, 4]
+    assert panel.table()[5][:5] == (5, 32, 25, 26, 26)
+    driver.drag(window, (0.8, 0.2), (0.7, 0.27))
+    window.settle()
+    assert panel.table()[5][2] == 26
+    assert sketched(window, panel) == []
+
+
+@pytest.mark.parametrize("name", ["convex", "polynomial", "stump", "intervals", "grid-threshold"])
+def test_every_page_has_a_sentence_a_picture_and_a_table(window, panel, name):
+    load(window, scattered(8).round(2), name)
+    for tab in filter(panel.tabs.isTabVisible, range(4)):
+        turn_to(window, panel, tab)
+        assert panel.headline.text()
+        assert not panel.grab().isNull()
+        assert len(panel.table()) > 1
+
+
+def test_the_gallery_exports_as_vectors(window, panel):
+    load(window, SQUARE)
+    file, svg = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    svg.setOutputDevice(file)
+    with QPainter(svg) as painter:
+        panel.page.gallery.viewport().render(painter, QPoint())
+    assert file.data().data().count(b"<path") >= 16 * 4
+    assert b"<image" not in file.data().data()
