@@ -23,7 +23,7 @@ class Axis:
     low: float
     high: float
     values: Floats | None = None  # all that it can be, evenly spaced, if they are finitely many
-    labels: tuple[str, ...] = ()  # for `values`, if they stand for cases
+    ticks: tuple[tuple[float, str], ...] = ()  # in place of round numbers
     has_spans: bool = True  # `Space.spans` can move it
 
     @classmethod
@@ -33,7 +33,11 @@ class Axis:
 
     @classmethod
     def of_cases(cls, name: str, *labels: str) -> "Axis":
-        return cls(name, -0.5, len(labels) - 0.5, np.arange(float(len(labels))), labels, has_spans=False)
+        return cls.of_indices(name, len(labels), tuple(enumerate(labels)))
+
+    @classmethod
+    def of_indices(cls, name: str, count: int, ticks: tuple[tuple[float, str], ...]) -> "Axis":
+        return cls(name, -0.5, count - 0.5, np.arange(float(count)), ticks, has_spans=False)
 
     @property
     def length(self) -> float:
@@ -69,6 +73,7 @@ class Space:
     noun: ClassVar[str] = "hypothesis"
     why_no_axes: ClassVar[str] = "This class lists no parameters."
     snaps_to_points: ClassVar[bool] = False
+    has_cloud: ClassVar[bool] = False  # its three axes are shown at once; give `wires`
     axes: tuple[Axis, ...] = ()
     slice_axes = (0, 1)
 
@@ -118,6 +123,25 @@ class Space:
         """
         raise NotImplementedError
 
+    def wires(self, point: Points) -> list[Floats]:
+        """Return lines of parameters on the surface that parts the members that hold `point` from the others."""
+        return []
+
+    def tabulated(self, parameters: Floats) -> tuple[list[str], Floats]:
+        """Return column names and rows that stand for rows of parameters in an exported table."""
+        cases = [
+            ", ".join(f"{value:g}: {text}" for value, text in axis.ticks if axis.values is not None)
+            for axis in self.axes
+        ]
+        return [
+            f"{axis.name} ({key})" if key else axis.name for axis, key in zip(self.axes, cases, strict=True)
+        ], parameters
+
+    @property
+    def pictured(self) -> "Space":
+        """The space whose axes the landscape has."""
+        return self
+
     def consensus(self, sample: Sample, stop: Stop) -> Consensus | None:
         """Describe the version space of a sample that some member fits, or return None to have it sampled."""
         return None
@@ -133,6 +157,14 @@ class Space:
 
     def y_axis(self, name: str) -> Axis:
         return Axis(name, self.frame.bottom, self.frame.top)
+
+
+class Listing(Space):
+    """A finite class laid out on two axes, with a cell for every member."""
+
+    def gains(self, points: Points, weights: Floats) -> Floats:
+        """Return the weight inside every member, with a column for each value on the first axis."""
+        raise NotImplementedError
 
 
 def shortened(value: float, scale: float) -> float:

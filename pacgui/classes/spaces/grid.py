@@ -4,14 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from pacgui.classes.spaces.base import Axis, Consensus
+from pacgui.classes.spaces.base import Axis, Consensus, Listing, Space
 from pacgui.classes.spaces.limits import rectangle_consensus
 from pacgui.classes.spaces.line import ThresholdSpace
 from pacgui.classes.spaces.plane import RectangleSpace
 from pacgui.geometry.points import Box, Floats, Ints, Points
 from pacgui.geometry.regions import Empty, Hypothesis, Intervals, Rectangle
 from pacgui.sample import Sample
+from pacgui.words import number
 from pacgui.work import Stop
+
+_MOST_LISTED_LINES = 25  # beyond this, a member would have less than a pixel
 
 
 class GridThresholdSpace(ThresholdSpace):
@@ -51,17 +54,16 @@ class GridRectangleSpace(RectangleSpace):
         return self.member(self.grid[lines + shift[:, None]].ravel())
 
     def running_totals(self, points: Points, weights: Floats) -> Floats:
-        """Return the weight in each extent of x and below each band of y. Band 2i is line i, and 2i + 1 follows it."""
-        bands = self.grid.searchsorted(points.T, side="left") + self.grid.searchsorted(points.T, side="right")
+        """Return the weight in each extent of x and up to each band of y."""
+        bands = self._bands(points).T
         side = 2 * len(self.grid) + 1
         table = np.bincount(bands[0] * side + bands[1], weights, side * side).reshape(side, side).cumsum(0).cumsum(1)
         first, last = 2 * self.extents.T
         return np.asarray(table[last + 1] - table[first], dtype=np.float64)
 
-    def gains(self, points: Points, weights: Floats) -> Floats:
-        """Return the weight inside every member, with a row for each extent of y and a column for each of x."""
-        totals, (first, last) = self.running_totals(points, weights).T, 2 * self.extents.T
-        return np.asarray(totals[last + 1] - totals[first])
+    @property
+    def pictured(self) -> Space:
+        return _RectangleListing(self) if len(self.grid) <= _MOST_LISTED_LINES else self
 
     def consensus(self, sample: Sample, stop: Stop) -> Consensus:
         totals = self.running_totals(sample.points, sample.labels.astype(np.float64))
@@ -74,10 +76,25 @@ class GridRectangleSpace(RectangleSpace):
         grid, inside = self.grid, sample.points[sample.positive]
         low = grid[grid.searchsorted(inside.min(axis=0), side="right") - 1]
         high = grid[grid.searchsorted(inside.max(axis=0))]
-        free = rectangle_consensus(Sample([low, high], [1, 1]).added(sample.subset(~sample.positive)))
-        largest = {self._within(limit) for limit in free.most_general}
-        general = tuple(Rectangle(*box) for box in sorted(largest) if not any(_holds(o, box) for o in largest - {box}))
+        # One negative stands for all in its band, which keeps the limits few.
+        bands = np.unique(self._bands(sample.points[~sample.positive]) @ (1, 1j))
+        places = np.interp(
+            np.arange(2 * len(grid) + 1), np.arange(-1, 2 * len(grid) + 2, 2), [-grid[1], *grid, 2 * grid[-1]]
+        )
+        negatives = places[np.column_stack([bands.real, bands.imag]).astype(np.int64)]
+        free = rectangle_consensus(Sample([low, high, *negatives], [1, 1, *[-1] * len(negatives)]))
+        assert free is not None
+        outward = np.unique([self._within(limit) for limit in free.most_general], axis=0) * (-1, 1, -1, 1)
+        general = tuple(
+            Rectangle(*(sides * (-1, 1, -1, 1)).tolist())
+            for sides in outward
+            if (outward >= sides).all(axis=1).sum() == 1
+        )
         return replace(free, reach=general, most_general=general, count=count)
+
+    def _bands(self, points: Points) -> Ints:
+        """Band 2i + 1 is grid line i, and the even bands lie between the lines."""
+        return self.grid.searchsorted(points, side="left") + self.grid.searchsorted(points, side="right")
 
     def _within(self, limit: Rectangle) -> Box:
         """Return the largest member strictly inside an open limit."""
@@ -91,5 +108,30 @@ class GridRectangleSpace(RectangleSpace):
         return tuple(Rectangle(*self.grid[[i, i + 1, j, j + 1]].tolist()) for i, j in cells)
 
 
-def _holds(outer: Box, inner: Box) -> bool:
-    return bool(outer.contains(inner.corners).all())
+class _RectangleListing(Listing):
+    noun = "rectangle"
+
+    def __init__(self, space: GridRectangleSpace) -> None:
+        super().__init__(space.frame)
+        self._space, self._extents = space, space.grid[space.extents]
+        starts = np.flatnonzero(np.diff(self._extents).ravel() == 0)
+        ticks = tuple((float(start), number(self._extents[start, 0])) for start in starts)
+        names = "left side, then right side", "bottom, then top"
+        self.axes = tuple(Axis.of_indices(name, len(self._extents), ticks) for name in names)
+
+    def parameters(self, hypothesis: Hypothesis) -> Floats | None:
+        if not isinstance(hypothesis, Rectangle):
+            return None
+        matches = self._extents == np.reshape(hypothesis.box, (2, 1, 2))
+        return np.asarray(matches.all(axis=2).argmax(axis=1), dtype=np.float64)
+
+    def member(self, parameters: Floats) -> Hypothesis:
+        rows = [int(axis.nearest(value)) for axis, value in zip(self.axes, parameters, strict=True)]
+        return Rectangle(*self._extents[rows].ravel().tolist())
+
+    def tabulated(self, parameters: Floats) -> tuple[list[str], Floats]:
+        return self._space.tabulated(self._extents[parameters.astype(np.int64)].reshape(-1, 4))
+
+    def gains(self, points: Points, weights: Floats) -> Floats:
+        totals, (first, last) = self._space.running_totals(points, weights).T, 2 * self._space.extents.T
+        return np.asarray(totals[last + 1] - totals[first])

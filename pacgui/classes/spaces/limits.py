@@ -12,9 +12,10 @@ from pacgui.sample import Sample
 
 EVERYWHERE = Intervals((), starts_inside=True)
 _AXES: tuple[Literal[0, 1], ...] = (0, 1)
+_MOST_PAIRS = 50_000
 
 
-def rectangle_consensus(sample: Sample) -> Consensus:
+def rectangle_consensus(sample: Sample) -> Consensus | None:
     """Every consistent rectangle holds the box of the + points, and lies strictly within a largest empty one."""
     if not sample.positive.any():
         return Consensus((Empty(),), (EVERYWHERE,))
@@ -22,11 +23,11 @@ def rectangle_consensus(sample: Sample) -> Consensus:
     (left, bottom), (right, top) = inside.min(axis=0).tolist(), inside.max(axis=0).tolist()
     tightest = Rectangle(left, right, bottom, top)
     limits = _largest_around(tightest.box, sample.points[~sample.positive])
-    return Consensus((tightest,), limits, most_specific=tightest, most_general=limits)
+    return Consensus((tightest,), limits, most_specific=tightest, most_general=limits) if limits else None
 
 
 def _largest_around(box: Box, negatives: Points) -> tuple[Rectangle, ...]:
-    """Return the maximal open rectangles that hold `box` and no negative.
+    """Return the maximal open rectangles that hold `box` and no negative, or none if they are too many to list.
 
     Going out to either side, the ceiling and the floor close in by steps. A rectangle is maximal when each of its
     sides stands at a step that would cost it height.
@@ -38,6 +39,8 @@ def _largest_around(box: Box, negatives: Points) -> tuple[Rectangle, ...]:
         _steps(sign * x[beyond], y[beyond], box, floor, ceiling)
         for sign, beyond in ((-1, x < box.left), (1, x > box.right))
     )
+    if len(lefts) * len(rights) > _MOST_PAIRS:
+        return ()
     floors = np.maximum.outer(lefts[:-1, 1], rights[:-1, 1])
     ceilings = np.minimum.outer(lefts[:-1, 2], rights[:-1, 2])
     is_maximal = ((lefts[1:, 1:2] > floors) | (lefts[1:, 2:] < ceilings)) & (

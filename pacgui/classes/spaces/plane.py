@@ -39,6 +39,7 @@ def _rim_towards(disk: Disk, target: Points) -> Points:
 
 class CircleSpace(Space):
     noun = "circle"
+    has_cloud = True
 
     def __init__(self, frame: Box) -> None:
         super().__init__(frame)
@@ -78,6 +79,12 @@ class CircleSpace(Space):
         room = parameters[:, 2:] ** 2 - (points[:, 1 - axis] - parameters[:, [1 - axis]]) ** 2
         half_chord = np.where(room >= 0, np.sqrt(np.abs(room)), -np.inf)
         return points[:, axis] - half_chord, points[:, axis] + half_chord
+
+    def wires(self, point: Points) -> list[Floats]:
+        """The circles through a point form a cone, whose tip is the point itself at radius 0."""
+        angles, radii = np.linspace(0, math.tau, 73), np.linspace(0, self.axes[2].high, 37)[:, None]
+        cone = np.append(point, 0) + radii[..., None] * np.column_stack([np.cos(angles), np.sin(angles), np.ones(73)])
+        return [*cone[6::6], *cone.swapaxes(0, 1)[:-1:6]]
 
     def consensus(self, sample: Sample, stop: Stop) -> Consensus | None:
         return cone_consensus(sample, stop, is_round=True)
@@ -140,7 +147,9 @@ class HalfPlaneSpace(_LocalSpace):
     def __init__(self, frame: Box) -> None:
         super().__init__(frame)
         reach = math.hypot(*self.local(frame.corners)[0])
-        self.axes = (Axis("direction of the + side (°)", 0, 360, has_spans=False), Axis("offset", -reach, reach))
+        compass = tuple((45.0 * turn, f"{45 * turn}°") for turn in range(0, 9, 2))
+        direction = Axis("direction of the + side", 0, 360, ticks=compass, has_spans=False)
+        self.axes = (direction, Axis("offset from center", -reach, reach))
 
     def start(self) -> Hypothesis:
         return HalfPlane.left_of(exact_point(self.at(0.2, 0.65)), exact_point(self.at(0.8, 0.35)))
@@ -296,7 +305,7 @@ class RectangleSpace(Space):
         at = points[:, axis // 2]
         return only_where(possible, at, np.inf) if axis % 2 else only_where(possible, -np.inf, at)
 
-    def consensus(self, sample: Sample, stop: Stop) -> Consensus:
+    def consensus(self, sample: Sample, stop: Stop) -> Consensus | None:
         return rectangle_consensus(sample)
 
 

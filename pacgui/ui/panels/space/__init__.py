@@ -1,11 +1,5 @@
 """Hypothesis space."""
 
-from pacgui.ui.panel import Panel
+from pacgui.ui.panels.space.panel import SpacePanel
 
-
-class SpacePanel(Panel):
-    name = "hypothesis-space"
-    title = "Hypothesis space"
-
-    def refresh(self) -> None:
-        self.headline.setText("Not built yet.")
+__all__ = ["SpacePanel"]

@@ -1,0 +1,235 @@
+"""Risk over parameter space: a curve, a map or a slice, and a cloud for three parameters."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from pacgui.classes.base import Fit
+from pacgui.classes.solvers.base import Sites
+from pacgui.classes.spaces.base import Axis, Listing, Space
+from pacgui.geometry.outlines import Outline
+from pacgui.geometry.points import Floats, Mask, Points
+from pacgui.sample import Sample
+from pacgui.theory.minimizers import Search
+from pacgui.theory.sweeps import Loss, Sweep, at_most, blur_of
+from pacgui.work import Stop
+
+QUICK_SPANS = 70_000  # lines × points in one picture: a few milliseconds
+FULL_SPANS = 1_800_000
+_ROWS, _COLUMNS, _CURVE_COLUMNS = 180, 260, 720
+_CLOUD_LINES, _CLOUD_STOPS = 260, 7
+_NO_AXIS = Axis.of_cases("", "")
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """The hypotheses that share `anchor`'s parameters on all but the `chosen` axes, of which there are one or two."""
+
+    space: Space
+    anchor: Floats
+    chosen: tuple[int, ...]
+    axes: tuple[Axis, Axis]  # across and upward
+
+    @classmethod
+    def through(cls, space: Space, anchor: Floats, chosen: tuple[int, ...] | None = None) -> "Plane":
+        chosen = (chosen or space.slice_axes)[: len(space.axes)]
+        axes = [_holding(space.axes[i], anchor[i]) if len(space.axes) > 2 else space.axes[i] for i in chosen]
+        return cls(space, anchor, chosen, (axes[0], axes[1] if len(axes) > 1 else _NO_AXIS))
+
+    @property
+    def is_curve(self) -> bool:
+        return len(self.chosen) == 1
+
+    @property
+    def is_slice(self) -> bool:
+        return len(self.chosen) < len(self.space.axes)
+
+    @property
+    def swept(self) -> int:
+        """Which of `axes` the lines run along."""
+        return int(not self.axes[0].has_spans)
+
+    def stops(self, side: int) -> Floats:
+        """Return the middles of the cells along one of `axes`."""
+        axis = self.axes[side]
+        if axis.values is not None:
+            return axis.values
+        count = _ROWS if side != self.swept else _CURVE_COLUMNS if self.axes[1].values is not None else _COLUMNS
+        return axis.low + (np.arange(count) + 0.5) * (axis.length / count)
+
+    def parameters(self, place: Floats) -> Floats:
+        parameters = self.anchor.copy()
+        for index, axis, value in zip(self.chosen, self.axes, place, strict=False):
+            parameters[index] = axis.nearest(min(max(value, axis.low), axis.high))
+        return parameters
+
+    def place(self, parameters: Floats) -> Floats:
+        return np.append(parameters[list(self.chosen)], 0.0)[:2]
+
+    def lines(self, heights: Floats) -> Floats:
+        lines = np.tile(self.anchor, (len(heights), 1))
+        if not self.is_curve:
+            lines[:, self.chosen[1 - self.swept]] = heights
+        return lines
+
+    def gains(self, loss: Loss, stop: Stop) -> Floats:
+        """Return the weight inside the hypothesis of each cell, bottom row first."""
+        if isinstance(self.space, Listing):
+            return self.space.gains(loss.points, loss.weights)
+        along, heights = self.stops(self.swept), self.stops(1 - self.swept)
+        sweep, step = Sweep(self.space, self.chosen[self.swept], loss, stop), self.axes[self.swept].length / len(along)
+        gains = sweep.gains(self.lines(heights), np.full(len(heights), along[0]), step, len(along))
+        return gains.T if self.swept else gains
+
+    def outline(self, cells: Mask | Floats) -> Outline:
+        """Trace where `cells` exceeds ½. A region that meets the edge is closed a little beyond it."""
+        from contourpy import contour_generator
+
+        rows, columns = (np.flatnonzero(cells.any(axis=axis)) for axis in (1, 0))
+        if not len(rows):
+            return []
+        (x, across), (y, upward) = self._mesh(0, columns[0], columns[-1]), self._mesh(1, rows[0], rows[-1])
+        field = np.pad(cells[upward][:, across].astype(np.float64), 1)
+        return [np.asarray(ring) for ring in contour_generator(x, y, field, line_type="Separate").lines(0.5)]
+
+    def _mesh(self, side: int, first: int, last: int) -> tuple[Floats, list[int]]:
+        """Return mesh lines from just before cell `first` to just after `last`, and the cell on each inner one."""
+        axis, stops = self.axes[side], self.stops(side)
+        step, cells = axis.length / len(stops), np.arange(first, last + 1)
+        reach = 0.499 * step * (axis.values is not None)  # a finite class has square cells
+        if reach:
+            mesh, cells = (stops[cells, None] + (-reach, reach)).ravel(), cells.repeat(2)
+        else:
+            mesh = stops[cells]
+        lines, inner, gap = mesh.tolist(), cells.tolist(), step - 2 * reach
+        if not reach or axis is _NO_AXIS:
+            if first == 0:
+                lines, inner = [axis.low - 0.05 * axis.length, *lines], [first, *inner]
+            if last == len(stops) - 1:
+                lines, inner = [*lines, axis.high + 0.05 * axis.length], [*inner, last]
+        return np.array([lines[0] - gap, *lines, lines[-1] + gap]), inner
+
+    def holding(self, point: Points, stop: Stop) -> Floats:
+        """Return the share of each cell whose hypotheses hold `point`."""
+        loss, axis = Loss(point[None], np.ones(1), 0), self.axes[self.swept]
+        if axis.values is not None:
+            return self.gains(loss, stop)
+        along = self.stops(self.swept)
+        low, high = Sweep(self.space, self.chosen[self.swept], loss, stop).spans(self.lines(self.stops(1 - self.swept)))
+        shares = (np.minimum(along - low, high - along) * (len(along) / axis.length) + 0.5).clip(0, 1)
+        return np.asarray(shares.T if self.swept else shares)
+
+
+def _holding(axis: Axis, value: float) -> Axis:
+    """Shift an axis until it holds `value`, by whole quarters, so that it seldom moves during a drag."""
+    if axis.values is not None or axis.low <= value <= axis.high or not abs(value - axis.low) < 1e6 * axis.length:
+        return axis
+    quarter = axis.length / 4
+    quarters = (
+        math.ceil((value - axis.high) / quarter) if value > axis.high else math.floor((value - axis.low) / quarter)
+    )
+    return replace(axis, low=axis.low + quarters * quarter, high=axis.high + quarters * quarter)
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """The risks of some hypotheses. Without all of the sample, they are estimates and none is marked as best."""
+
+    empirical: Floats
+    true: Floats | None
+    is_best: Mask  # makes no more mistakes than the fit; for a cell, some hypothesis in it does
+    points_used: int
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    plane: Plane
+    scores: Scores
+    best_outline: Outline
+    stretches: Floats  # rows (height, start, end) of minimizers, along the plane's lines
+    is_complete: bool  # no minimizer in the plane is left unmarked
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    space: Space
+    dots: Floats  # rows of parameters
+    scores: Scores
+
+
+def _least_gain(sample: Sample, fit: Fit) -> float:
+    return float(sample.positive.sum() - fit.mistakes)
+
+
+def _merged(sample: Sample) -> Loss:
+    """Repeated points with opposite labels would make the bound of every band look hopeful."""
+    sites, loss = Sites.of(sample.points), Loss.of(sample)
+    return loss._replace(points=sites.points, weights=sites.merged(sample.labels).astype(np.float64))
+
+
+def survey_plane(
+    plane: Plane, sample: Sample, fit: Fit, truth: Loss | None, stop: Stop, spans: int = FULL_SPANS
+) -> Sheet:
+    """Score every cell of a plane, on as many points as `spans` allows, and find its minimizers."""
+    axis, heights = plane.axes[plane.swept], plane.stops(1 - plane.swept)
+    used = sample if isinstance(plane.space, Listing) else at_most(spans // len(heights), sample)
+    loss, gain = Loss.of(used), _least_gain(sample, fit)
+    gains, is_complete = plane.gains(loss, stop), used is sample and len(sample) > 0
+    is_best, stretches = (gains >= gain) & is_complete, np.zeros((0, 3))
+    if is_complete and axis.values is None:
+        splits = plane.axes[1 - plane.swept].values is None
+        sweep = Sweep(plane.space, plane.chosen[plane.swept], _merged(sample) if splits else loss, stop)
+        search = Search(sweep, plane.lines, axis, len(plane.stops(plane.swept)), gain)
+        found = search.run(heights, plane.place(plane.anchor)[1 - plane.swept], splits)
+        is_best, stretches, is_complete = (
+            found.cells.T if plane.swept else found.cells,
+            found.stretches,
+            found.is_complete,
+        )
+    true = None if truth is None else truth.risks(plane.gains(truth, stop))
+    outline = [] if plane.is_curve else plane.outline(is_best)
+    return Sheet(plane, Scores(loss.risks(gains), true, is_best, len(used)), outline, stretches, is_complete)
+
+
+@cache
+def _spread(count: int) -> Floats:
+    """Return points that fill the unit cube evenly, with no pattern to distract the eye."""
+    random = np.random.default_rng(0)
+    even = np.arange(count)[:, None] * (0.7548776662, 0.5698402910) % 1  # the powers of 1 / the plastic number
+    return np.column_stack([(even + random.normal(0, 0.006, even.shape)) % 1, random.random(count)])
+
+
+def survey_cloud(
+    space: Space, sample: Sample, fit: Fit, truth: Loss | None, stop: Stop, spans: int = FULL_SPANS
+) -> Cloud:
+    """Score fixed dots throughout three axes, and add minimizers from near the fit, which fixed dots would miss."""
+    lows, lengths = np.array([(axis.low, axis.length) for axis in space.axes]).T
+    step = lengths[2] / _CLOUD_STOPS
+    lines = lows + _spread(_CLOUD_LINES) * (lengths[0], lengths[1], step)
+    dots = (lines[:, None] + np.arange(_CLOUD_STOPS)[:, None] * (0, 0, step)).reshape(-1, 3)
+    used, gain = at_most(spans // _ROWS, sample), _least_gain(sample, fit)
+    is_whole, anchor, best = used is sample and len(sample) > 0, space.parameters(fit.hypothesis), np.zeros((0, 3))
+    if is_whole and anchor is not None:
+        best = _best_near(Sweep(space, 2, Loss.of(sample), stop), anchor, gain, lengths)
+
+    def gains(loss: Loss) -> Floats:
+        sweep = Sweep(space, 2, loss, stop)
+        parts = sweep.gains(lines, lines[:, 2], step, _CLOUD_STOPS), sweep.gains(best, best[:, 2], step, 1)
+        return np.concatenate(parts, axis=None)
+
+    found = gains(loss := Loss.of(used))
+    true = None if truth is None else truth.risks(gains(truth))
+    return Cloud(space, np.vstack([dots, best]), Scores(loss.risks(found), true, (found >= gain) & is_whole, len(used)))
+
+
+def _best_near(sweep: Sweep, anchor: Floats, gain: float, lengths: Floats) -> Floats:
+    axis, spread = sweep.space.axes[2], _spread(90)
+    lines = anchor + (2 * spread - 1) * lengths * np.geomspace(0.004, 0.25, len(spread))[:, None]
+    parts = []
+    for rows in sweep.chunks(len(lines)):
+        line, start, end = sweep.reaching(sweep.spans(lines[rows]), gain, axis.low, axis.high, blur_of(sweep.space, 2))
+        parts.append(np.column_stack([lines[rows][line, :2], (start + end) / 2]))
+    best = np.concatenate(parts)
+    return best[sweep.space.frame.contains(best[:, :2])]

@@ -1,0 +1,41 @@
+"""The version space, shaded on the canvas."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QBrush, QPainter
+
+from pacgui.theory.version_space import VersionSpace
+from pacgui.ui.drawing import View, paint_outline
+from pacgui.ui.plot import Key, Layer
+from pacgui.ui.theme import theme, tint
+
+MOST_LIMITS = 60  # more dashed rectangles than this hide the shading that they make up
+
+
+class AgreementLayer(Layer):
+    depth = 20
+
+    def __init__(self) -> None:
+        self.is_shown = False
+        self.found: VersionSpace | None = None
+        self._is_sampled = False
+
+    def show(self, found: VersionSpace | None) -> None:
+        # The legend outlasts an empty version space, or the canvas would change size in the middle of a drag.
+        self.found, self._is_sampled = found, self._is_sampled if found is None else not found.consensus.exact
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        if self.found is None or not self.is_shown:
+            return
+        colors, consensus = theme(), self.found.consensus
+        paint_outline(painter, view, self.found.positive, colors.positive, fill=0.26, width=0)
+        paint_outline(painter, view, self.found.negative, colors.negative, fill=0.13, width=0)
+        painter.fillPath(view.path(self.found.disputed), QBrush(tint(colors.muted, 0.55), Qt.BrushStyle.BDiagPattern))
+        for limit in consensus.most_general if len(consensus.most_general) <= MOST_LIMITS else ():
+            paint_outline(painter, view, view.outline(limit), colors.ink, fill=0, width=1, style=Qt.PenStyle.DashLine)
+        if consensus.most_specific is not None:
+            paint_outline(painter, view, view.outline(consensus.most_specific), colors.positive, fill=0, width=1.8)
+
+    def legend(self) -> list[Key]:
+        colors, who = theme(), "all sampled" if self._is_sampled else "all"
+        parts = (f"{who} say +", colors.positive), (f"{who} say −", colors.negative), ("they disagree", colors.muted)
+        return [Key(text, color, "area") for text, color in parts] if self.is_shown else []

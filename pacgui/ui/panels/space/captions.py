@@ -1,0 +1,109 @@
+"""The panel's sentences."""
+
+from pacgui.classes.base import Fit
+from pacgui.geometry.points import UNIT_BOX
+from pacgui.theory.census import Census
+from pacgui.theory.version_space import VersionSpace
+from pacgui.ui.panels.space.agreement import MOST_LIMITS
+from pacgui.ui.panels.space.cloud import CloudPicture
+from pacgui.ui.panels.space.pictures import CensusPicture, Picture, SheetPicture
+from pacgui.ui.panels.space.survey import Verdict
+from pacgui.words import counted, number
+
+NO_POINTS = "Add points to give every hypothesis a risk."
+
+
+def headline(picture: Picture) -> str:
+    request, sheet = picture.survey.request, picture.survey.sheet
+    if not len(request.sample):
+        return NO_POINTS
+    if sheet is None:
+        subject = "Labelings by their mistakes"
+    elif isinstance(picture, CloudPicture):
+        subject = f"Each dot is a {sheet.plane.space.noun}"
+    elif sheet.plane.is_slice:
+        subject = f"A slice of the {request.hypothesis_class.title.lower()}"
+    elif request.hypothesis_class.size is not None:
+        subject = f"All {counted(request.hypothesis_class.size, sheet.plane.space.noun)}"
+    else:
+        subject = f"{'Risk of each' if sheet.plane.is_curve else 'Each spot is a'} {sheet.plane.space.noun}"
+    return f"{subject}; {_fitter(request.fit)} gets {request.fit.mistakes:,} wrong."
+
+
+def _fitter(fit: Fit) -> str:
+    return "ERM" if fit.exact else "the best found"
+
+
+def contest(guess: Verdict, fit: Fit) -> str:
+    return f"Yours makes {counted(guess.mistakes, 'mistake')}; {_fitter(fit)} makes {fit.mistakes:,}."
+
+
+def reading(verdict: Verdict) -> str:
+    risk = verdict.true_risk
+    truly = "" if risk is None else f", true risk {number(risk.value)}"
+    return f"{counted(verdict.mistakes, 'mistake')}{truly}: {verdict.hypothesis.describe()}"
+
+
+def note(picture: Picture, has_guess: bool, version_space: str) -> str:
+    """Say what the picture leaves out or only estimates, and then what to do with it."""
+    survey, size = picture.survey, len(picture.survey.request.sample)
+    if isinstance(picture, CensusPicture):
+        return _census_note(picture.census, size, version_space)
+    assert survey.sheet is not None
+    plane, scores, parts = survey.sheet.plane, survey.sheet.scores, []
+    if isinstance(picture, CloudPicture):
+        scores = picture.cloud.scores
+        parts.append(f"A sample of all {plane.space.noun}s.")
+    elif plane.is_slice and survey.fit_place is not None:
+        parts.append("The other parameters stay at the fit's.")
+    if survey.fit_place is None and size:
+        parts.append(f"The fit ({survey.request.fit.hypothesis.describe()}) has no place here.")
+    elif survey.fit_place is not None and not picture.holds(survey.fit_place):
+        parts.append("The fit lies beyond the edge.")
+    if scores.points_used < size:
+        parts.append(f"Estimated from {scores.points_used:,} of {size:,} points; ties are not marked.")
+    elif size and isinstance(picture, SheetPicture) and not picture.sheet.is_complete:
+        parts.append("Some very thin ties may be unmarked.")
+    if scores.true is not None:
+        parts.append("True risks are approximate.")
+    if version_space:
+        parts = [version_space, *parts[plane.is_slice and survey.fit_place is not None :]]
+    elif survey.walls:
+        is_hatched = len(survey.walls) == 1 and not plane.is_curve and not isinstance(picture, CloudPicture)
+        wall = "Hatched: wrong on the selected point."
+        parts.append(wall if is_hatched else "Across a colored boundary, a selected point changes label.")
+    elif len(parts) < 2:
+        parts.append(_hint(isinstance(picture, CloudPicture), has_guess))
+    return " ".join(parts)
+
+
+def _hint(is_cloud: bool, has_guess: bool) -> str:
+    if has_guess:
+        return "Drag yours here, or by its handles on the canvas."
+    if is_cloud:
+        return "Drag to turn it. Point at a dot to see it on the canvas; click to make it yours."
+    return "Point to see a hypothesis on the canvas; click to make it yours."
+
+
+def _census_note(census: Census, size: int, version_space: str) -> str:
+    why = version_space or census.hypothesis_class.space(UNIT_BOX).why_no_axes
+    return why if len(census.sample) == size else f"{why} Counted on {len(census.sample):,} of {size:,} points."
+
+
+def agreement(found: VersionSpace | None, fit: Fit) -> str:
+    if found is None:
+        if fit.unavoidable:
+            return "The version space is empty: no hypothesis is consistent with these points."
+        return "No consistent hypothesis has been found." if fit.mistakes else "With no points, all are consistent."
+    consensus = found.consensus
+    if not consensus.exact:
+        return f"Sampled from {counted(len(consensus.core), 'consistent hypothesis', 'consistent hypotheses')}; others may disagree more widely."
+    lead = "The shading of the version space is exact."
+    if consensus.count is not None:
+        lead = f"{counted(consensus.count, 'hypothesis is', 'hypotheses are')} consistent."
+    limits = len(consensus.most_general)
+    if not limits:
+        return lead
+    kind = "most general" if consensus.count else f"most general, {'as open limits' if limits > 1 else 'an open limit'}"
+    general = f"Dashed: the {limits} {kind}" if limits > 1 else f"Dashed: the {kind}"
+    return f"{lead} Solid: the most specific. {general if limits <= MOST_LIMITS else f'{limits:,} are most general'}."

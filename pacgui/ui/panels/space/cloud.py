@@ -1,0 +1,167 @@
+"""Three parameters as a cloud of dots that can be turned, projected with numpy."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from pyqtgraph.functions import arrayToQPolygonF
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from pacgui.geometry.points import Floats, Mask, Points
+from pacgui.theory.landscape import Cloud
+from pacgui.ui.drawing import View, paint_symbols
+from pacgui.ui.panels.space.pictures import SNAP, Picture, score_table
+from pacgui.ui.panels.space.shading import Shading
+from pacgui.ui.panels.space.survey import Survey
+from pacgui.ui.plot import Key
+from pacgui.ui.theme import theme, tint
+from pacgui.words import number
+
+_SHADES = 14
+_HALF = np.array([1.0, 1.0, 0.72])  # the box's half sides, before scaling
+_CORNERS = np.array(list(product((0.0, 1.0), repeat=3)))
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Where the viewer stands, in radians."""
+
+    around: float = 0.5
+    above: float = 0.36
+
+    def by(self, pixels: QPointF) -> "Turn":
+        return Turn(self.around + pixels.x() / 110, min(max(self.above + pixels.y() / 110, 0.0), math.pi / 2))
+
+    @property
+    def matrix(self) -> Floats:
+        """The rows point right, down the screen, and toward the viewer."""
+        c, s, level, tilt = math.cos(self.around), math.sin(self.around), math.cos(self.above), math.sin(self.above)
+        return np.array([(c, -s, 0), (-s * tilt, -c * tilt, -level), (-s * level, -c * level, tilt)])
+
+
+class CloudPicture(Picture):
+    """Better hypotheses are larger and lie on top, so that the valley of low risk shows through the rest."""
+
+    def __init__(self, survey: Survey, shading: Shading, cloud: Cloud, turn: Turn) -> None:
+        super().__init__(survey, shading)
+        self.cloud, self.turn = cloud, turn
+        self.values = shading.values(cloud.scores) / shading.top
+        self._lows, self._lengths = np.array([(axis.low, axis.length) for axis in cloud.space.axes]).T
+
+    def _projection(self, view: View) -> Floats:
+        """Return the matrix from shares of the box, less ½, to pixels. Its scale ignores the turn about the box."""
+        level, tilt = math.cos(self.turn.above), math.sin(self.turn.above)
+        width, height = 2 * math.sqrt(2), 2 * (math.sqrt(2) * tilt + _HALF[2] * level)
+        margin = theme().scale
+        scale = min((view.rect.width() - 44 * margin) / width, (view.rect.height() - 16 * margin) / height)
+        return np.asarray(2 * max(scale, 1) * self.turn.matrix[:2] * _HALF)
+
+    def _project(self, shares: Floats, view: View) -> Points:
+        center = view.rect.center() + QPointF(8, -7) * theme().scale
+        return np.asarray((shares - 0.5) @ self._projection(view).T + center.toTuple())
+
+    def _shares(self, places: Floats) -> Floats:
+        return np.asarray((places - self._lows) / self._lengths)
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        colors = theme()
+        self._paint_box(painter, view)
+        pixels, is_best = self._project(self._shares(self.cloud.dots), view), self.cloud.scores.is_best
+        size = float(np.clip(np.abs(self._projection(view)[0]).sum() / 270, 0.7, 1.7))
+        shades = np.rint(np.sqrt(self.values.clip(0, 1)) * _SHADES)
+        # Sizes go by rank, so that the picture has a focus however high the least risk is.
+        worse = np.cumsum(np.bincount(shades.astype(np.int64), minlength=_SHADES + 1)[::-1])[::-1] / len(shades)
+        for shade in range(_SHADES, -1, -1):
+            color = self.shading.color((shade / _SHADES) ** 2 * self.shading.top)
+            rank = worse[min(shade + 1, _SHADES)] * (shade < _SHADES)
+            radius = round(4 * size * (1.3 + 2.5 * rank**4)) / 4
+            paint_symbols(painter, pixels[(shades == shade) & ~is_best], "dot", color, radius)
+        for index, point in enumerate(self.survey.request.selected.points):
+            painter.strokePath(self._wires(point, view), colors.pen(self.point_color(index), 1))
+        paint_symbols(painter, pixels[is_best], "dot", QColor(colors.paper), round(4.4 * size, 1))
+        paint_symbols(painter, pixels[is_best], "dot", QColor(colors.fit), round(3.2 * size, 1))
+        if self.survey.fit_place is not None:
+            top = self._shares(self.survey.fit_place).clip(0, 1)
+            ends = self._project(np.array([top, top * (1, 1, 0)]), view)
+            painter.setPen(colors.pen(colors.fit, 1.5, Qt.PenStyle.DotLine))
+            painter.drawLine(QLineF(*ends.ravel()))
+
+    def _wires(self, point: Points, view: View) -> QPainterPath:
+        path = QPainterPath()
+        for wire in self.cloud.space.wires(point):
+            shares = self._shares(wire)
+            is_within = self._are_within(shares)
+            pixels = self._project(shares, view)
+            for start, end in np.flatnonzero(np.diff(is_within, prepend=False, append=False)).reshape(-1, 2):
+                path.addPolygon(arrayToQPolygonF(*pixels[start:end].T))
+        return path
+
+    def _paint_box(self, painter: QPainter, view: View) -> None:
+        """Draw the floor and the two far walls, and name the near edges."""
+        colors, toward = theme(), self.turn.matrix[2]
+        far = [float(toward[0] < 0), float(toward[1] < 0), 0.0]
+        painter.setPen(colors.pen(colors.faint, 1))
+        for axis in range(3):
+            wall = _CORNERS[_CORNERS[:, axis] == far[axis]][[0, 1, 3, 2]]
+            painter.setBrush(tint(colors.faint, 0.35 if axis == 2 else 0.12))
+            painter.drawPolygon(arrayToQPolygonF(*self._project(wall, view).T))
+        floor = _CORNERS[::2]
+        leftmost = floor[self._project(floor, view)[:, 0].argmin()]
+        painter.setPen(QColor(colors.muted))
+        painter.setFont(colors.font(0.88))
+        for index, start in enumerate([np.array([0, 1 - far[1], 0]), np.array([1 - far[0], 0, 0]), leftmost]):
+            self._name_edge(painter, view, index, self._project(np.array([start, start + np.eye(3)[index]]), view))
+
+    def _name_edge(self, painter: QPainter, view: View, index: int, ends: Points) -> None:
+        axis, line = self.cloud.space.axes[index], QLineF(*ends.ravel())
+        painter.drawLine(line)
+        words = [number(axis.low, 2), axis.name, number(axis.high, 2)]
+        is_reversed = index < 2 and line.dx() < 0
+        length, height, measure = line.length(), 15 * theme().scale, painter.fontMetrics().horizontalAdvance
+        if length < measure(axis.name):
+            return
+        painter.save()
+        painter.translate(line.center())
+        painter.rotate(180 * is_reversed - line.angle())
+        place = QRectF(3 - length / 2, -height if index == 2 else 1, length - 6, height)
+        painter.drawText(place, Qt.AlignmentFlag.AlignCenter, axis.name)
+        if measure(axis.name) + 2 * max(measure(words[0]), measure(words[2])) + 16 < length:
+            first, _, last = words[::-1] if is_reversed else words
+            painter.drawText(place, Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter, first)
+            painter.drawText(place, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, last)
+        painter.restore()
+
+    def pixel(self, place: Floats, view: View) -> tuple[QPointF, bool]:
+        return QPointF(*self._project(self._shares(place).clip(0, 1), view)), self.holds(place)
+
+    def holds(self, place: Floats) -> bool:
+        return bool(self._are_within(self._shares(place)))
+
+    @staticmethod
+    def _are_within(shares: Floats) -> Mask:
+        return np.asarray((np.abs(shares - 0.5) <= 0.5 + 1e-6).all(axis=-1))
+
+    def pick(self, pixel: QPointF, view: View) -> Floats | None:
+        """Of the dots under the pointer, prefer the one drawn on top."""
+        distances = np.hypot(*(self._project(self._shares(self.cloud.dots), view) - pixel.toTuple()).T)
+        if distances.min() > 2 * SNAP:
+            return None
+        return np.array(self.cloud.dots[(distances + 6 * self.values - 2 * self.cloud.scores.is_best).argmin()])
+
+    def carry(self, place: Floats | None, pixel: QPointF, view: View) -> Floats | None:
+        """Move parallel to the screen."""
+        if place is None:
+            return self.pick(pixel, view)
+        start = self._shares(place).clip(0, 1)
+        shift = np.linalg.pinv(self._projection(view)) @ (pixel.toTuple() - self._project(start, view))
+        return np.asarray(self._lows + (start + shift).clip(0, 1) * self._lengths)
+
+    def keys(self) -> list[Key]:
+        return [self.best_key()]
+
+    def table(self) -> Sequence[Sequence[object]]:
+        names, rows = self.cloud.space.tabulated(self.cloud.dots)
+        return score_table(names, rows, self.cloud.scores, len(self.survey.request.sample))

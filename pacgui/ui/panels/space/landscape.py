@@ -1,0 +1,205 @@
+"""The widget that shows a picture, marks hypotheses in it, and turns the mouse and keys into places."""
+
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPaintEngine, QPainter, QPixmap, QWheelEvent
+
+from pacgui.classes.spaces.base import Axis
+from pacgui.geometry.points import Floats
+from pacgui.ui.drawing import View
+from pacgui.ui.panels.space.cloud import CloudPicture, Turn
+from pacgui.ui.panels.space.pictures import Picture
+from pacgui.ui.plot import Key, Layer, Plot
+from pacgui.ui.theme import theme
+
+_REACH = 8  # pixels around a marker
+_WOBBLE = 4
+_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+
+
+class _PictureLayer(Layer):
+    """Keeps the picture as a pixmap, so that moving a marker costs little."""
+
+    def __init__(self, plot: "LandscapePlot") -> None:
+        self._plot = plot
+        self._kept: tuple[object, QPixmap] | None = None
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        plot, picture, colors = self._plot, self._plot.picture, theme()
+        if picture is None:
+            return
+        painter.save()
+        if painter.paintEngine().type() == QPaintEngine.Type.Raster:
+            corner = view.rect.toAlignedRect().topLeft()
+            painter.drawPixmap(corner, self._pixmap(picture, view, painter.deviceTransform().m11()))
+        else:
+            picture.paint(painter, view)
+        painter.restore()
+        painter.setClipping(False)  # a marker on the edge stays whole
+        for place, color, corner_radius in ((picture.survey.fit_place, colors.fit, 9), (plot.guess, colors.guess, 2)):
+            if place is not None:
+                _paint_marker(painter, *picture.pixel(place, view), color, corner_radius)
+        if plot.pointed is not None:
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for pen in (colors.pen(colors.paper, 3.5), colors.pen(colors.ink, 1.5)):
+                painter.setPen(pen)
+                painter.drawEllipse(picture.pixel(plot.pointed, view)[0], 6 * colors.scale, 6 * colors.scale)
+
+    def _pixmap(self, picture: Picture, view: View, density: float) -> QPixmap:
+        key = picture, view, density, theme()
+        if self._kept is None or self._kept[0] != key:
+            frame = view.rect.toAlignedRect()
+            pixmap = QPixmap(frame.size() * density)
+            pixmap.setDevicePixelRatio(density)
+            pixmap.fill(QColor(theme().paper))
+            if not pixmap.isNull():
+                with QPainter(pixmap) as painter:
+                    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                    painter.translate(-frame.topLeft())
+                    picture.paint(painter, view)
+            self._kept = key, pixmap
+        return self._kept[1]
+
+
+def _paint_marker(painter: QPainter, pixel: QPointF, is_there: bool, color: str, corner_radius: float) -> None:
+    """A hollow marker stands for a hypothesis that lies outside the picture."""
+    colors = theme()
+    for half, fill in ((8.5, colors.ink), (7.5, colors.paper), (5.5, color), (3, colors.paper))[: 4 - is_there]:
+        side, radius = 2 * half * colors.scale, corner_radius * colors.scale
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(fill))
+        painter.drawRoundedRect(QRectF(pixel.x() - side / 2, pixel.y() - side / 2, side, side), radius, radius)
+
+
+class LandscapePlot(Plot):
+    pointed_at = Signal(object)  # a place, or None
+    chosen = Signal(object, object)  # a place for the user's hypothesis, and the gesture
+    turned = Signal()
+
+    def __init__(self, description: str) -> None:
+        super().__init__(description)
+        self.picture: Picture | None = None
+        self.guess: Floats | None = None
+        self.pointed: Floats | None = None
+        self.turn = Turn()
+        self._frame: object = ()
+        self._pressed: QPointF | None = None
+        self._last = QPointF()
+        self._gesture: object = None
+        self._is_carrying = self._has_moved = False
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleDescription("Enter places your own hypothesis. Arrow keys move it, or turn a cloud.")
+        self.add_layer(_PictureLayer(self))
+        self.plotItem.vb.sigResized.connect(self._lay_out_axes)
+        self._lay_out_axes()
+
+    def show_picture(self, picture: Picture | None) -> None:
+        self.picture = picture
+        self.point_at(None)
+        self._lay_out_axes()
+        self.mark_guess(self.guess)
+
+    def mark_guess(self, place: Floats | None) -> None:
+        self.guess, colors = place, theme()
+        keys = [] if self.picture is None else [Key("ERM fit", colors.fit, "dot"), *self.picture.keys()]
+        self.set_legend(keys + [Key("yours", colors.guess, "dot")] * (place is not None))
+
+    def point_at(self, place: Floats | None) -> None:
+        if place is not None or self.pointed is not None:
+            self.pointed = place
+            self.pointed_at.emit(place)
+            self.redraw()
+
+    def _lay_out_axes(self) -> None:
+        axes = None if self.picture is None else self.picture.axes
+        frame = axes and ([(axis.name, axis.low, axis.high, axis.ticks) for axis in axes], self.width(), theme().scale)
+        if frame == self._frame:
+            return
+        self._frame = frame
+        for side in ("bottom", "left"):
+            self.plotItem.showAxis(side, axes is not None)
+        if axes is not None and self.picture is not None:
+            self.set_labels(axes[0].name, axes[1].name)
+            self.plotItem.getAxis("left").setLogMode(self.picture.is_logarithmic)
+            self.plotItem.vb.setRange(xRange=(axes[0].low, axes[0].high), yRange=(axes[1].low, axes[1].high), padding=0)
+            for side, axis in zip(("bottom", "left"), axes, strict=True):
+                self.plotItem.getAxis(side).setTicks([_thinned(axis), []] if axis.ticks else None)
+
+    def _is_on(self, place: Floats | None, pixel: QPointF) -> bool:
+        if place is None or self.picture is None:
+            return False
+        return QLineF(self.picture.pixel(place, self.view)[0], pixel).length() <= _REACH * theme().scale
+
+    def _pick(self, pixel: QPointF) -> Floats | None:
+        if self.picture is None:
+            return None
+        if self._is_on(self.picture.survey.fit_place, pixel):
+            return self.picture.survey.fit_place
+        return self.picture.pick(pixel, self.view) if self.view.rect.contains(pixel) else None
+
+    def _choose(self, place: Floats | None) -> None:
+        if place is not None:
+            self.chosen.emit(place, self._gesture)
+
+    def _turn_by(self, pixels: QPointF) -> None:
+        self.turn = self.turn.by(pixels)
+        self.turned.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        pixel, is_cloud = event.position(), isinstance(self.picture, CloudPicture)
+        is_on_guess = self._is_on(self.guess, pixel)
+        if event.button() == Qt.MouseButton.LeftButton and (is_on_guess or self.view.rect.contains(pixel)):
+            self._pressed = self._last = pixel
+            self._gesture, self._has_moved, self._is_carrying = object(), False, is_on_guess or not is_cloud
+            self.point_at(None)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pixel = event.position()
+        if self._pressed is None or self.picture is None:
+            is_on_guess = self._is_on(self.guess, pixel)
+            self.point_at(None if is_on_guess else self._pick(pixel))
+            can_grab = is_on_guess or (isinstance(self.picture, CloudPicture) and self.pointed is None)
+            self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if can_grab else Qt.CursorShape.CrossCursor)
+        elif self._has_moved or QLineF(self._pressed, pixel).length() > _WOBBLE:
+            if self._is_carrying:
+                self._choose(self.picture.carry(self.guess, pixel, self.view))
+            else:
+                self._turn_by(pixel - self._last)
+            self._has_moved, self._last = True, pixel
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, self._pressed = self._pressed, None
+        if pressed is not None and not self._has_moved and not self._is_on(self.guess, pressed):
+            self._choose(self._pick(pressed))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.point_at(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        picture, key = self.picture, Qt.Key(event.key())
+        if picture is None or key not in (*_ARROWS, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.ignore()
+            return
+        if not event.isAutoRepeat():
+            self._gesture = object()
+        start = picture.survey.fit_place if self.guess is None else self.guess
+        if key in _ARROWS and isinstance(picture, CloudPicture):
+            self._turn_by(QPointF(*_ARROWS[key]) * 15)
+        elif key in _ARROWS and start is not None:
+            self._choose(picture.step(start, QPointF(*_ARROWS[key]), self.view))
+        else:
+            self._choose(picture.pick(self.view.rect.center(), self.view) if start is None else start)
+
+
+def _thinned(axis: Axis) -> list[tuple[float, str]]:
+    """Drop the ticks that would crowd the one before."""
+    kept = [axis.ticks[0]]
+    for tick in axis.ticks[1:]:
+        if tick[0] - kept[-1][0] >= axis.length / 12:
+            kept.append(tick)
+    return kept

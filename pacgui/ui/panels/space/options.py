@@ -1,0 +1,80 @@
+"""The panel's one menu, and the choices made in it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from pacgui.classes.spaces.base import Space
+from pacgui.geometry.points import UNIT_BOX
+from pacgui.ui.document import Document
+from pacgui.ui.panels.space.shading import Measure
+from pacgui.ui.widgets import add_action, described
+
+
+class Options(QToolButton):
+    changed = Signal()
+    guess_toggled = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(text="Show", autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        described(self, "Show", "The version space, your own hypothesis, the colors and the slice")
+        self._document = document
+        self.shows_version_space = self.prefers_slice = False
+        self._measure = Measure.EMPIRICAL
+        self._axes: dict[object, tuple[int, int]] = {}
+        self.setMenu(QMenu(self))
+        self.menu().aboutToShow.connect(self._fill)
+
+    @property
+    def measure(self) -> Measure:
+        scene = self._document.scene
+        return self._measure if scene.visible_world is not None and self._space.axes else Measure.EMPIRICAL
+
+    @property
+    def axes(self) -> tuple[int, int] | None:
+        return self._axes.get(self._document.scene.hypothesis_class)
+
+    @property
+    def _space(self) -> Space:
+        return self._document.scene.hypothesis_class.space(UNIT_BOX).pictured
+
+    def choose(self, name: str, value: object) -> None:
+        setattr(self, name, value)
+        self.changed.emit()
+
+    def _fill(self) -> None:
+        menu, scene, space = self.menu(), self._document.scene, self._space
+        for child in menu.findChildren(QMenu):
+            child.deleteLater()
+        menu.clear()
+        shows = self.shows_version_space
+        _tick(menu, "&Version space on the canvas", shows, partial(self.choose, "shows_version_space", not shows))
+        _tick(menu, "&Your own hypothesis", scene.guess is not None, self.guess_toggled.emit)
+        if space.has_cloud:
+            is_flat = self.prefers_slice
+            _tick(menu, "&Slice in place of the cloud", is_flat, partial(self.choose, "prefers_slice", not is_flat))
+        if len(space.axes) > 2:
+            chosen = self.axes or space.slice_axes
+            for side, title in enumerate(("Slice: &across", "Slice: &upward")):
+                submenu = menu.addMenu(title)
+                for index, axis in enumerate(space.axes):
+                    _tick(submenu, axis.name, index == chosen[side], partial(self._choose_axis, chosen, side, index))
+        if space.axes:
+            menu.addSeparator()
+            for measure in Measure:
+                needs_world = measure is not Measure.EMPIRICAL and scene.visible_world is None
+                text = f"Color by {measure.value}" + " (needs a visible world)" * needs_world
+                _tick(menu, text, measure is self.measure, partial(self.choose, "_measure", measure), not needs_world)
+
+    def _choose_axis(self, chosen: tuple[int, int], side: int, index: int) -> None:
+        other = chosen[side] if chosen[1 - side] == index else chosen[1 - side]
+        self._axes[self._document.scene.hypothesis_class] = (other, index) if side else (index, other)
+        self.changed.emit()
+
+
+def _tick(menu: QMenu, text: str, is_checked: bool, on_trigger: Callable[[], object], is_enabled: bool = True) -> None:
+    action = add_action(menu, text, on_trigger, checkable=True)
+    action.setChecked(is_checked)
+    action.setEnabled(is_enabled)

@@ -1,0 +1,253 @@
+"""The panel: it asks for surveys, and links its pictures to the canvas."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFontMetrics, QResizeEvent
+
+from pacgui.classes.base import Fit
+from pacgui.geometry.points import Floats
+from pacgui.geometry.regions import Hypothesis
+from pacgui.scene import Scene
+from pacgui.theory.version_space import VersionSpace, version_space
+from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.canvas.layers import Shape
+from pacgui.ui.document import Document
+from pacgui.ui.handles import HandleLayer, Held
+from pacgui.ui.panel import Panel
+from pacgui.ui.panels.space import captions
+from pacgui.ui.panels.space.agreement import AgreementLayer
+from pacgui.ui.panels.space.cloud import CloudPicture
+from pacgui.ui.panels.space.landscape import LandscapePlot
+from pacgui.ui.panels.space.options import Options
+from pacgui.ui.panels.space.pictures import CensusPicture, CurvePicture, Picture, SheetPicture
+from pacgui.ui.panels.space.shading import ColorKey, Measure, Shading
+from pacgui.ui.panels.space.survey import QUICK_POINTS, Request, Survey, Verdict, take_survey
+from pacgui.ui.theme import theme
+from pacgui.ui.widgets import Text, row
+from pacgui.work import Stop
+
+_MOST_SELECTED = 6  # constraints; more would hide the picture
+_WIDE = 700  # pixels, from which a cloud has its slice beside it
+_PAUSE_MS = 250  # requests closer together than this are a drag
+
+
+class SpacePanel(Panel):
+    name = "hypothesis-space"
+    title = "Hypothesis space"
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self.survey: Survey | None = None
+        self._request: Request | None = None
+        self._is_quick = False
+        self._placed: tuple[Hypothesis, Floats, Survey] | None = None  # where the user put the guess
+        self._contest = self._reading = self._agreement = ""
+
+        self.options, self.color_key = Options(document), ColorKey()
+        self.cloud, self.flat = LandscapePlot("Cloud of hypotheses"), LandscapePlot("Risk landscape")
+        self.caption = Text(size=0.92, color="muted")
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.header.insertWidget(self.header.indexOf(self.enlarge), self.options)
+        self.body.addLayout(pictures := row(self.cloud, self.flat, self.color_key), 1)
+        self.body.addWidget(self.caption)
+        pictures.setStretch(0, 6)
+        pictures.setStretch(1, 5)
+        self.agreement = AgreementLayer()
+        self.handles = HandleLayer(canvas, self._held, self._move_guess, "guess", "yours")
+        canvas.add_layer(self.agreement)
+        canvas.add_layer(self.handles)
+
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._survey_in_full)
+        self._surveying, self._agreeing = self.job(self._show_survey), self.job(self._show_agreement)
+        self._scoring, self._adopting = self.job(self._show_contest), self.job(self._adopt)
+        self._pointing = self.job(self._show_pointed, in_background=True)
+        for plot in (self.cloud, self.flat):
+            plot.pointed_at.connect(partial(self._point_at, plot))
+            plot.chosen.connect(partial(self._choose, plot))
+        self.cloud.turned.connect(self._draw)
+        self.options.changed.connect(self._follow_options)
+        self.options.guess_toggled.connect(self._toggle_guess)
+        canvas.camera.moved.connect(self.schedule_refresh)
+        document.changed.connect(self._follow_scene)
+        self.restyle()
+
+    @property
+    def picture(self) -> Picture | None:
+        """The leading picture."""
+        return self.cloud.picture or self.flat.picture
+
+    @property
+    def is_updating(self) -> bool:
+        return super().is_updating or (self._is_quick and self._pause.isActive())
+
+    def refresh(self) -> None:
+        """A fit that trails a drag is shown with the sample that it was made for, so that the picture is coherent."""
+        document, fitted, fit = self.document, self.document.fitting.scene, self.document.fitting.fit
+        if fitted is None or fit is None:
+            return
+        scene, kind, sample = document.scene, fitted.hypothesis_class, fitted.sample
+        selected = scene.sample.subset(document.selection[: None if len(document.selection) <= _MOST_SELECTED else 0])
+        world = None if self.options.measure is Measure.EMPIRICAL else scene.visible_world
+        request = Request(kind, sample, fit, self.canvas.camera.wanted, self.options.axes, selected, world)
+        if request != self._request:
+            self._request = request
+            self._is_quick = self._pause.isActive() and (len(sample) > QUICK_POINTS or world is not None)
+            self._pause.start()
+            self._surveying.submit(partial(take_survey, request, self._is_quick))
+        if self.options.shows_version_space:
+            view = self.canvas.view.box
+            self._agreeing.submit(lambda stop: (version_space(kind, sample, fit, view, stop), fit), key=(fit, view))
+        if (guess := scene.guess) is not None:
+            self._scoring.submit(lambda stop: (Verdict.on(guess, sample), fit), key=(guess, fit))
+
+    def restyle(self) -> None:
+        self.caption.setFixedHeight(2 * QFontMetrics(theme().font(0.92)).lineSpacing() + 1)
+        self._draw()
+
+    def retract(self) -> None:
+        self._pause.stop()
+        self._request = None
+        self.agreement.show(None)
+        self.agreement.is_shown = False
+        self._show_pointed(None)
+        self.canvas.redraw()
+
+    def table(self) -> Sequence[Sequence[object]] | None:
+        return None if self.picture is None else self.picture.table()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (event.oldSize().width() >= _WIDE) != (event.size().width() >= _WIDE):
+            self._draw()
+
+    def _survey_in_full(self) -> None:
+        if self._is_quick and self._request is not None:
+            self._is_quick = False
+            self._surveying.submit(partial(take_survey, self._request, False))
+
+    def _follow_options(self) -> None:
+        if not self.options.shows_version_space:
+            self._agreeing.cancel()
+            self.agreement.is_shown, self._agreement = False, ""
+            self.canvas.redraw()
+        self._draw()
+        self.schedule_refresh()
+
+    def _follow_scene(self) -> None:
+        """Drop at once what must not outlive the scene: another class's picture, or the risks of a hidden world."""
+        scene = self.document.scene
+        self._adopting.cancel()
+        if scene.guess is None:
+            self._scoring.cancel()
+            self._contest = ""
+        if self._request is not None and not _suits(self._request, scene):
+            self._surveying.cancel()
+            self._agreeing.cancel()
+            self._request = None
+        if self.survey is not None and not _suits(self.survey.request, scene):
+            self.survey, self._agreement = None, ""
+            self.agreement.show(None)
+            self._draw()
+        elif self.isVisible() and (scene.guess is not None or self.flat.guess is not None):
+            self._mark_guess()
+            self._write()
+
+    def _show_survey(self, survey: Survey) -> None:
+        self.survey = survey
+        self._draw()
+
+    def _draw(self) -> None:
+        survey, cloud, flat = self.survey, None, None
+        if survey is not None:
+            measure = Measure.EMPIRICAL if survey.request.world is None else self.options.measure
+            shading = Shading.of(measure, len(survey.request.sample))
+            self.color_key.show_shading(shading)
+            if survey.cloud is not None and not self.options.prefers_slice:
+                cloud = CloudPicture(survey, shading, survey.cloud, self.cloud.turn)
+            flat = _flat_picture(survey, shading)
+        self.cloud.show_picture(cloud)
+        self.flat.show_picture(flat)
+        self.cloud.setVisible(cloud is not None)
+        self.flat.setVisible(cloud is None or self.width() >= _WIDE)
+        self._mark_guess()
+        self._write()
+
+    def _write(self) -> None:
+        if (picture := self.picture) is None:
+            self.headline.setText("Looking at every hypothesis…")
+            self.caption.clear()
+            return
+        self.headline.setText(self._contest or captions.headline(picture))
+        self.caption.setText(self._reading or captions.note(picture, self.flat.guess is not None, self._agreement))
+
+    def _show_agreement(self, result: tuple[VersionSpace | None, Fit]) -> None:
+        self.agreement.show(result[0])
+        self.agreement.is_shown, self._agreement = True, captions.agreement(*result)
+        self.canvas.redraw()
+        self._write()
+
+    def _point_at(self, plot: LandscapePlot, place: Floats | None) -> None:
+        if place is None or (picture := plot.picture) is None:
+            self._pointing.cancel()
+            self._show_pointed(None)
+        else:
+            sample, world = picture.survey.request.sample, picture.survey.request.world
+            self._pointing.submit(lambda stop: Verdict.on(picture.member(place, stop), sample, world))
+
+    def _show_pointed(self, verdict: Verdict | None) -> None:
+        self._reading = "" if verdict is None else captions.reading(verdict)
+        self.canvas.sketch(self, [] if verdict is None else [Shape(verdict.hypothesis)])
+        self._write()
+
+    def _held(self) -> Held | None:
+        scene = self.document.scene
+        return None if scene.guess is None else (scene.hypothesis_class, scene.guess)
+
+    def _move_guess(self, guess: Hypothesis, gesture: object) -> None:
+        self.document.edit("Move your hypothesis", replace(self.document.scene, guess=guess), gesture=gesture)
+
+    def _toggle_guess(self) -> None:
+        scene = self.document.scene
+        guess = scene.hypothesis_class.space(self.canvas.view.box).start() if scene.guess is None else None
+        self.document.edit(f"{'Remove' if guess is None else 'Add'} your hypothesis", replace(scene, guess=guess))
+
+    def _choose(self, plot: LandscapePlot, place: Floats, gesture: object) -> None:
+        if (picture := plot.picture) is None:
+            return
+        if picture.needs_solver:
+            self._adopting.submit(lambda stop: (picture.member(place, stop), gesture))
+        else:
+            self._placed = picture.member(place, Stop()), place, picture.survey
+            self._move_guess(self._placed[0], gesture)
+            self._mark_guess()
+
+    def _adopt(self, result: tuple[Hypothesis, object]) -> None:
+        self._move_guess(*result)
+
+    def _mark_guess(self) -> None:
+        """One hypothesis can have many places, such as a polynomial's multiples. Keep to the one that was chosen."""
+        guess, picture, place = self.document.scene.guess, self.picture, None
+        if guess is not None and picture is not None:
+            is_placed = self._placed and (self._placed[0], self._placed[2]) == (guess, picture.survey)
+            place = self._placed[1] if self._placed and is_placed else picture.place_of(guess)
+        self.cloud.mark_guess(place)
+        self.flat.mark_guess(place)
+
+    def _show_contest(self, result: tuple[Verdict, Fit]) -> None:
+        self._contest = captions.contest(*result)
+        self._write()
+
+
+def _suits(request: Request, scene: Scene) -> bool:
+    is_hidden = request.world is not None and scene.visible_world is None
+    return request.hypothesis_class == scene.hypothesis_class and not is_hidden
+
+
+def _flat_picture(survey: Survey, shading: Shading) -> Picture:
+    if survey.sheet is not None:
+        return (CurvePicture if survey.sheet.plane.is_curve else SheetPicture)(survey, shading, survey.sheet)
+    assert survey.census is not None
+    return CensusPicture(survey, shading, survey.census)

@@ -1,0 +1,294 @@
+"""The flat pictures of a hypothesis space. A place in a picture is a row of numbers that names a hypothesis."""
+
+import math
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath
+
+from pacgui.classes.spaces.base import Axis
+from pacgui.geometry.points import Floats, Points
+from pacgui.geometry.regions import Hypothesis
+from pacgui.theory.census import Census
+from pacgui.theory.landscape import Scores, Sheet
+from pacgui.ui.drawing import View, paint_symbols
+from pacgui.ui.panels.space.shading import Shading, palette
+from pacgui.ui.panels.space.survey import Survey
+from pacgui.ui.plot import Key
+from pacgui.ui.theme import theme, tint
+from pacgui.work import Stop
+
+SNAP = 5  # pixels within which pointing finds a minimizer
+_MOST_DOTS = 60  # members of a finite class that are drawn one by one
+
+
+class Picture:
+    axes: tuple[Axis, Axis] | None = None
+    is_logarithmic: ClassVar[bool] = False  # upward
+    needs_solver: ClassVar[bool] = False  # for `member`, which must then run on a worker
+
+    def __init__(self, survey: Survey, shading: Shading) -> None:
+        self.survey, self.shading = survey, shading
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        raise NotImplementedError
+
+    def place_of(self, hypothesis: Hypothesis) -> Floats | None:
+        assert self.survey.sheet is not None
+        return self.survey.sheet.plane.space.parameters(hypothesis)
+
+    def member(self, place: Floats, stop: Stop) -> Hypothesis:
+        assert self.survey.sheet is not None
+        if place is self.survey.fit_place:  # floats may not hit a fit that has no room to spare
+            return self.survey.request.fit.hypothesis
+        return self.survey.sheet.plane.space.member(place)
+
+    def pixel(self, place: Floats, view: View) -> tuple[QPointF, bool]:
+        """Return where a place is drawn, and whether it is truly there, and not beyond an edge or off a slice."""
+        raise NotImplementedError
+
+    def holds(self, place: Floats) -> bool:
+        """Whether a place lies within the picture's axes."""
+        return True
+
+    def pick(self, pixel: QPointF, view: View) -> Floats | None:
+        raise NotImplementedError
+
+    def carry(self, place: Floats | None, pixel: QPointF, view: View) -> Floats | None:
+        """Return where a dot ends up that is dragged from `place` to `pixel`."""
+        return self.pick(pixel, view)
+
+    def step(self, place: Floats, way: QPointF, view: View) -> Floats | None:
+        """Return the place one press of an arrow key away."""
+        assert self.axes is not None
+        cells = [40 if axis.values is None else len(axis.values) for axis in self.axes]
+        way = QPointF(way.x() * view.rect.width() / cells[0], way.y() * view.rect.height() / cells[1])
+        return self.under(self.pixel(place, view)[0] + way, view)
+
+    def under(self, pixel: QPointF, view: View) -> Floats | None:
+        """`pick`, without the pull of the minimizers."""
+        return self.pick(pixel, view)
+
+    def keys(self) -> list[Key]:
+        return []
+
+    def table(self) -> Sequence[Sequence[object]]:
+        raise NotImplementedError
+
+    def best_key(self) -> Key:
+        return Key("ties with it" if self.survey.request.fit.exact else "as good", theme().fit, "area")
+
+    def point_color(self, index: int) -> str:
+        return theme().positive if self.survey.request.selected.positive[index] else theme().negative
+
+
+def score_table(names: list[str], parameters: Floats, scores: Scores, size: int) -> Sequence[Sequence[object]]:
+    columns = {"empirical_risk" if scores.points_used == size else "estimated_empirical_risk": scores.empirical}
+    if scores.true is not None:
+        columns["approximate_true_risk"] = scores.true
+    return [(*names, *columns), *np.column_stack([parameters, *(each.ravel() for each in columns.values())]).tolist()]
+
+
+def stroke_with_halo(painter: QPainter, path: QPainterPath, color: str, width: float = 2.0) -> None:
+    painter.strokePath(path, theme().pen(theme().paper, width + 2))
+    painter.strokePath(path, theme().pen(color, width))
+
+
+class SheetPicture(Picture):
+    """A heat map."""
+
+    def __init__(self, survey: Survey, shading: Shading, sheet: Sheet) -> None:
+        super().__init__(survey, shading)
+        self.sheet, self.plane, self.axes = sheet, sheet.plane, sheet.plane.axes
+        self.values = shading.values(sheet.scores)
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        is_continuous = all(axis.values is None for axis in self.plane.axes)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, is_continuous)
+        painter.drawImage(view.rect, self.shading.image(self.values))
+        colors, rect = theme(), view.rect
+        if not is_continuous and len(self.values) <= 4:
+            painter.setPen(colors.pen(colors.paper, 3))
+            heights = np.linspace(rect.top(), rect.bottom(), len(self.values) + 1)[1:-1]
+            painter.drawLines([QLineF(rect.left(), y, rect.right(), y) for y in heights])
+        self.paint_walls(painter, view)
+        best = view.path(self.sheet.best_outline)
+        painter.strokePath(best, colors.pen(colors.paper, 2.5))
+        painter.fillPath(best, QColor(colors.fit))
+        painter.strokePath(best, colors.pen(colors.fit, 0.7))
+        if is_continuous:  # ring the specks, which the eye would miss
+            rings = [view.to_pixels(ring) for ring in self.sheet.best_outline]
+            specks = np.array([ring.mean(axis=0) for ring in rings if np.ptp(ring, axis=0).max() < 5]).reshape(-1, 2)
+            specks = specks[np.unique(specks // 14, axis=0, return_index=True)[1]]
+            paint_symbols(painter, specks, "ring", QColor(colors.paper), 6 * colors.scale)
+
+    def paint_walls(self, painter: QPainter, view: View) -> None:
+        for index, wall in enumerate(self.survey.walls):
+            path = view.path(wall)
+            if len(self.survey.walls) == 1:
+                painter.fillPath(path, QBrush(tint(self.point_color(index), 0.8), Qt.BrushStyle.BDiagPattern))
+            stroke_with_halo(painter, path, self.point_color(index))
+
+    def position(self, place: Floats) -> Points:
+        return self.plane.place(place)
+
+    def holds(self, place: Floats) -> bool:
+        return all(
+            axis.low <= at <= axis.high for axis, at in zip(self.plane.axes, self.plane.place(place), strict=True)
+        )
+
+    def pixel(self, place: Floats, view: View) -> tuple[QPointF, bool]:
+        within = self.position(place).clip(view.box[::2], view.box[1::2])
+        others = np.delete(place != self.plane.anchor, self.plane.chosen)
+        return QPointF(*view.to_pixels(within[None])[0]), self.holds(place) and not others.any()
+
+    def under(self, pixel: QPointF, view: View) -> Floats:
+        return self.plane.parameters(view.to_data(pixel))
+
+    def pick(self, pixel: QPointF, view: View) -> Floats:
+        place, swept = self.under(pixel, view), self.plane.swept
+        if len(self.sheet.stretches):
+            heights, starts, ends = self.sheet.stretches.T
+            position, inset = self.plane.place(place), (ends - starts) / 50
+            along = np.clip(position[swept], starts + inset, ends - inset)
+            spots = np.column_stack([heights, along] if swept else [along, heights])
+            distances = np.hypot(*((spots - position) / view.pixel_size).T)
+            if distances.min() <= SNAP:
+                return self.plane.parameters(spots[distances.argmin()])
+        return place
+
+    def keys(self) -> list[Key]:
+        return [self.best_key()]
+
+    def table(self) -> Sequence[Sequence[object]]:
+        plane = self.plane
+        parameters = np.tile(plane.anchor, (self.values.size, 1))
+        for index, stops in zip(plane.chosen, np.meshgrid(plane.stops(0), plane.stops(1)), strict=False):
+            parameters[:, index] = stops.ravel()
+        names, rows = plane.space.tabulated(parameters)
+        return score_table(names, rows, self.sheet.scores, len(self.survey.request.sample))
+
+
+class CurvePicture(SheetPicture):
+    """Risk against one parameter: a step curve, or a dot for each member of a small finite class."""
+
+    def __init__(self, survey: Survey, shading: Shading, sheet: Sheet) -> None:
+        super().__init__(survey, shading, sheet)
+        self.axes = sheet.plane.axes[0], Axis(shading.measure.value, -0.06 * shading.top, 1.03 * shading.top)
+        self.stops, self.is_best = sheet.plane.stops(0), sheet.scores.is_best[0]
+        # A dip can be narrower than a cell.
+        self.empirical = sheet.scores.empirical[0].copy()
+        self.empirical[self.is_best] = np.minimum(self.empirical[self.is_best], survey.request.fit.empirical_risk)
+        self.heights = self.empirical if sheet.scores.true is None else self.values[0].clip(0, shading.top)
+
+    def _steps(self, heights: Floats, view: View) -> Points:
+        """Return the corners of a step curve. Steps that share a pixel are drawn as their lowest."""
+        stride = math.ceil(len(heights) / 1000)
+        heights = np.minimum.reduceat(heights, np.arange(0, len(heights), stride))
+        starts = np.flatnonzero(np.diff(heights, prepend=-1))
+        edges = view.box.left + np.append(starts, len(heights)) * (view.box.width / len(heights))
+        return np.column_stack([edges.repeat(2)[1:-1], heights[starts].repeat(2)])
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        colors, rect = theme(), view.rect
+        floor = view.to_pixels(np.zeros((1, 2)))[0, 1]
+        cell = rect.width() / len(self.stops)
+        runs = rect.left() + cell * np.flatnonzero(np.diff(self.is_best, prepend=False, append=False)).reshape(-1, 2)
+        bands = [QRectF(left - 1, rect.top(), right - left + 2, rect.height()) for left, right in runs[:500].tolist()]
+        for band in bands:
+            painter.fillRect(band, tint(colors.fit, 0.22))
+            painter.fillRect(QRectF(band.left(), floor + 2, band.width(), rect.height()), QColor(colors.fit))
+        if len(self.stops) <= _MOST_DOTS:
+            self._paint_members(painter, view, floor)
+        else:
+            steps = self._steps(self.heights, view)
+            painter.save()
+            painter.setClipPath(view.path([np.vstack([steps, (view.box.right, 0), (view.box.left, 0)])]))
+            painter.drawImage(rect, self.shading.image(self.heights[None, :: math.ceil(len(self.heights) / 1000)]))
+            painter.restore()
+            self._paint_steps(painter, view, steps, colors.ink)
+        if self._shows_both:
+            self._paint_steps(painter, view, self._steps(self.empirical, view), colors.accent)
+        for index, wall in enumerate(self.survey.walls):
+            for x in {ring[:, 0].min() for ring in wall} | {ring[:, 0].max() for ring in wall}:
+                if view.box.left < x < view.box.right:
+                    stroke_with_halo(painter, view.path([np.array([(x, -1), (x, 2)])], False), self.point_color(index))
+
+    @property
+    def _shows_both(self) -> bool:
+        return self.sheet.scores.true is not None and self.shading.top == 1
+
+    def _paint_steps(self, painter: QPainter, view: View, steps: Points, color: str) -> None:
+        """A hairline is many times quicker to stroke, and a curve with many steps needs no more."""
+        painter.strokePath(view.path([steps], closed=False), theme().pen(color, 1.6 if len(steps) < 200 else 1))
+
+    def _paint_members(self, painter: QPainter, view: View, floor: float) -> None:
+        colors, radius = theme(), min(6 * theme().scale, view.rect.width() / len(self.stops) / 2)
+        pixels = view.to_pixels(np.column_stack([self.stops, self.heights]))
+        for (x, y), value in zip(pixels.tolist(), self.heights, strict=True):
+            painter.setPen(colors.pen(colors.muted, 1))
+            painter.drawLine(QLineF(x, floor, x, y))
+            painter.setBrush(self.shading.color(value))
+            painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def position(self, place: Floats) -> Points:
+        return np.array([place[0], self.heights[np.abs(self.stops - place[0]).argmin()]])
+
+    def keys(self) -> list[Key]:
+        return [self.best_key(), *[Key("empirical risk", theme().accent)] * self._shows_both]
+
+
+class CensusPicture(Picture):
+    """Labelings by their number of mistakes, on a log axis. A place is a number of mistakes."""
+
+    is_logarithmic = needs_solver = True
+
+    def __init__(self, survey: Survey, shading: Shading, census: Census) -> None:
+        super().__init__(survey, shading)
+        self.census, size = census, len(census.sample)
+        self.heights, self.all_heights = (
+            np.array([math.log10(count) if count else -np.inf for count in counts])
+            for counts in (census.counts, census.all_counts)
+        )
+        top = max(self.all_heights.max(), 1.0)
+        stride = next(step for step in (1, 2, 5, 10, 20, 50, 100, 200) if 10 * step >= size)
+        ticks = tuple((float(count), f"{count:,}") for count in range(0, size + 1, stride))
+        self.axes = Axis.of_indices("mistakes", size + 1, ticks), Axis("labelings", -0.12 * top, 1.06 * top)
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        colors, size = theme(), len(self.heights)
+        width = view.rect.width() / size
+        gap, best = 0.1 * width * (width > 4), np.flatnonzero(self.heights >= 0)[0]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for heights in (self.all_heights, self.heights)[self.census.examples is None :]:
+            shown = np.flatnonzero(heights >= 0)
+            tops = view.to_pixels(np.column_stack([shown, heights[shown]])).tolist()
+            levels = self.shading.levels(shown / max(size - 1, 1)).tolist()
+            for mistakes, (x, y), level in zip(shown.tolist(), tops, levels, strict=True):
+                color = QColor(colors.fit) if mistakes == best else QColor(palette(colors.is_dark)[level])
+                bar = QRectF(x - width / 2 + gap, y, width - 2 * gap, view.rect.bottom() - y)
+                painter.fillRect(bar, color if heights is self.heights else tint(colors.muted, 0.22))
+
+    def place_of(self, hypothesis: Hypothesis) -> Floats:
+        return np.array([self.census.mistakes(hypothesis)])
+
+    def member(self, place: Floats, stop: Stop) -> Hypothesis:
+        if place is self.survey.fit_place:
+            return self.survey.request.fit.hypothesis
+        return self.census.witness(int(place[0]), stop)
+
+    def pixel(self, place: Floats, view: View) -> tuple[QPointF, bool]:
+        return QPointF(*view.to_pixels(np.array([(place[0], max(self.heights[int(place[0])], 0))]))[0]), True
+
+    def pick(self, pixel: QPointF, view: View) -> Floats:
+        possible = np.flatnonzero(self.heights >= 0)
+        return np.array([possible[np.abs(possible - view.to_data(pixel)[0]).argmin()]])
+
+    def keys(self) -> list[Key]:
+        return [] if self.census.counts == self.census.all_counts else [Key("not realizable", theme().muted, "area")]
+
+    def table(self) -> Sequence[Sequence[object]]:
+        rows = zip(range(len(self.heights)), self.census.counts, self.census.all_counts, strict=True)
+        return [(f"mistakes_in_{len(self.census.sample)}_points", "realizable_labelings", "all_labelings"), *rows]

@@ -1,0 +1,101 @@
+"""From risk to color, and the key that explains it."""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from pacgui.geometry.points import Floats
+from pacgui.theory.landscape import Scores
+from pacgui.ui.theme import styling, theme
+from pacgui.ui.widgets import described
+from pacgui.words import number
+
+
+class Measure(Enum):
+    EMPIRICAL = "empirical risk"
+    TRUE = "true risk"
+    GAP = "gap between the risks"
+
+
+@cache
+def palette(is_dark: bool) -> list[int]:
+    """Return 256 colors from low risk to high. Lightness runs one way, and low risk stands out from the paper."""
+    eased = np.linspace(0, 1, 256) ** 0.72
+    table = pg.colormap.get("magma").map(1 - 0.94 * eased if is_dark else 0.06 + 0.94 * eased)
+    return [QColor(red, green, blue).rgb() for red, green, blue, _ in table.tolist()]
+
+
+@dataclass(frozen=True)
+class Shading:
+    """The scale does not follow the values, so colors hold still during a drag."""
+
+    measure: Measure = Measure.EMPIRICAL
+    top: float = 1.0
+
+    @classmethod
+    def of(cls, measure: Measure, size: int) -> "Shading":
+        if measure is not Measure.GAP:
+            return cls(measure)
+        return cls(measure, next((top for top in (0.02, 0.05, 0.1, 0.2, 0.5) if top**2 * size >= 1.5), 1.0))
+
+    def values(self, scores: Scores) -> Floats:
+        if scores.true is None:
+            return scores.empirical
+        return scores.true if self.measure is Measure.TRUE else np.abs(scores.true - scores.empirical)
+
+    def levels(self, values: Floats) -> NDArray[np.uint8]:
+        return (values * (255 / self.top)).clip(0, 255).astype(np.uint8)
+
+    def color(self, value: float) -> QColor:
+        return QColor(palette(theme().is_dark)[self.levels(np.array([value]))[0]])
+
+    def image(self, values: Floats) -> QImage:
+        """Return a picture of a table whose first row is at the bottom."""
+        levels = np.ascontiguousarray(self.levels(values)[::-1])
+        height, width = levels.shape
+        image = QImage(levels.data, width, height, width, QImage.Format.Format_Indexed8)
+        image.setColorTable(palette(theme().is_dark))
+        return image.convertToFormat(QImage.Format.Format_RGB32)
+
+
+class ColorKey(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.shading = Shading()
+        described(
+            self, "Color key", "The color of a hypothesis gives its risk: the share of points that it gets wrong."
+        )
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
+        styling().changed.connect(self.updateGeometry)
+
+    def sizeHint(self) -> QSize:
+        return QSize(round(32 * theme().scale), 60)
+
+    def show_shading(self, shading: Shading) -> None:
+        if shading != self.shading:
+            self.shading = shading
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colors, shading, centered = theme(), self.shading, Qt.AlignmentFlag.AlignCenter
+        line = 16 * colors.scale
+        height = min(self.height() - 4 * line, 260 * colors.scale)
+        bar = QRectF(line / 4, (self.height() - height) / 2 - line / 2, 0.65 * line, height)
+        with QPainter(self) as painter:
+            painter.drawImage(bar, shading.image(np.linspace(0, shading.top, 256)[:, None]))
+            painter.setPen(QColor(colors.muted))
+            painter.setFont(colors.font(0.88))
+            top = number(shading.top) + "+" * (shading.top < 1)
+            for text, y in ((top, bar.top() - line), ("0", bar.bottom())):
+                width = max(painter.fontMetrics().horizontalAdvance(text), bar.width() + line / 2)
+                painter.drawText(QRectF(0, y, width, line), centered, text)
+            painter.translate(bar.right() + 2, bar.center().y())
+            painter.rotate(-90)
+            painter.drawText(QRectF(-300, 0, 600, line), centered, shading.measure.value)

@@ -1,0 +1,76 @@
+"""What the panel asks of its workers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pacgui.classes.base import Fit, HypothesisClass
+from pacgui.geometry.outlines import Outline
+from pacgui.geometry.points import Box, Floats
+from pacgui.geometry.regions import Hypothesis
+from pacgui.sample import Sample
+from pacgui.theory.census import Census, take_census
+from pacgui.theory.landscape import FULL_SPANS, QUICK_SPANS, Cloud, Plane, Sheet, survey_cloud, survey_plane
+from pacgui.theory.sweeps import Loss
+from pacgui.work import Stop
+from pacgui.worlds.risk import Risk, true_risk
+from pacgui.worlds.stand_in import stand_in
+from pacgui.worlds.world import World
+
+QUICK_POINTS = 380  # up to this many, a quick survey is as good as a full one
+
+
+@dataclass(frozen=True)
+class Request:
+    hypothesis_class: HypothesisClass
+    sample: Sample
+    fit: Fit
+    frame: Box
+    axes: tuple[int, int] | None  # of the slice, if the user has chosen them
+    selected: Sample  # the points to draw as constraints
+    world: World | None  # to measure true risk in
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    request: Request
+    census: Census | None = None
+    sheet: Sheet | None = None
+    cloud: Cloud | None = None
+    fit_place: Floats | None = None
+    walls: tuple[Outline, ...] = ()  # around the hypotheses that get each selected point wrong
+
+
+def take_survey(request: Request, is_quick: bool, stop: Stop) -> Survey:
+    sample, fit = request.sample, request.fit
+    space = request.hypothesis_class.space(request.frame).pictured
+    if not space.axes:
+        census = take_census(request.hypothesis_class, sample, stop)
+        return Survey(request, census, fit_place=np.array([census.mistakes(fit.hypothesis)]))
+    place = space.parameters(fit.hypothesis)
+    anchor = space.parameters(request.hypothesis_class.space(request.frame).start()) if place is None else place
+    assert anchor is not None
+    plane, spans = Plane.through(space, anchor, request.axes), QUICK_SPANS if is_quick else FULL_SPANS
+    truth = None if request.world is None else Loss(*stand_in(request.world, QUICK_POINTS if is_quick else 6000))
+    selected = zip(request.selected.points, request.selected.positive, strict=True)
+    return Survey(
+        request,
+        sheet=survey_plane(plane, sample, fit, truth, stop, spans),
+        cloud=survey_cloud(space, sample, fit, truth, stop, spans) if space.has_cloud else None,
+        fit_place=place,
+        walls=tuple(plane.outline(np.abs(positive - plane.holding(point, stop))) for point, positive in selected),
+    )
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How one hypothesis does on the whole sample, counted exactly."""
+
+    hypothesis: Hypothesis
+    mistakes: int
+    true_risk: Risk | None = None
+
+    @classmethod
+    def on(cls, hypothesis: Hypothesis, sample: Sample, world: World | None = None) -> "Verdict":
+        mistakes = int((hypothesis.contains(sample.points) != sample.positive).sum())
+        return cls(hypothesis, mistakes, None if world is None else true_risk(world, hypothesis))
