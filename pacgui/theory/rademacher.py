@@ -5,6 +5,7 @@ inside h less Σ σ_i, so a draw is one search with the signs as weights. The ab
 better of σ and −σ.
 """
 
+import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,8 +18,6 @@ from pacgui.classes.base import HypothesisClass
 from pacgui.classes.solvers.base import Sites, Solver
 from pacgui.geometry.points import Floats, Ints, Points, as_points
 from pacgui.parallel import in_batches
-from pacgui.theory.bounds.catalog import estimation_allowance
-from pacgui.theory.bounds.givens import check_share
 from pacgui.work import DEFAULT_WORK, Budget, Stop
 
 MAX_DRAWS = 1_000_000
@@ -57,8 +56,9 @@ class Complexity:
         """Return t such that R_S ≤ the mean of the best fits + t, except with probability `delta` over the signs."""
         if self.exact:
             return 0.0
-        check_share("delta", delta)
-        return estimation_allowance(self.m, self.draws, delta)
+        if not 0 < delta < 1:
+            raise ValueError(f"delta must lie strictly between 0 and 1, not {delta}")
+        return float(allowance(self.m, self.draws, delta))
 
     def interval(self, delta: float = 0.05) -> tuple[float, float]:
         """Return an interval that holds R_S with probability 1 − `delta`. Unproven fits widen it upward."""
@@ -72,6 +72,11 @@ class Complexity:
     def __repr__(self) -> str:
         how = "exact" if self.exact else f"draws={self.draws}, proven={self.proven}"
         return f"<Complexity {self.value:.6g}{', absolute' * self.absolute}: {how}>"
+
+
+def allowance(m: int, draws: ArrayLike, delta: float) -> Floats:
+    """Return √(2 ln(1/δ)/(mK)): McDiarmid's inequality, as each of the mK signs moves the mean by 2/(mK) at most."""
+    return np.asarray(np.sqrt(-2 * math.log(delta) / (m * np.asarray(draws))))
 
 
 def random_signs(m: int, seed: int, draw: int) -> Ints:

@@ -12,8 +12,8 @@ from pacgui.theory.interval_code import Description, frame_ends
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
 from pacgui.ui.document import Document
-from pacgui.ui.panels.capacity.topic import Reports, Topic, guarantee
-from pacgui.ui.panels.capacity.trade_off import Ledger, Outcomes, TradeOff, penalty_formula
+from pacgui.ui.panels.capacity.trade_off import Ledger, Outcomes, TradeOff, guarantee, penalty_formula
+from pacgui.ui.topic import Reports, Topic
 from pacgui.ui.widgets import Text, button, described, row
 from pacgui.words import counted, number
 from pacgui.work import Stop

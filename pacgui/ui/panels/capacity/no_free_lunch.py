@@ -25,14 +25,14 @@ from pacgui.experiments.no_free_lunch import (
 from pacgui.geometry.points import UNIT_BOX
 from pacgui.scene import Scene
 from pacgui.theory.bounds.tails import rate_interval
+from pacgui.ui.bars import Bar, Bars
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.document import Document
 from pacgui.ui.drawing import View, paint_marks, paint_symbols
 from pacgui.ui.formula import Formula
-from pacgui.ui.panels.capacity.bars import Bar, Bars
-from pacgui.ui.panels.capacity.topic import Reports, Topic, picker
 from pacgui.ui.plot import Key, Layer, Plot
 from pacgui.ui.theme import theme, tint
+from pacgui.ui.topic import Reports, Topic, picker
 from pacgui.ui.widgets import Text, button, described, row
 from pacgui.words import counted
 from pacgui.work import Stop

@@ -11,18 +11,17 @@ from PySide6.QtWidgets import QCheckBox, QVBoxLayout
 from pacgui.classes import CLASSES, hypothesis_class
 from pacgui.classes.base import HypothesisClass
 from pacgui.scene import Scene
-from pacgui.theory.bounds.catalog import estimation_allowance
-from pacgui.theory.rademacher import Complexity, can_try_all, estimates, rademacher
+from pacgui.theory.rademacher import Complexity, allowance, can_try_all, estimates, rademacher
 from pacgui.theory.rademacher_ladder import Rung, ladder
+from pacgui.ui.bars import Bar, Bars
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
 from pacgui.ui.document import Document
 from pacgui.ui.formula import Formula
-from pacgui.ui.panels.capacity.bars import Bar, Bars
 from pacgui.ui.panels.capacity.chart import DASHED, Chart, Curve
 from pacgui.ui.panels.capacity.sign_flips import DRAW_WORK, SignFlips
-from pacgui.ui.panels.capacity.topic import Reports, Topic, picker, wait_for_stillness
 from pacgui.ui.theme import theme
+from pacgui.ui.topic import Reports, Topic, picker, wait_for_stillness
 from pacgui.ui.widgets import Text, button, described, row
 from pacgui.words import counted
 from pacgui.work import FRAME_WORK, Stop
@@ -196,7 +195,7 @@ class RademacherPanel(Topic[Findings]):
         x, means = kept.astype(np.float64), drawn.correlations.cumsum()[kept - 1] / kept
         curves = [Curve("one draw", x, drawn.correlations[kept - 1], colors.muted, "dots")]
         if drawn.proven:
-            reach = estimation_allowance(drawn.m, 1, 0.025) / np.sqrt(x)
+            reach = allowance(drawn.m, x, 0.025)
             band = np.append(means + reach, (means - reach)[::-1])
             curves.append(Curve("95% interval", np.append(x, x[::-1]), band, colors.fit, "area"))
         curves.append(Curve("mean so far", x, means, colors.fit, "beads" if count < 20 else "line"))

@@ -12,8 +12,8 @@ from pacgui.theory.model_selection import FAMILIES, Family, Rule, Selection, sel
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
 from pacgui.ui.document import Document
-from pacgui.ui.panels.capacity.topic import Reports, Topic, guarantee, picker, wait_for_stillness
-from pacgui.ui.panels.capacity.trade_off import Ledger, Outcomes, TradeOff, penalty_formula
+from pacgui.ui.panels.capacity.trade_off import Ledger, Outcomes, TradeOff, guarantee, penalty_formula
+from pacgui.ui.topic import Reports, Topic, picker, wait_for_stillness
 from pacgui.ui.widgets import button, row
 from pacgui.words import counted
 from pacgui.work import FRAME_WORK, Stop

@@ -14,14 +14,14 @@ from pacgui.geometry.regions import Hypothesis
 from pacgui.sample import Sample
 from pacgui.theory.surrogate_landscape import Landscape, landscape
 from pacgui.theory.surrogates import HINGE, LOGISTIC, LOSSES, Contraction, Loss, Scores, contraction
+from pacgui.ui.bars import Bar, Bars
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
 from pacgui.ui.document import Document
 from pacgui.ui.formula import Formula
-from pacgui.ui.panels.capacity.bars import Bar, Bars
 from pacgui.ui.panels.capacity.chart import DASHED, DOTTED, Chart, Curve, Mark
-from pacgui.ui.panels.capacity.topic import Reports, Topic, wait_for_stillness
 from pacgui.ui.theme import theme
+from pacgui.ui.topic import Reports, Topic, wait_for_stillness
 from pacgui.ui.widgets import Text, button, described, row
 from pacgui.words import counted
 from pacgui.work import Stop

@@ -81,6 +81,16 @@ class Ledger:
         return {**table, "picked_by": [" ".join(each) for each in rules]}
 
 
+def guarantee(scene: Scene, bound: float, fixed: str, subject: str) -> str:
+    """Return a bound on true risk with all of its conditions. `fixed` is what had to be chosen in advance."""
+    value = f"{bound:.3f}" + (", which is vacuous" if bound >= 1 else "")
+    drawn = "" if scene.origin == "drawn" else ", if these points were drawn i.i.d"
+    return (
+        f"{subject} has true risk ≤ {value}. Such a bound holds for {100 * (1 - scene.delta):.12g}% of samples, "
+        f"with the {fixed}, m and δ fixed before drawing{drawn}."
+    )
+
+
 def penalty_formula(bound: str) -> Formula:
     return Formula(BOUNDS[bound].latex.replace(r"\varepsilon", r"\text{penalty}", 1), size=1.0)
 

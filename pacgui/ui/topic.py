@@ -39,16 +39,6 @@ def picker(name: str, tooltip: str, choices: dict[object, str], on_pick: Callabl
     return box
 
 
-def guarantee(scene: Scene, bound: float, fixed: str, subject: str) -> str:
-    """Return a bound on true risk with all of its conditions. `fixed` is what had to be chosen in advance."""
-    value = f"{bound:.3f}" + (", which is vacuous" if bound >= 1 else "")
-    drawn = "" if scene.origin == "drawn" else ", if these points were drawn i.i.d"
-    return (
-        f"{subject} has true risk ≤ {value}. Such a bound holds for {100 * (1 - scene.delta):.12g}% of samples, "
-        f"with the {fixed}, m and δ fixed before drawing{drawn}."
-    )
-
-
 class Topic(Panel, Generic[Result]):
     """Subclasses fill `controls` and `content`, `ask` for a result in `refresh`, and draw it in `present`."""
 
