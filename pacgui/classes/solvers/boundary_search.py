@@ -16,13 +16,12 @@ from functools import cached_property
 
 import numpy as np
 
-from pacgui.classes.solvers.bare import bare_kernel
 from pacgui.classes.solvers.base import Choice
 from pacgui.classes.solvers.cells import survey
 from pacgui.classes.solvers.lifting import lift, sites_above
 from pacgui.classes.solvers.pencils import START, SWEEP_WORK, Member, Pencil, sites_inside, sweep_groups, workspace
 from pacgui.classes.solvers.plane import Plane, subplane
-from pacgui.classes.solvers.predicates import orientation
+from pacgui.classes.solvers.runs import are_in_line, ends_of_best_run
 from pacgui.geometry.points import Floats, Ints, Mask
 from pacgui.work import Budget
 
@@ -52,7 +51,7 @@ class BoundarySearch:
 
     @cached_property
     def lifted(self) -> Floats:
-        return lift(self.plane)
+        return lift(self.plane, self.curved, self.budget)
 
     @property
     def choice(self) -> Choice:
@@ -66,8 +65,8 @@ class BoundarySearch:
     def run(self) -> None:
         if self._sweeping_work(len(self.positives)) < _SMALL_WORK:
             self._sweep(self._one_group(self.positives), self.weight + 1)
-        elif _are_in_line(self.plane):
-            self._sweep(self._one_group(_ends_of_best_runs(self.weights)), self.weight + 1)
+        elif are_in_line(self.plane, np.arange(len(self.weights), dtype=np.uint32), 0, len(self.weights)):
+            self._sweep(self._one_group(ends_of_best_run(self.weights, self.curved)), self.weight + 1)
         else:
             with self._share(0.75):
                 self.separate()
@@ -121,10 +120,11 @@ class BoundarySearch:
         """Find the best hypothesis if it weighs at least `needed`, and otherwise lower the ceiling under that."""
         everything = self._sweeping_work(len(self.positives))
         with self._share(everything / max(everything, self.budget.work[0])):
-            corner, needed, leaves, open_bound = survey(self.lifted, self.weights, self.curved, needed, self.budget)
-        if corner.any():
-            self._offer(corner)
-        leaves = leaves[leaves[:, 2] >= needed]
+            found, needed, leaves, open_bound = survey(
+                self.plane, self.lifted, self.weights, self.curved, needed, self.budget
+            )
+        if found.any():
+            self._offer(found)
         self.ceiling = min(self.ceiling, max(self.weight, open_bound, int(leaves[:, 2].max(initial=0))))
         if open_bound >= needed:  # pruning has cost as much as the sweeps that it was to save
             groups = self._one_group(self.positives)
@@ -200,19 +200,3 @@ def _subsample(weights: Ints, size: int) -> tuple[Ints, Ints]:
     up, down = 2 * gain // size, 2 * (int(weights.sum()) - gain) // size
     sites = np.flatnonzero((weights > dice * up) | (weights < dice * down))
     return sites, np.where(weights[sites] > 0, np.maximum(weights[sites], up), np.minimum(weights[sites], down))
-
-
-def _ends_of_best_runs(weights: Ints) -> Ints:
-    """Return the ends of the heaviest prefix, suffix and run: what half-planes and disks can hold of a line."""
-    before = np.concatenate([[0], np.cumsum(weights)])
-    end = int((before - np.minimum.accumulate(before)).argmax())
-    ends = [before.argmax() - 1, before.argmin(), before[:end].argmin(), end - 1]
-    return np.unique(np.clip(ends, 0, len(weights) - 1))
-
-
-@bare_kernel
-def _are_in_line(plane: Plane) -> bool:
-    for site in range(2, len(plane.xy)):  # noqa: SIM110, as numba compiles no generators
-        if orientation(plane, 0, 1, site):
-            return False
-    return True

@@ -10,7 +10,7 @@ Levels whose bound is under the weight of some known hypothesis are dropped, and
 that stays above or below a band is decided, and is not looked at again. Then the triangle is cut in two. Heights are
 centered and scaled afresh on each cell's undecided sites, so clusters, outliers and unequal axes cost little.
 
-A cell with few undecided sites is a leaf. So is one that cuts do not thin out, as around a circle through many sites.
+A cell is a leaf if its undecided sites are few, or in line, or not thinned out by cuts, as when they are on a circle.
 Invariant: if a best hypothesis passes through some sites, they are all undecided in one cell that has not been dropped.
 Rounding only widens a site's range of heights, so it costs time and never the answer.
 
@@ -25,6 +25,8 @@ from numpy.typing import NDArray
 from pacgui.classes.solvers.bare import bare_kernel
 from pacgui.classes.solvers.compiled import kernel, spend
 from pacgui.classes.solvers.lifting import MAX_CUTS, height, height_error, weigh
+from pacgui.classes.solvers.plane import Plane
+from pacgui.classes.solvers.runs import are_in_line, weigh_runs
 from pacgui.geometry.points import Floats, Ints
 from pacgui.work import Budget
 
@@ -65,12 +67,13 @@ class _State(NamedTuple):
     rulers: Floats  # row k: corner k's direction, scaled, and an offset that centers its heights; row 3: their mean
     spans: NDArray[np.int16]  # the lowest and highest level of each site of one cell
     bounds: Ints  # by level
+    runs: Ints  # for each site of one leaf
     middles: Ints  # by level: the weight in the cell's middle direction
     best: Floats
     needed: Ints  # one number
 
 
-def survey(lifted: Floats, weights: Ints, curved: bool, needed: int, budget: Budget) -> Survey:
+def survey(plane: Plane, lifted: Floats, weights: Ints, curved: bool, needed: int, budget: Budget) -> Survey:
     """Find the leaves in which a hypothesis may weigh `needed` or more."""
     count = len(weights)
     state = _State(
@@ -80,18 +83,21 @@ def survey(lifted: Floats, weights: Ints, curved: bool, needed: int, budget: Bud
         np.empty(100 * count + 1000, dtype=np.uint32),  # most of the room is never touched
         np.empty((4, 4)),
         np.empty((2, count), dtype=np.int16),
-        *np.empty((2, _MOST_LEVELS + 1), dtype=np.int64),
+        np.empty(_MOST_LEVELS + 1, dtype=np.int64),
+        np.empty(count, dtype=np.int64),
+        np.empty(_MOST_LEVELS + 1, dtype=np.int64),
         np.zeros(4),
         np.array([needed]),
     )
     state.lists[:count] = np.arange(count)
-    leaves = np.empty((4 * count + 100_000, 3), dtype=np.int64)
-    rows, open_bound = _search(state, curved, np.zeros(2, dtype=_CELL), leaves, budget)
-    return Survey(state.best, int(state.needed[0]), leaves[:rows], open_bound)
+    leaves = np.empty((4 * count + 100_000, 4), dtype=np.int64)
+    rows, open_bound = _search(plane, state, curved, np.zeros(2, dtype=_CELL), leaves, budget)
+    needed = int(state.needed[0])
+    return Survey(state.best, needed, leaves[:rows][leaves[:rows, 3] >= needed, :3].copy(), open_bound)
 
 
 @kernel
-def _search(state: _State, curved: bool, spare: Records, leaves: Ints, budget: Budget) -> tuple[int, int]:
+def _search(plane: Plane, state: _State, curved: bool, spare: Records, leaves: Ints, budget: Budget) -> tuple[int, int]:
     """Search depth first. Return the number of rows of leaves, and the bound of what is left."""
     cells, half = state.cells, spare[0]
     size, rows = 0, 0
@@ -103,11 +109,13 @@ def _search(state: _State, curved: bool, spare: Records, leaves: Ints, budget: B
     _order(cells, 0, size, half["free"], spare)
     while size and rows + cells[size - 1]["count"] <= len(leaves) and spend(budget, 0):
         size -= 1
-        if cells[size]["bound"] < state.needed[0]:
+        cell = cells[size]
+        if cell["bound"] < state.needed[0]:
             continue
-        spare[0] = spare[1] = cells[size]
-        if not _cut(state, spare[0], spare[1], curved):
-            rows = _add_leaf(state, cells[size], leaves, rows)
+        spare[0] = spare[1] = cell
+        in_line = are_in_line(plane, state.lists, cell["start"], cell["start"] + cell["count"])
+        if in_line or not _cut(state, spare[0], spare[1], curved):
+            rows = _add_leaf(state, cell, in_line, curved, leaves, rows)
             continue
         first, size = size, _push_bands(state, spare[0], size, budget)
         spare[1]["free"] = spare[0]["free"]
@@ -141,7 +149,8 @@ def _set_rulers(state: _State, cell: Any, middle: float, deviation: float) -> No
     """Scale and shift each corner's heights so that a sample of the sites has the given mean and mean deviation."""
     for k in range(3):
         corner = cell["corners"][k, 0], cell["corners"][k, 1], cell["corners"][k, 2], 0.0
-        mean, spread = 0.0, height_error(state.lifted, _sampled_site(state, cell, 0), corner)
+        mean = 0.0
+        spread = 1000 * height_error(state.lifted, _sampled_site(state, cell, 0), corner)  # rounding is not magnified
         for i in range(_SAMPLED_SITES):
             mean += height(state.lifted, _sampled_site(state, cell, i), corner) * (1 / _SAMPLED_SITES)
         for i in range(_SAMPLED_SITES):
@@ -287,10 +296,15 @@ def _narrow(state: _State, cell: Any, band: Any, first: int, last: int) -> None:
 
 
 @bare_kernel
-def _add_leaf(state: _State, cell: Any, leaves: Ints, rows: int) -> int:
-    leaf = rows
-    for place in range(cell["start"], cell["start"] + cell["count"]):
-        if state.weights[state.lists[place]] > 0:
-            leaves[rows, 0], leaves[rows, 1], leaves[rows, 2] = state.lists[place], leaf, cell["bound"]
+def _add_leaf(state: _State, cell: Any, in_line: bool, curved: bool, leaves: Ints, rows: int) -> int:
+    """Add a row for each positive site. Its last number bounds the hypotheses that pass through the site."""
+    leaf, start = rows, cell["start"]
+    if in_line:
+        weigh_runs(state.weights, state.lists, start, start + cell["count"], curved, state.runs)
+    for i in range(cell["count"]):
+        site = state.lists[start + i]
+        bound = min(cell["bound"], cell["above"] + state.runs[i]) if in_line else cell["bound"]
+        if state.weights[site] > 0 and bound >= state.needed[0]:
+            leaves[rows, 0], leaves[rows, 1], leaves[rows, 2], leaves[rows, 3] = site, leaf, cell["bound"], bound
             rows += 1
     return rows

@@ -17,13 +17,13 @@ from numpy.typing import NDArray
 from pacgui.classes.solvers.bare import bare_kernel
 from pacgui.classes.solvers.compiled import kernel, spend
 from pacgui.classes.solvers.plane import Plane
-from pacgui.classes.solvers.predicates import Estimate, in_circle, inscribed_angle, orientation, vector
+from pacgui.classes.solvers.predicates import WIDE_WORK, Estimate, in_circle, inscribed_angle, orientation, vector
 from pacgui.geometry.points import Ints, Mask
 from pacgui.work import Budget
 
 START = -1  # stands for a site whose moment comes before all others
 SWEEP_WORK = 12  # per site, for a typical sweep
-_MOMENT_WORK, _SPLIT_WORK, _LATTICE_WORK, _WIDE_WORK = 5, 3, 25, 350
+_MOMENT_WORK, _SPLIT_WORK, _LATTICE_WORK = 5, 3, 25
 
 # A site's moment lies between `early` and `late`. It enters then if `turn` is +1, and leaves if −1.
 _MOMENT = np.dtype([("early", np.float64), ("late", np.float64), ("turn", np.int64), ("change", np.int64)])
@@ -95,7 +95,7 @@ def time_sites(plane: Plane, pencil: Pencil, count: int, moments: Moments, budge
         else:
             moment["early"], moment["late"], moment["turn"] = -np.inf, np.inf, _exact_turn(plane, pencil, site)
             doubts += 1
-    budget.work[0] -= _MOMENT_WORK * count + doubts * (_LATTICE_WORK if plane.on_lattice else _WIDE_WORK // 3)
+    budget.work[0] -= _MOMENT_WORK * count + doubts * (_LATTICE_WORK if plane.on_lattice else WIDE_WORK // 3)
 
 
 @bare_kernel
@@ -103,7 +103,7 @@ def compare_moments(plane: Plane, pencil: Pencil, moments: Moments, site: int, o
     """Return the exact sign of a site's moment minus another's."""
     if site == other:
         return 0
-    budget.work[0] -= _LATTICE_WORK if plane.on_lattice else _WIDE_WORK
+    budget.work[0] -= _LATTICE_WORK if plane.on_lattice else WIDE_WORK
     turns: int = moments[site]["turn"] * moments[other]["turn"]
     if pencil.a == pencil.b:
         return turns * orientation(plane, pencil.a, site, other)

@@ -39,6 +39,7 @@ class Plane(NamedTuple):
     on_lattice: bool
     relative_error: float
     absolute_error: float
+    log_unit: float  # log10 of the length in `xy` of a whole unit
 
 
 def prepare_plane(points: Points) -> Plane:
@@ -53,11 +54,12 @@ def prepare_plane(points: Points) -> Plane:
         exponent = _read_decimals(text, digits.ravel(), shifts.ravel())
     xy = np.empty(points.shape)
     if _fill_lattice(digits, shifts, xy):
-        return Plane(xy, digits, shifts, exponent, True, 0.0, LEAST_ERROR)
+        return Plane(xy, digits, shifts, exponent, True, 0.0, LEAST_ERROR, 0.0)
     doublings = max(0, -math.frexp(np.abs(values).max())[1])
     subnormal_error = math.ldexp(math.ulp(0.0), doublings)
     xy[:] = np.ldexp(points, doublings)
-    return Plane(xy, digits, shifts, exponent, False, 2.0**-53, LEAST_ERROR + subnormal_error)
+    log_unit = exponent + doublings * math.log10(2)
+    return Plane(xy, digits, shifts, exponent, False, 2.0**-53, LEAST_ERROR + subnormal_error, log_unit)
 
 
 def subplane(plane: Plane, sites: Ints) -> Plane:

@@ -16,11 +16,12 @@ import numpy as np
 
 from pacgui.classes.solvers.bare import bare_kernel
 from pacgui.classes.solvers.plane import LEAST_ERROR, Plane
-from pacgui.classes.solvers.wide import wide_in_circle, wide_product_sign
+from pacgui.classes.solvers.wide import wide_in_circle, wide_product
 
 Estimate: TypeAlias = tuple[float, float, float, float]  # a vector's x and y, then a bound on the error of each
 
-ROUNDING = 2.0**-51  # four roundings, relative to a value: its own, and those of the products that it goes into
+WIDE_WORK = 350  # of an in-circle test in wide integers
+_ROUNDING = 2.0**-51  # four roundings, relative to a value: its own, and those of the products that it goes into
 _SAFETY = 1 + 2.0**-40  # error bounds are rounded too
 _FITS_64_BITS = 2.0**61
 
@@ -31,7 +32,7 @@ def vector(plane: Plane, start: int, end: int) -> Estimate:
     x0, y0, x1, y1 = plane.xy[start, 0], plane.xy[start, 1], plane.xy[end, 0], plane.xy[end, 1]
     x_error = plane.relative_error * (abs(x0) + abs(x1)) + 2 * plane.absolute_error
     y_error = plane.relative_error * (abs(y0) + abs(y1)) + 2 * plane.absolute_error
-    return x1 - x0, y1 - y0, x_error + ROUNDING * abs(x1 - x0), y_error + ROUNDING * abs(y1 - y0)
+    return x1 - x0, y1 - y0, x_error + _ROUNDING * abs(x1 - x0), y_error + _ROUNDING * abs(y1 - y0)
 
 
 @bare_kernel
@@ -82,7 +83,7 @@ def in_circle(plane: Plane, a: int, b: int, c: int, d: int) -> int:
         dot_c, cross_c = _wrapped_products(plane, c, a, c, b)
         dot_d, cross_d = _wrapped_products(plane, d, a, d, b)
         return _wrapped_sign(dot_c * cross_d - cross_c * dot_d)
-    return wide_in_circle(plane, a, b, c, d)
+    return int(np.sign(wide_in_circle(plane, a, b, c, d)[0]))
 
 
 @bare_kernel
@@ -92,7 +93,7 @@ def _small_product_sign(plane: Plane, a: int, b: int, c: int, d: int, crossed: b
         return _wrapped_sign(cross if crossed else dot)
     if a == b or c == d or (crossed and ((a == c and b == d) or (a == d and b == c))):
         return 0
-    return wide_product_sign(plane, a, b, c, d, crossed)
+    return int(np.sign(wide_product(plane, a, b, c, d, crossed)[0]))
 
 
 @bare_kernel

@@ -5,11 +5,15 @@ the base, so the last nonzero one gives the sign. All the numbers of one predica
 which has room for 53 limbs a coordinate: floats from 1e-324 to 1e50 need 50.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 
 from pacgui.classes.solvers.bare import bare_kernel, stack_table
 from pacgui.classes.solvers.plane import Plane
 from pacgui.geometry.points import Ints
+
+Leading: TypeAlias = tuple[float, int]  # a result in whole units, as value · 10^power: exact in sign, and to 15 digits
 
 _LIMB_DIGITS = 8
 _BASE = 10**_LIMB_DIGITS
@@ -19,19 +23,19 @@ _MOST_DIGITS = 17  # of a float's shortest decimal
 
 
 @bare_kernel
-def wide_product_sign(plane: Plane, a: int, b: int, c: int, d: int, crossed: bool) -> int:
-    """Return the sign of (b − a) × (d − c) if `crossed`, else of (b − a) · (d − c)."""
+def wide_product(plane: Plane, a: int, b: int, c: int, d: int, crossed: bool) -> Leading:
+    """Return (b − a) × (d − c) if `crossed`, else (b − a) · (d − c)."""
     least, width = _extent(plane, a, b, c, d)
     table = stack_table(5, 2 * width)
     _write_vector(table, 0, plane, a, b, least)
     _write_vector(table, 2, plane, c, d, least)
     _write_products(table, 4, 0, 2, width, crossed)
-    return _sign(table, 4)
+    return _leading(table, 4, 2 * least)
 
 
 @bare_kernel
-def wide_in_circle(plane: Plane, a: int, b: int, c: int, d: int) -> int:
-    """Return the sign of dot(c) · cross(d) − cross(c) · dot(d), where both products are of a − site and b − site."""
+def wide_in_circle(plane: Plane, a: int, b: int, c: int, d: int) -> Leading:
+    """Return dot(c) · cross(d) − cross(c) · dot(d), where both products are of a − site and b − site."""
     least, width = _extent(plane, a, b, c, d)
     table = stack_table(13, 4 * width)
     for i in range(2):
@@ -41,7 +45,7 @@ def wide_in_circle(plane: Plane, a: int, b: int, c: int, d: int) -> int:
         for crossed in range(2):
             _write_products(table, 8 + 2 * i + crossed, 4 * i, 4 * i + 2, width, crossed == 1)
     _write_products(table, 12, 8, 10, 2 * width, True)
-    return _sign(table, 12)
+    return _leading(table, 12, 4 * least)
 
 
 @bare_kernel
@@ -85,8 +89,11 @@ def _write_products(table: Ints, row: int, first: int, second: int, width: int, 
 
 
 @bare_kernel
-def _sign(table: Ints, row: int) -> int:
+def _leading(table: Ints, row: int, shift: int) -> Leading:
     for limb in range(table.shape[1] - 1, -1, -1):
         if table[row, limb]:
-            return 1 if table[row, limb] > 0 else -1
-    return 0
+            value = 0.0
+            for lower in range(max(limb - 2, 0), limb + 1):
+                value = value / _BASE + table[row, lower]
+            return value, shift + _LIMB_DIGITS * limb
+    return 0.0, 0

@@ -33,6 +33,7 @@ LAYOUTS = {
     "subnormal": lambda rng, count: _grid(rng, count) * 5e-324 * 7,
     "tiny beside huge": lambda rng, count: rng.choice([0, 1e-300, -3e-300, 1 / 3, 1, 2, 1e50, -5e49], (count, 2)),
     "line": lambda rng, count: rng.integers(0, 2 * count, (count, 1)) * (1, 3) / 10,
+    "three rows": lambda rng, count: np.column_stack([rng.random(count).round(5), rng.integers(0, 3, count) / 4]),
     "nearly a line": lambda rng, count: rng.random((count, 1)) * (1, 0.3),
     "ring": _ring,
     "lattice ring": _lattice_ring,

@@ -1,0 +1,39 @@
+"""Sites along one line. A half-plane holds a prefix or a suffix of them, and a disk a run."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacgui.classes.solvers.bare import bare_kernel
+from pacgui.classes.solvers.plane import Plane
+from pacgui.classes.solvers.predicates import orientation
+from pacgui.geometry.points import Ints
+
+
+@bare_kernel
+def are_in_line(plane: Plane, sites: NDArray[np.uint32], start: int, end: int) -> bool:
+    for place in range(start + 1, end - 1):
+        if orientation(plane, np.int64(sites[start]), np.int64(sites[end - 1]), np.int64(sites[place])):
+            return False
+    return True
+
+
+@bare_kernel
+def weigh_runs(weights: Ints, sites: NDArray[np.uint32], start: int, end: int, curved: bool, heaviest: Ints) -> None:
+    """Find for each site the heaviest prefix, suffix or, if `curved`, run that has the site at one end."""
+    for backward in range(2):
+        weight = 0
+        for step in range(end - start):
+            i = end - start - 1 - step if backward else step
+            weight = weights[sites[start + i]] + (max(weight, 0) if curved else weight)
+            heaviest[i] = max(heaviest[i], weight) if backward else weight
+
+
+def ends_of_best_run(weights: Ints, curved: bool) -> Ints:
+    """Return sites such that a pencil through them holds the most weight, when all sites are in line."""
+    before = np.concatenate([[0], np.cumsum(weights)])
+    if curved:
+        end = int((before - np.minimum.accumulate(before)).argmax())
+        ends = [before[:end].argmin(), end - 1]
+    else:
+        ends = [before.argmax() - 1, before.argmin()]
+    return np.unique(np.clip(ends, 0, len(weights) - 1))
