@@ -34,8 +34,8 @@ Records: TypeAlias = NDArray[Any]
 
 _LEAF_SITES = 6
 _SAMPLED_SITES = 12
-_MOST_LEVELS, _MOST_BANDS = 1024, 4
-_SITE_WORK, _BAND_WORK, _CELL_WORK = 4, 1, 250
+_MOST_LEVELS, _MOST_BANDS = 1024, 2
+_SITE_WORK, _BAND_WORK, _CELL_WORK = 5, 1, 400
 
 _CELL_NUMBERS = (
     "start",  # of its undecided sites in the lists
@@ -255,11 +255,11 @@ def _try_middle(state: _State, levels: int, budget: Budget) -> None:
 @bare_kernel
 def _push_bands(state: _State, cell: Any, size: int, budget: Budget) -> int:
     """Stack a cell for each band of the levels that may reach the weight needed, and return the size of the stack."""
-    levels = min(cell["count"] // 4 + 16, _MOST_LEVELS)
+    levels = min(cell["count"] // 3 + 20, _MOST_LEVELS)
     span = _bound_levels(state, cell, levels)
     _try_middle(state, levels, budget)
     budget.work[0] -= _CELL_WORK + _SITE_WORK * cell["count"]
-    level, width = 0, max(3 * span, levels // _MOST_BANDS + 1)
+    level, width = 0, max(10 * span, levels // _MOST_BANDS + 1)
     while level < levels:
         if state.bounds[level] < state.needed[0]:
             level += 1
