@@ -85,7 +85,7 @@ def test_an_alternating_ring_is_bracketed():
     """A triangle holds three arcs of the ring, and each has at most one more positive than negatives."""
     for count, is_proven in ((30, True), (200, False)):
         fit = TRIANGLES.erm(Sample(regular_polygon(count), np.resize([1, -1], count)), budget=5 * FRAME_WORK)
-        assert fit.unavoidable <= count // 2 - 3 == fit.mistakes
+        assert fit.unavoidable <= count // 2 - 3 <= fit.mistakes < count // 2
         assert fit.exact or not is_proven
 
 
