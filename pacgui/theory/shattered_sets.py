@@ -9,7 +9,7 @@ from pacgui.classes.base import HypothesisClass
 from pacgui.geometry.points import Box, Ints, Points
 from pacgui.theory.shattering import MOST_LISTED, Shattering
 
-_MOST_CANDIDATES = 128
+_MOST_CANDIDATES = 200
 _MOST_TESTS = 5000  # of subsets, beyond MOST_LISTED points; counting them gives every machine the same answer
 
 
@@ -39,9 +39,11 @@ def largest_shattered(shattering: Shattering) -> ShatteredSubset:
     distinct = np.unique(sites.site_of, return_index=True)[1]
     if shattering.part(distinct).shattered:
         return ShatteredSubset(np.sort(distinct), True)
-    candidates = distinct[_outermost_first(sites.points)].tolist()
-    tests_left = math.inf if len(sites) <= MOST_LISTED else _MOST_TESTS
-    is_exhaustive = len(candidates) == len(sites)
+    pool = _outermost_first(sites.points)
+    is_exhaustive, in_order = len(pool) == len(sites), np.sort(pool)
+    if (found := kind.proof().largest_shattered(sites.points[in_order])) is not None:
+        return ShatteredSubset(np.sort(distinct[in_order[found]]), is_exhaustive)
+    candidates, tests_left = distinct[pool].tolist(), math.inf if len(sites) <= MOST_LISTED else _MOST_TESTS
 
     def is_shattered(rows: list[int]) -> bool:
         nonlocal tests_left, is_exhaustive
@@ -64,7 +66,7 @@ def largest_shattered(shattering: Shattering) -> ShatteredSubset:
             for index, row in enumerate(fitting):
                 extend([*chosen, row], fitting[index + 1 :])
 
-    extend([], candidates)
+    extend([], candidates[::-1])  # the outermost points have had their turn
     return ShatteredSubset(np.array(sorted(best), dtype=np.int64), is_exhaustive or len(best) == kind.vc_dimension)
 
 
@@ -72,7 +74,7 @@ def _outermost_first(points: Points) -> Ints:
     """Return the points worth trying: the farthest in well-spread directions, which shatter best, and then others."""
     box = Box.around(points)
     x, y = ((points - box.center) / (box.width, box.height)).T
-    angles = np.arange(_MOST_CANDIDATES // 2) * math.pi * (3 - math.sqrt(5))
+    angles = np.arange(64) * math.pi * (3 - math.sqrt(5))
     farthest = [int(np.argmax(x * math.cos(angle) + y * math.sin(angle))) for angle in angles]
     others = np.linspace(0, len(points) - 1, _MOST_CANDIDATES).round().astype(np.int64).tolist()
     return np.array(list(dict.fromkeys(farthest + others))[:_MOST_CANDIDATES])

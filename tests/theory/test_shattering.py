@@ -107,6 +107,14 @@ def test_a_largest_subset_is_called_so_only_with_a_proof():
     assert not largest_shattered(shatter(HALF_PLANES, [(i, 2 * i) for i in range(500)])).is_largest
 
 
+@pytest.mark.parametrize(("side", "corners"), [(2, 4), (3, 6), (4, 8), (5, 9), (6, 10)])
+def test_the_most_corners_of_a_convex_polygon_on_a_square_lattice(side, corners):
+    convex, points = hypothesis_class("convex"), np.indices((side, side)).reshape(2, -1).T / 10
+    found = largest_shattered(shatter(convex, points))
+    assert (len(found.rows), found.is_largest) == (corners, True)
+    assert shatter(convex, points[found.rows]).shattered
+
+
 def test_a_search_can_be_stopped():
     stop = Stop()
     stop.request()

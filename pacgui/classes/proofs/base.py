@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Literal
 
-from pacgui.geometry.points import Mask, Points
+from pacgui.geometry.points import Ints, Mask, Points
 from pacgui.geometry.regions import Region
 
 
@@ -40,6 +40,10 @@ class Proof(ABC):
 
     def degeneracy(self, points: Points) -> Reason | None:
         """Name a coincidence among all of `points` that costs labelings, but only after checking it exactly."""
+        return None
+
+    def largest_shattered(self, points: Points) -> Ints | None:
+        """Return the rows of a largest shattered subset, if the class has a quicker way than trying subsets."""
         return None
 
 

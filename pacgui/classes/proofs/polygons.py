@@ -1,6 +1,7 @@
 """Triangles, convex sets and the memorizer."""
 
 import math
+from fractions import Fraction
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from pacgui.classes.proofs.base import Figure, FiniteProof, Proof, Reason
 from pacgui.classes.proofs.figures import decimals, enclosed, hull, hull_corners, ring, turn
 from pacgui.geometry.exact import ExactPoint
-from pacgui.geometry.points import Mask, Points
+from pacgui.geometry.points import Ints, Mask, Points
 from pacgui.geometry.regions import Polygon
 
 
@@ -18,6 +19,20 @@ def _passes_through(a: ExactPoint, b: ExactPoint, region: Polygon) -> bool:
         return True
     sides = pairwise((*region.corners, region.corners[0]))
     return any(turn(a, b, c) * turn(a, b, d) < 0 and turn(c, d, a) * turn(c, d, b) < 0 for c, d in sides)
+
+
+def _edges_by_direction(points: Points) -> list[tuple[int, int]]:
+    """Return every directed edge, counterclockwise from straight down. Of two in line, the one ahead comes first."""
+    exact = decimals(points)
+
+    def steepness(edge: tuple[int, int]) -> tuple[float, Fraction]:
+        (x0, y0), (x1, y1) = exact[edge[0]], exact[edge[1]]
+        rise = (y1 - y0) / (x1 - x0 + abs(y1 - y0))
+        return float(rise), rise  # rounding keeps order, so few fractions are compared
+
+    slopes = {edge: steepness(edge) for edge in combinations(range(len(points)), 2)}
+    rightward = sorted(reversed(slopes), key=slopes.__getitem__)
+    return rightward + [(end, start) for start, end in sorted(slopes, key=slopes.__getitem__)]
 
 
 class TriangleProof(FiniteProof):
@@ -66,6 +81,22 @@ class ConvexProof(Proof):
         return Reason(
             f"One of these {len(points)} points lies in the hull of the others.", (Figure(hull(points), "ink"),)
         )
+
+    def largest_shattered(self, points: Points) -> Ints:
+        """Shattered sets are the corners of convex polygons, which are the closed paths whose edges keep turning left.
+
+        So relax the edges in order of direction: for every starting corner at once, then again to trace the best one.
+        """
+        edges = _edges_by_direction(points)
+        longest = np.where(np.eye(len(points)), 0, -np.inf)  # [end, start]
+        for tail, head in edges:
+            np.maximum(longest[head], longest[tail] + 1, out=longest[head])
+        start = int(longest.diagonal().argmax())
+        paths = {start: [start]}
+        for tail, head in edges:
+            if tail in paths and len(paths[tail]) >= len(paths.get(head, ())):
+                paths[head] = [*paths[tail], head]
+        return np.unique(paths[start])
 
 
 class MemorizerProof(Proof):
