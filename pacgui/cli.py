@@ -1,6 +1,7 @@
 """The `pacgui` command. Nothing heavy is imported until the arguments are known to need it."""
 
 import argparse
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -138,10 +139,14 @@ def _report(saved: "SavedScene") -> None:
 
 
 def _figure(saved: "SavedScene", arguments: argparse.Namespace) -> None:
-    try:
-        from pacgui.ui.files.headless import draw_figure
-    except ImportError as error:
-        raise OSError(f"Qt cannot be loaded: {error}") from None
+    from pacgui.ui.preflight import obstacle
+
+    if sys.platform == "linux":  # elsewhere there is always a display, and the offscreen platform has no fonts
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    if (reason := obstacle()) is not None:
+        raise OSError(reason)
+    from pacgui.ui.files.headless import draw_figure
+
     figure = draw_figure(saved, arguments.panel, arguments.output.suffix, arguments.size, arguments.dark)
     write_atomically(arguments.output, figure)
 

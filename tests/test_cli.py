@@ -49,6 +49,12 @@ def test_a_report_needs_no_qt():
     numbers = json.loads(result.stdout)
     assert [numbers[key] for key in ("points", "mistakes", "exact", "vc_dimension")] == [4, 1, True, 3]
     assert numbers["shattering"] == {"points": 4, "shattered": False, "labelings": 14}
+    assert numbers["hypothesis_space"]["labelings_by_mistakes"] == [0, 4, 6, 4, 0]
+
+
+def test_the_consistent_hypotheses_of_a_finite_class_are_counted(capsys):
+    Path("line.csv").write_text("0.25,-1\n0.55,1\n")
+    assert report(capsys, "line.csv", "--class", "grid-threshold")["hypothesis_space"]["consistent_hypotheses"] == 3
 
 
 def test_infinite_vc_dimension_is_valid_json(capsys):

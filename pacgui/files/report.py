@@ -6,8 +6,11 @@ from typing import TypeAlias
 
 from pacgui.classes.base import Fit
 from pacgui.experiments.guarantees import guarantees
+from pacgui.geometry.points import Box
 from pacgui.scene import Scene
+from pacgui.theory.census import take_census
 from pacgui.theory.shattering import shatter
+from pacgui.work import Stop
 from pacgui.worlds.optimum import least_risk, split_risk
 from pacgui.worlds.risk import settled, true_risk
 
@@ -28,6 +31,20 @@ def _shattering(scene: Scene, selection: Sequence[int]) -> Section:
         "points": len(result),
         "shattered": result.shattered,
         "labelings": count if count is not None and count <= _LARGEST_COUNT else None,
+    }
+
+
+def _hypothesis_space(scene: Scene, fit: Fit) -> Section:
+    family, sample = scene.hypothesis_class, scene.sample
+    consistent = 0 if fit.unavoidable else None if sample else family.size
+    if family.size is not None and sample and not fit.mistakes:
+        consensus = family.space(Box.around(sample.points)).consensus(sample, Stop())
+        consistent = consensus.count if consensus else None
+    is_listable = len(sample) <= family.solver.listing_limit
+    return {
+        "version_space_empty": fit.mistakes > 0 if fit.unavoidable or not fit.mistakes else None,
+        "consistent_hypotheses": consistent,
+        "labelings_by_mistakes": take_census(family, sample, Stop()).counts if is_listable else None,
     }
 
 
@@ -86,6 +103,7 @@ def report(scene: Scene, selection: Sequence[int] = ()) -> Section:
         "empirical_risk": fit.empirical_risk if scene.sample else None,
         "epsilon": scene.epsilon,
         "delta": scene.delta,
+        "hypothesis_space": _hypothesis_space(scene, fit),
         "shattering": _shattering(scene, selection),
         "bounds": _bounds(scene, fit),
         "world": _world(scene, fit),

@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QRegion
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import (
-    QAbstractSlider,
     QAbstractSpinBox,
     QCheckBox,
     QComboBox,
     QLineEdit,
     QPushButton,
     QRadioButton,
+    QScrollBar,
+    QSlider,
     QTabBar,
     QToolButton,
     QWidget,
@@ -27,7 +28,7 @@ from pacgui.ui.theme import theme
 
 FORMATS = {".svg": "SVG", ".pdf": "PDF", ".png": "PNG"}
 PNG_SCALE = 3
-_CONTROLS = QPushButton | QToolButton | QCheckBox | QRadioButton | QAbstractSlider | QTabBar
+_CONTROLS = QPushButton | QToolButton | QCheckBox | QRadioButton | QScrollBar | QTabBar
 
 
 def _parts(widget: QWidget, root: QWidget, frame: QRect) -> Iterator[tuple[QWidget, QPoint, QRect]]:
@@ -70,15 +71,27 @@ def _without_sprites(root: QWidget) -> Iterator[None]:
             view.setCacheMode(cache)
 
 
+def _paint_slider(painter: QPainter, slider: QSlider, place: QRectF) -> None:
+    track, middle = place.adjusted(6, 0, -6, 0), place.center().y()
+    share = (slider.value() - slider.minimum()) / max(slider.maximum() - slider.minimum(), 1)
+    painter.setPen(theme().pen(theme().faint, 3))
+    painter.drawLine(QPointF(track.left(), middle), QPointF(track.right(), middle))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme().accent))
+    painter.drawEllipse(QPointF(track.left() + share * track.width(), middle), 4, 4)
+
+
 def _paint(root: QWidget, device: QPaintDevice, scale: float = 1.0) -> None:
     with QPainter(device) as target, _without_sprites(root):
         target.scale(scale, scale)
         target.fillRect(root.rect(), QColor(theme().paper))
         flattener = Flattener(target, root)
-        with QPainter(flattener) as painter:
-            for widget, corner, frame in _parts(root, root, root.rect()):
+        for widget, corner, frame in _parts(root, root, root.rect()):
+            with QPainter(flattener) as painter:  # a fresh one, since a widget starts with its pen and brush
                 flattener.engine.limit_to(QRectF(frame))
-                if (value := _value_of(widget)) is None:
+                if isinstance(widget, QSlider):
+                    _paint_slider(painter, widget, QRectF(QRect(corner, widget.size())))
+                elif (value := _value_of(widget)) is None:
                     QWidget.render(widget, painter, corner, QRegion(), QWidget.RenderFlag(0))
                 else:
                     painter.setPen(QColor(theme().ink))

@@ -8,7 +8,10 @@ from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
+    QBrush,
+    QFont,
     QFontInfo,
+    QFontMetricsF,
     QImage,
     QPaintDevice,
     QPaintEngine,
@@ -65,7 +68,10 @@ class _Engine(QPaintEngine):
             target.setClipPath(clip)
             self._clip = clip
         pen, brush = QPen(source.pen()), source.brush()
+        if pen.brush().style() == Qt.BrushStyle.NoBrush:  # invisible on screen, but black in SVG and PDF
+            pen.setStyle(Qt.PenStyle.NoPen)
         if not flat:
+            brush = QBrush(Qt.GlobalColor.black)  # a PDF would give an image the opacity of the last fill
             target.setTransform(self._matrix, combine=True)
         elif pen.isCosmetic():
             pen.setWidthF(pen.widthF() or 1.0)
@@ -98,9 +104,17 @@ class _Engine(QPaintEngine):
     def drawTextItem(self, position: Any, item: QTextItem) -> None:
         target = self._prepared()
         font = item.font()
+        font.setResolveMask(QFont.ResolveProperties.AllPropertiesResolved.value)  # or rich text loses its size
         font.setFamily(QFontInfo(font).family())  # an alias such as "Sans Serif" means nothing to other programs
+        font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+        # Hinting makes text on screen a little wider or narrower than its outlines, and the layout rests on that.
+        natural = QFontMetricsF(font).horizontalAdvance(item.text())
+        before = target.transform()
         target.setFont(font)
-        target.drawText(position, item.text())
+        target.translate(position)
+        target.scale(item.width() / natural if natural and item.width() else 1.0, 1.0)
+        target.drawText(QPointF(), item.text())
+        target.setTransform(before)
 
     def drawPixmap(self, place: Any, pixmap: Any, part: Any) -> None:
         self.drawImage(place, pixmap.toImage(), part)

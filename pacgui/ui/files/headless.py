@@ -1,11 +1,9 @@
 """Drawing a figure with the real window's code, but with no window on screen."""
 
-import os
 import sys
-from typing import cast
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QApplication, QLayout, QWidget
+from PySide6.QtCore import QSize, Qt, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication, QWidget
 
 from pacgui.files.scene_file import SavedScene
 from pacgui.ui.files.figures import figure_bytes
@@ -24,16 +22,14 @@ def _revealed(window: MainWindow, name: str) -> QWidget:
 
 def draw_figure(saved: SavedScene, panel: str, suffix: str, size: tuple[int, int] | None, dark: bool) -> bytes:
     """Return the figure of a panel or of "canvas". It does not depend on the user's theme or layout."""
-    if sys.platform == "linux":  # elsewhere there is always a display, and the offscreen platform has no fonts
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
     application = QApplication.instance() or QApplication(["pacgui"])
     failures: list[BaseException] = []
     usual_hook, sys.excepthook = sys.excepthook, lambda _kind, error, _trace: failures.append(error)
+    usual_handler = qInstallMessageHandler(lambda *_: None)  # the offscreen platform grumbles about size hints
     window = MainWindow(saved.scene)
     try:
         apply_theme(DARK if dark else LIGHT)
         window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        cast(QLayout, window.layout()).setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         window.files.start(saved, "")
         widget = _revealed(window, panel)
         widget.setFixedSize(wanted := QSize(*(size or (_CANVAS_SIZE if panel == "canvas" else _PANEL_SIZE))))
@@ -46,6 +42,7 @@ def draw_figure(saved: SavedScene, panel: str, suffix: str, size: tuple[int, int
         window.deleteLater()
         application.processEvents()
         sys.excepthook = usual_hook
+        qInstallMessageHandler(usual_handler)
     if failures:  # Qt swallows errors in its callbacks, which would leave a blank or stale figure
         raise failures[0]
     return data
