@@ -84,17 +84,19 @@ class _Sheet(pg.GraphicsWidget):
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(theme().font(0.92))
-        for key, corner in self._plot.legend_places:
-            _paint_key(painter, key, corner)
         view = self._plot.view
-        painter.setClipRect(view.rect, Qt.ClipOperation.IntersectClip)
         for layer in self._plot.layers:
             painter.save()
+            painter.setClipRect(view.rect, Qt.ClipOperation.IntersectClip)
             try:
                 layer.paint(painter, view)
             except Exception as error:  # reported, so that one faulty layer does not blank the others
                 sys.excepthook(type(error), error, error.__traceback__)
             painter.restore()
+        for key, place in self._plot.legend_places:
+            if place.intersects(view.rect):
+                painter.fillRect(place, tint(theme().paper, 0.85))
+            _paint_key(painter, key, place.topLeft())
 
 
 def _paint_key(painter: QPainter, key: Key, corner: QPointF) -> None:
@@ -118,11 +120,13 @@ def _paint_key(painter: QPainter, key: Key, corner: QPointF) -> None:
 class Plot(pg.PlotWidget):
     """A pyqtgraph plot that follows the theme and ignores the mouse unless a subclass handles it."""
 
+    legend_takes_room = True  # if not, the legend's rows after the first lie over the plot
+
     def __init__(self, description: str, x_label: str = "", y_label: str = "", parent: QWidget | None = None) -> None:
         axes = {side: _Axis(side) for side in ("left", "bottom")}
         super().__init__(parent, axisItems=axes, enableMenu=False)
         self.layers: list[Layer] = []
-        self.legend_places: list[tuple[Key, QPointF]] = []
+        self.legend_places: list[tuple[Key, QRectF]] = []
         self._keys: Sequence[Key] = ()
         self._laid_out: object = None
         self._labels = x_label, y_label
@@ -193,6 +197,7 @@ class Plot(pg.PlotWidget):
             length = metrics.horizontalAdvance(key.text) + 24 * scale
             if x + length > width and self.legend_places:
                 x, y = 2.0, y + 18 * scale
-            self.legend_places.append((key, QPointF(x, y)))
+            self.legend_places.append((key, QRectF(x, y, length + 10 * scale, 18 * scale)))
             x += length + 10 * scale
-        self.plotItem.layout.setContentsMargins(1, y + 22 * scale if keys else 7 * scale, 8 * scale, 1)
+        top = 22 * scale + (y if self.legend_takes_room else 0) if keys else 7 * scale
+        self.plotItem.layout.setContentsMargins(1, top, 8 * scale, 1)

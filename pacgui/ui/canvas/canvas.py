@@ -38,6 +38,7 @@ class _Pinch(QObject):
 
 class Canvas(Plot):
     hovered = Signal(str)  # the coordinates under the pointer, or nothing
+    legend_takes_room = False  # a key that comes and goes must not move the points under the pointer
 
     def __init__(self, document: Document) -> None:
         super().__init__("Canvas")
@@ -88,6 +89,11 @@ class Canvas(Plot):
         self._sample_layer.preview = preview
         self._fit_layer.is_shown = preview is None and self._sample_layer.rings_mistakes
         self.redraw()
+
+    @property
+    def is_previewing(self) -> bool:
+        """Whether other labels stand in for the sample's, so that what depends on those should not be drawn."""
+        return self._sample_layer.preview is not None
 
     def show_fit(self, is_shown: bool) -> None:
         self._sample_layer.rings_mistakes = is_shown

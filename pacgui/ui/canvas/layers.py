@@ -116,7 +116,7 @@ class SampleLayer(_DocumentLayer):
     def legend(self) -> list[Key]:
         colors = theme()
         keys = [Key("positive", colors.positive, "plus"), Key("negative", colors.negative, "minus")]
-        return [*keys, Key("mistake", colors.mistake, "ring")] if self.rings_mistakes else keys
+        return [*keys, Key("mistake", colors.mistake, "ring")] if self.rings_mistakes and self.preview is None else keys
 
     def _mistakes(self) -> Ints:
         fit = self.document.fitting.fit
