@@ -32,9 +32,6 @@ class Risk:
     def exact(self) -> bool:
         return not self.error
 
-    def exceeds(self, epsilon: float) -> bool:
-        return self.value > epsilon
-
 
 def settled(values: ArrayLike) -> Floats:
     """Round away the float error in risks, or in differences of risks."""

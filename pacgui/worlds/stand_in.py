@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pacgui.geometry.points import Floats, Mask, Points
+from pacgui.geometry.points import Floats, Points
 from pacgui.worlds.bayes import log_odds
 from pacgui.worlds.distributions import Mixture
 from pacgui.worlds.meters import AtomMeter, meter_of
@@ -20,10 +20,6 @@ class StandIn(NamedTuple):
     points: Points
     weights: Floats
     base: float
-
-    def risks(self, inside: Mask) -> Floats:
-        """Return the approximate risk for each row of `inside`, which has a column for each point."""
-        return np.asarray(np.clip(self.base - inside @ self.weights, 0.0, 1.0))
 
 
 @lru_cache(maxsize=8)

@@ -112,6 +112,32 @@ def test_dragging_the_target_voids_the_draw(window):
     assert window.world.picker.currentIndex() == -1
 
 
+def test_a_guess_on_top_of_the_target_is_dragged_first(window):
+    load(window, replace(GAME, guess=GAME.world.target.hypothesis))
+    drag(window, (0.75, 0.75), (0.9, 0.6))
+    assert window.document.scene.world == GAME.world
+    assert window.document.scene.guess.right == pytest.approx(0.9, abs=0.01)
+
+
+def test_a_handle_can_be_grabbed_in_a_crowd(window):
+    load(window, replace(GAME, world=PRESETS["two-clouds"].world).drawn(3000))
+    drag(window, (0.64, 0.62), (0.7, 0.7))
+    assert window.document.history.undoText() == "Move component"
+
+
+def test_the_error_region_is_shown_only_with_its_fit(window):
+    def legend():
+        return [key.text for key, _ in window.canvas.legend_places]
+
+    load(window, GAME)
+    for switch in ("Show the ERM fit", "Show the error region"):
+        assert "error region" in legend()
+        action(window, switch).trigger()
+        assert "error region" not in legend()
+        assert "target" in legend()
+        action(window, switch).trigger()
+
+
 def test_dragging_components(window):
     load(window, pacgui.Scene(world=PRESETS["two-clouds"].world))
     drag(window, (0.64, 0.62), (0.7, 0.7))
@@ -142,7 +168,7 @@ def test_a_hidden_world_looks_the_same_whatever_it_is(window):
         action(window, "Hide world").trigger()
         window.canvas.camera.frame(GAME.sample.points)
         window.settle()
-        pictures.append(window.canvas_card.grab().toImage())
+        pictures.append(window.centralWidget().grab().toImage())
         assert window.world.readout.bar.accessibleDescription() == ""
         assert not action(window, "Edit world").isEnabled()
     assert pictures[0] == pictures[1]

@@ -80,7 +80,7 @@ def test_neither_neighbor_on_the_grid_is_bad(offset):
         world = labeled_by(law, Intervals((target,)))
         neighbors = [Intervals((below,)), Intervals((above,))]
         assert true_risks(world, neighbors).tolist() == [0.01, 0.01]
-        assert not any(true_risk(world, neighbor).exceeds(0.01) for neighbor in neighbors)
+        assert [true_risk(world, neighbor).value for neighbor in neighbors] == [0.01, 0.01]
 
 
 def test_ties_in_a_class_among_atoms_and_in_differences():
@@ -125,4 +125,4 @@ def test_listing_refuses_infinite_and_huge_classes_and_can_be_stopped():
 def test_the_stand_in_gives_nearly_the_true_risks(name):
     stand = stand_in(WORLDS[name])
     inside = np.array([hypothesis.contains(stand.points) for hypothesis in HYPOTHESES])
-    assert stand.risks(inside) == pytest.approx(true_risks(WORLDS[name], HYPOTHESES), abs=0.015)
+    assert stand.base - inside @ stand.weights == pytest.approx(true_risks(WORLDS[name], HYPOTHESES), abs=0.015)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def install(window: "MainWindow") -> WorldStrip:
     commands = Commands(window)
     window.canvas.add_layer(DistributionLayer(window.document))
-    window.canvas.add_layer(TruthLayer(window.document, commands.show_errors))
+    window.canvas.add_layer(TruthLayer(window.canvas, commands.show_errors))
     window.canvas.add_layer(ComponentHandles(window.canvas))
     window.canvas.add_layer(target_handles(window.canvas))
     strip = WorldStrip(commands)

@@ -19,7 +19,6 @@ from pacgui.ui.theme import theme
 from pacgui.ui.world.layers import bell, label_color
 from pacgui.worlds import Gaussian, Mixture, Target, World
 
-_ABOVE_THE_POINTS = 80
 _REACH = 9  # pixels
 _MEAN, _ACROSS = 0, 1  # the third grip stretches upward
 
@@ -39,7 +38,7 @@ def target_handles(canvas: Canvas) -> HandleLayer:
         canvas.document.edit("Move target", scene.with_world(moved), gesture=gesture)
 
     layer = HandleLayer(canvas, held, move_target, "truth", fill=0, style=Qt.PenStyle.NoPen)  # TruthLayer outlines it
-    layer.depth = _ABOVE_THE_POINTS
+    layer.depth -= 1  # where the two coincide, a drag moves the user's guess and not the world
     return layer
 
 
@@ -56,7 +55,7 @@ def _grips(world: World, component: Gaussian, view: View) -> Points:
 
 
 class ComponentHandles(Layer):
-    depth = _ABOVE_THE_POINTS
+    depth = 80
 
     def __init__(self, canvas: Canvas) -> None:
         self._canvas = canvas

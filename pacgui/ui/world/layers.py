@@ -10,6 +10,8 @@ from PySide6.QtGui import QAction, QPainter
 from pacgui.geometry.outlines import Outline, convex_outline
 from pacgui.geometry.points import Box, Floats, Mask, Points
 from pacgui.geometry.regions import Intervals
+from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.canvas.layers import FitLayer
 from pacgui.ui.document import Document
 from pacgui.ui.drawing import View, paint_outline, paint_symbols
 from pacgui.ui.plot import Key, Layer
@@ -113,12 +115,13 @@ def _best_outline(world: World, box: Box, on_line: bool) -> Outline | None:
 class TruthLayer(Layer):
     depth = 45
 
-    def __init__(self, document: Document, show_errors: QAction) -> None:
-        self._document, self._show_errors = document, show_errors
+    def __init__(self, canvas: Canvas, show_errors: QAction) -> None:
+        self._document, self._show_errors = canvas.document, show_errors
+        self._fit_layer = next(layer for layer in canvas.layers if isinstance(layer, FitLayer))
 
     @property
     def _shows_errors(self) -> bool:
-        return self._show_errors.isChecked() and len(self._document.scene.sample) > 0
+        return self._show_errors.isChecked() and self._fit_layer.is_shown and len(self._document.scene.sample) > 0
 
     def paint(self, painter: QPainter, view: View) -> None:
         world, fit = self._document.scene.visible_world, self._document.fitting.fit
