@@ -70,7 +70,7 @@ class Space:
     `parameters`, `member` and `spans` for a landscape; and `consensus` for an exact version space.
     """
 
-    noun: ClassVar[str] = "hypothesis"
+    noun = "hypothesis"
     why_no_axes: ClassVar[str] = "This class lists no parameters."
     snaps_to_points: ClassVar[bool] = False
     has_cloud: ClassVar[bool] = False  # its three axes are shown at once; give `wires`

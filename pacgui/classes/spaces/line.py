@@ -81,7 +81,7 @@ class IntervalsSpace(LineSpace):
 
     def __init__(self, frame: Box, k: int) -> None:
         super().__init__(frame)
-        self.k = k
+        self.k, self.noun = k, "interval" if k == 1 else "union of intervals"
         self.axes = tuple(self.x_axis(_numbered(end, i, k)) for i in range(k) for end in ("left end a", "right end b"))
 
     def allows(self, changes: int, starts_inside: bool) -> bool:

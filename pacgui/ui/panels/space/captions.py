@@ -18,16 +18,15 @@ def headline(picture: Picture) -> str:
     if not len(request.sample):
         return NO_POINTS
     if sheet is None:
-        subject = "Labelings by their mistakes"
-    elif isinstance(picture, CloudPicture):
-        subject = f"Each dot is a {sheet.plane.space.noun}"
-    elif sheet.plane.is_slice:
-        subject = f"A slice of the {request.hypothesis_class.title.lower()}"
-    elif request.hypothesis_class.size is not None:
-        subject = f"All {counted(request.hypothesis_class.size, sheet.plane.space.noun)}"
-    else:
-        subject = f"{'Risk of each' if sheet.plane.is_curve else 'Each spot is a'} {sheet.plane.space.noun}"
-    return f"{subject}; {_fitter(request.fit)} gets {request.fit.mistakes:,} wrong."
+        return "Labelings, by their number of mistakes."
+    noun = sheet.plane.space.noun
+    if isinstance(picture, CloudPicture):
+        return f"Each dot is one {noun}, colored by its risk."
+    if sheet.plane.is_slice:
+        return "A slice of the class" + ("." if picture.survey.fit_place is None else ", through the ERM fit.")
+    if (size := request.hypothesis_class.size) is not None:
+        return f"All {counted(size, noun)}, colored by risk."
+    return f"Every {noun} and its risk." if sheet.plane.is_curve else f"Each spot is one {noun}."
 
 
 def _fitter(fit: Fit) -> str:
@@ -73,14 +72,16 @@ def note(picture: Picture, has_guess: bool, version_space: str) -> str:
         wall = "Hatched: wrong on the selected point."
         parts.append(wall if is_hatched else "Across a colored boundary, a selected point changes label.")
     elif len(parts) < 2:
-        parts.append(_hint(isinstance(picture, CloudPicture), has_guess))
+        parts.append(_hint(picture, has_guess))
     return " ".join(parts)
 
 
-def _hint(is_cloud: bool, has_guess: bool) -> str:
+def _hint(picture: Picture, has_guess: bool) -> str:
     if has_guess:
         return "Drag yours here, or by its handles on the canvas."
-    if is_cloud:
+    if len(picture.survey.request.sample) and not picture.survey.request.fit.mistakes:
+        return "Show > Version space shades where the consistent ones agree."
+    if isinstance(picture, CloudPicture):
         return "Drag to turn it. Point at a dot to see it on the canvas; click to make it yours."
     return "Point to see a hypothesis on the canvas; click to make it yours."
 
@@ -97,7 +98,8 @@ def agreement(found: VersionSpace | None, fit: Fit) -> str:
         return "No consistent hypothesis has been found." if fit.mistakes else "With no points, all are consistent."
     consensus = found.consensus
     if not consensus.exact:
-        return f"Sampled from {counted(len(consensus.core), 'consistent hypothesis', 'consistent hypotheses')}; others may disagree more widely."
+        some = counted(len(consensus.core), "consistent hypothesis", "consistent hypotheses")
+        return f"Sampled: {some}. Others may disagree more widely."
     lead = "The shading of the version space is exact."
     if consensus.count is not None:
         lead = f"{counted(consensus.count, 'hypothesis is', 'hypotheses are')} consistent."

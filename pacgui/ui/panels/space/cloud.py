@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from pacgui.geometry.points import Floats, Mask, Points
 from pacgui.theory.landscape import Cloud
+from pacgui.ui.canvas.rulers import round_step
 from pacgui.ui.drawing import View, paint_symbols
 from pacgui.ui.panels.space.pictures import SNAP, Picture, score_table
 from pacgui.ui.panels.space.shading import Shading
@@ -29,8 +30,8 @@ _CORNERS = np.array(list(product((0.0, 1.0), repeat=3)))
 class Turn:
     """Where the viewer stands, in radians."""
 
-    around: float = 0.5
-    above: float = 0.36
+    around: float = 0.62
+    above: float = 0.33
 
     def by(self, pixels: QPointF) -> "Turn":
         return Turn(self.around + pixels.x() / 110, min(max(self.above + pixels.y() / 110, 0.0), math.pi / 2))
@@ -77,7 +78,7 @@ class CloudPicture(Picture):
         for shade in range(_SHADES, -1, -1):
             color = self.shading.color((shade / _SHADES) ** 2 * self.shading.top)
             rank = worse[min(shade + 1, _SHADES)] * (shade < _SHADES)
-            radius = round(4 * size * (1.3 + 2.5 * rank**4)) / 4
+            radius = round(4 * size * (1.25 + 2.5 * rank**6)) / 4
             paint_symbols(painter, pixels[(shades == shade) & ~is_best], "dot", color, radius)
         for index, point in enumerate(self.survey.request.selected.points):
             painter.strokePath(self._wires(point, view), colors.pen(self.point_color(index), 1))
@@ -118,20 +119,26 @@ class CloudPicture(Picture):
     def _name_edge(self, painter: QPainter, view: View, index: int, ends: Points) -> None:
         axis, line = self.cloud.space.axes[index], QLineF(*ends.ravel())
         painter.drawLine(line)
-        words = [number(axis.low, 2), axis.name, number(axis.high, 2)]
-        is_reversed = index < 2 and line.dx() < 0
-        length, height, measure = line.length(), 15 * theme().scale, painter.fontMetrics().horizontalAdvance
+        is_reversed, length, height = index < 2 and line.dx() < 0, line.length(), 15 * theme().scale
+        measure = painter.fontMetrics().horizontalAdvance
         if length < measure(axis.name):
             return
+        step = round_step(axis.length / 6)
+        ticks = step * math.ceil(axis.low / step), step * math.floor(axis.high / step)
+        words = [(axis.name, 0.0)]
+        for tick in ticks:
+            text, offset = (
+                number(tick, 6),
+                ((tick - axis.low) / axis.length - 0.5) * length * (-1 if is_reversed else 1),
+            )
+            if 2 * abs(offset) > measure(axis.name) + measure(text) + 10 and measure(text) < 3 * height:
+                words.append((text, offset))
         painter.save()
         painter.translate(line.center())
         painter.rotate(180 * is_reversed - line.angle())
-        place = QRectF(3 - length / 2, -height if index == 2 else 1, length - 6, height)
-        painter.drawText(place, Qt.AlignmentFlag.AlignCenter, axis.name)
-        if measure(axis.name) + 2 * max(measure(words[0]), measure(words[2])) + 16 < length:
-            first, _, last = words[::-1] if is_reversed else words
-            painter.drawText(place, Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter, first)
-            painter.drawText(place, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, last)
+        for text, offset in words:
+            place = QRectF(offset - 100, -height - 1 if index == 2 else 1, 200, height)
+            painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
         painter.restore()
 
     def pixel(self, place: Floats, view: View) -> tuple[QPointF, bool]:

@@ -35,14 +35,14 @@ class _PictureLayer(Layer):
             picture.paint(painter, view)
         painter.restore()
         painter.setClipping(False)  # a marker on the edge stays whole
-        for place, color, corner_radius in ((picture.survey.fit_place, colors.fit, 9), (plot.guess, colors.guess, 2)):
-            if place is not None:
-                _paint_marker(painter, *picture.pixel(place, view), color, corner_radius)
+        if picture.survey.fit_place is not None:
+            _paint_fit(painter, *picture.pixel(picture.survey.fit_place, view))
+        if plot.guess is not None:
+            _paint_guess(painter, *picture.pixel(plot.guess, view))
         if plot.pointed is not None:
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            for pen in (colors.pen(colors.paper, 3.5), colors.pen(colors.ink, 1.5)):
-                painter.setPen(pen)
-                painter.drawEllipse(picture.pixel(plot.pointed, view)[0], 6 * colors.scale, 6 * colors.scale)
+            painter.setPen(colors.pen(colors.paper, 1.5))
+            painter.setBrush(QColor(colors.ink))
+            painter.drawEllipse(picture.pixel(plot.pointed, view)[0], 4.5 * colors.scale, 4.5 * colors.scale)
 
     def _pixmap(self, picture: Picture, view: View, density: float) -> QPixmap:
         key = picture, view, density, theme()
@@ -60,14 +60,27 @@ class _PictureLayer(Layer):
         return self._kept[1]
 
 
-def _paint_marker(painter: QPainter, pixel: QPointF, is_there: bool, color: str, corner_radius: float) -> None:
-    """A hollow marker stands for a hypothesis that lies outside the picture."""
+def _paint_fit(painter: QPainter, pixel: QPointF, is_there: bool) -> None:
+    """A ring leaves a thin set of minimizers in sight. It is empty when the fit lies beyond the edge."""
     colors = theme()
-    for half, fill in ((8.5, colors.ink), (7.5, colors.paper), (5.5, color), (3, colors.paper))[: 4 - is_there]:
-        side, radius = 2 * half * colors.scale, corner_radius * colors.scale
-        painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for pen in (colors.pen(colors.paper, 4.5), colors.pen(colors.ink, 2)):
+        painter.setPen(pen)
+        painter.drawEllipse(pixel, 8 * colors.scale, 8 * colors.scale)
+    if is_there:
+        painter.setPen(colors.pen(colors.paper, 1))
+        painter.setBrush(QColor(colors.fit))
+        painter.drawEllipse(pixel, 3.5 * colors.scale, 3.5 * colors.scale)
+
+
+def _paint_guess(painter: QPainter, pixel: QPointF, is_there: bool) -> None:
+    """It is hollow when it lies beyond the edge or off the slice."""
+    colors = theme()
+    painter.setPen(Qt.PenStyle.NoPen)
+    for half, fill in ((8, colors.paper), (6, colors.guess), (3.5, colors.paper))[: 3 - is_there]:
+        side = 2 * half * colors.scale
         painter.setBrush(QColor(fill))
-        painter.drawRoundedRect(QRectF(pixel.x() - side / 2, pixel.y() - side / 2, side, side), radius, radius)
+        painter.drawRoundedRect(QRectF(pixel.x() - side / 2, pixel.y() - side / 2, side, side), 2, 2)
 
 
 class LandscapePlot(Plot):
@@ -100,7 +113,7 @@ class LandscapePlot(Plot):
 
     def mark_guess(self, place: Floats | None) -> None:
         self.guess, colors = place, theme()
-        keys = [] if self.picture is None else [Key("ERM fit", colors.fit, "dot"), *self.picture.keys()]
+        keys = [] if self.picture is None else [Key("ERM fit", colors.ink, "ring"), *self.picture.keys()]
         self.set_legend(keys + [Key("yours", colors.guess, "dot")] * (place is not None))
 
     def point_at(self, place: Floats | None) -> None:

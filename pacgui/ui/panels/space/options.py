@@ -40,8 +40,16 @@ class Options(QToolButton):
     def _space(self) -> Space:
         return self._document.scene.hypothesis_class.space(UNIT_BOX).pictured
 
-    def choose(self, name: str, value: object) -> None:
-        setattr(self, name, value)
+    def show_version_space(self, is_shown: bool) -> None:
+        self.shows_version_space = is_shown
+        self.changed.emit()
+
+    def prefer_slice(self, is_preferred: bool) -> None:
+        self.prefers_slice = is_preferred
+        self.changed.emit()
+
+    def color_by(self, measure: Measure) -> None:
+        self._measure = measure
         self.changed.emit()
 
     def _fill(self) -> None:
@@ -50,11 +58,11 @@ class Options(QToolButton):
             child.deleteLater()
         menu.clear()
         shows = self.shows_version_space
-        _tick(menu, "&Version space on the canvas", shows, partial(self.choose, "shows_version_space", not shows))
+        _tick(menu, "&Version space on the canvas", shows, partial(self.show_version_space, not shows))
         _tick(menu, "&Your own hypothesis", scene.guess is not None, self.guess_toggled.emit)
         if space.has_cloud:
             is_flat = self.prefers_slice
-            _tick(menu, "&Slice in place of the cloud", is_flat, partial(self.choose, "prefers_slice", not is_flat))
+            _tick(menu, "&Slice in place of the cloud", is_flat, partial(self.prefer_slice, not is_flat))
         if len(space.axes) > 2:
             chosen = self.axes or space.slice_axes
             for side, title in enumerate(("Slice: &across", "Slice: &upward")):
@@ -66,7 +74,7 @@ class Options(QToolButton):
             for measure in Measure:
                 needs_world = measure is not Measure.EMPIRICAL and scene.visible_world is None
                 text = f"Color by {measure.value}" + " (needs a visible world)" * needs_world
-                _tick(menu, text, measure is self.measure, partial(self.choose, "_measure", measure), not needs_world)
+                _tick(menu, text, measure is self.measure, partial(self.color_by, measure), not needs_world)
 
     def _choose_axis(self, chosen: tuple[int, int], side: int, index: int) -> None:
         other = chosen[side] if chosen[1 - side] == index else chosen[1 - side]

@@ -163,7 +163,7 @@ class SpacePanel(Panel):
         survey, cloud, flat = self.survey, None, None
         if survey is not None:
             measure = Measure.EMPIRICAL if survey.request.world is None else self.options.measure
-            shading = Shading.of(measure, len(survey.request.sample))
+            shading = Shading.of(measure, survey.request.sample)
             self.color_key.show_shading(shading)
             if survey.cloud is not None and not self.options.prefers_slice:
                 cloud = CloudPicture(survey, shading, survey.cloud, self.cloud.turn)
@@ -177,7 +177,7 @@ class SpacePanel(Panel):
 
     def _write(self) -> None:
         if (picture := self.picture) is None:
-            self.headline.setText("Looking at every hypothesis…")
+            self.headline.setText("Waiting for the first fit…")
             self.caption.clear()
             return
         self.headline.setText(self._contest or captions.headline(picture))

@@ -14,7 +14,7 @@ from pacgui.geometry.regions import Hypothesis
 from pacgui.theory.census import Census
 from pacgui.theory.landscape import Scores, Sheet
 from pacgui.ui.drawing import View, paint_symbols
-from pacgui.ui.panels.space.shading import Shading, palette
+from pacgui.ui.panels.space.shading import Measure, Shading, palette
 from pacgui.ui.panels.space.survey import Survey
 from pacgui.ui.plot import Key
 from pacgui.ui.theme import theme, tint
@@ -78,7 +78,7 @@ class Picture:
         raise NotImplementedError
 
     def best_key(self) -> Key:
-        return Key("ties with it" if self.survey.request.fit.exact else "as good", theme().fit, "area")
+        return Key("minimizers" if self.survey.request.fit.exact else "as good or better", theme().fit, "dot")
 
     def point_color(self, index: int) -> str:
         return theme().positive if self.survey.request.selected.positive[index] else theme().negative
@@ -176,12 +176,13 @@ class CurvePicture(SheetPicture):
 
     def __init__(self, survey: Survey, shading: Shading, sheet: Sheet) -> None:
         super().__init__(survey, shading, sheet)
-        self.axes = sheet.plane.axes[0], Axis(shading.measure.value, -0.06 * shading.top, 1.03 * shading.top)
+        top = shading.top if shading.measure is Measure.GAP else 1.0
+        self.axes = sheet.plane.axes[0], Axis(shading.measure.value, -0.06 * top, 1.03 * top)
         self.stops, self.is_best = sheet.plane.stops(0), sheet.scores.is_best[0]
         # A dip can be narrower than a cell.
         self.empirical = sheet.scores.empirical[0].copy()
         self.empirical[self.is_best] = np.minimum(self.empirical[self.is_best], survey.request.fit.empirical_risk)
-        self.heights = self.empirical if sheet.scores.true is None else self.values[0].clip(0, shading.top)
+        self.heights = self.empirical if sheet.scores.true is None else self.values[0].clip(0, top)
 
     def _steps(self, heights: Floats, view: View) -> Points:
         """Return the corners of a step curve. Steps that share a pixel are drawn as their lowest."""
@@ -218,7 +219,7 @@ class CurvePicture(SheetPicture):
 
     @property
     def _shows_both(self) -> bool:
-        return self.sheet.scores.true is not None and self.shading.top == 1
+        return self.shading.measure is Measure.TRUE
 
     def _paint_steps(self, painter: QPainter, view: View, steps: Points, color: str) -> None:
         """A hairline is many times quicker to stroke, and a curve with many steps needs no more."""

@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pacgui.geometry.points import Floats
+from pacgui.sample import Sample
 from pacgui.theory.landscape import Scores
 from pacgui.ui.theme import styling, theme
 from pacgui.ui.widgets import described
@@ -27,8 +28,8 @@ class Measure(Enum):
 @cache
 def palette(is_dark: bool) -> list[int]:
     """Return 256 colors from low risk to high. Lightness runs one way, and low risk stands out from the paper."""
-    eased = np.linspace(0, 1, 256) ** 0.72
-    table = pg.colormap.get("magma").map(1 - 0.94 * eased if is_dark else 0.06 + 0.94 * eased)
+    eased = np.linspace(0, 1, 256) ** 0.85
+    table = pg.colormap.get("magma").map(1 - 0.9 * eased if is_dark else 0.06 + 0.91 * eased)
     return [QColor(red, green, blue).rgb() for red, green, blue, _ in table.tolist()]
 
 
@@ -40,10 +41,12 @@ class Shading:
     top: float = 1.0
 
     @classmethod
-    def of(cls, measure: Measure, size: int) -> "Shading":
-        if measure is not Measure.GAP:
-            return cls(measure)
-        return cls(measure, next((top for top in (0.02, 0.05, 0.1, 0.2, 0.5) if top**2 * size >= 1.5), 1.0))
+    def of(cls, measure: Measure, sample: Sample) -> "Shading":
+        """Risks run to a little above that of the worse constant hypothesis, and gaps shrink like 1/√m."""
+        size, positives = max(len(sample), 1), int(sample.positive.sum())
+        if measure is Measure.GAP:
+            return cls(measure, next((top for top in (0.02, 0.05, 0.1, 0.2, 0.5) if top**2 * size >= 1.5), 1.0))
+        return cls(measure, min(10 * max(positives, size - positives) // size + 2, 10) / 10)
 
     def values(self, scores: Scores) -> Floats:
         if scores.true is None:
@@ -76,7 +79,7 @@ class ColorKey(QWidget):
         styling().changed.connect(self.updateGeometry)
 
     def sizeHint(self) -> QSize:
-        return QSize(round(32 * theme().scale), 60)
+        return QSize(round(35 * theme().scale), 60)
 
     def show_shading(self, shading: Shading) -> None:
         if shading != self.shading:
@@ -94,7 +97,7 @@ class ColorKey(QWidget):
             painter.setFont(colors.font(0.88))
             top = number(shading.top) + "+" * (shading.top < 1)
             for text, y in ((top, bar.top() - line), ("0", bar.bottom())):
-                width = max(painter.fontMetrics().horizontalAdvance(text), bar.width() + line / 2)
+                width = max(painter.fontMetrics().horizontalAdvance(text) + 1, bar.width() + line / 2)
                 painter.drawText(QRectF(0, y, width, line), centered, text)
             painter.translate(bar.right() + 2, bar.center().y())
             painter.rotate(-90)
