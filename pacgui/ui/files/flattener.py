@@ -103,9 +103,9 @@ class _Engine(QPaintEngine):
 
     def drawTextItem(self, position: Any, item: QTextItem) -> None:
         target = self._prepared()
-        font = item.font()
-        font.setResolveMask(QFont.ResolveProperties.AllPropertiesResolved.value)  # or rich text loses its size
-        font.setFamily(QFontInfo(font).family())  # an alias such as "Sans Serif" means nothing to other programs
+        used = QFontInfo(item.font())  # the font itself leaves things open, such as what "Sans Serif" is
+        font = QFont(used.family(), weight=used.weight(), italic=used.italic())
+        font.setPixelSize(used.pixelSize())
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
         # Hinting makes text on screen a little wider or narrower than its outlines, and the layout rests on that.
         natural = QFontMetricsF(font).horizontalAdvance(item.text())

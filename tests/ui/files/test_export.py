@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pyqtgraph as pg
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
@@ -95,3 +96,14 @@ def test_a_failed_export_says_so(window, tmp_path):
     choose(window, "Export table", "Sample", tmp_path / "taken.txt")
     answer(window, "replacePrompt", "Replace")
     assert message(window).startswith("Nothing was exported: taken.txt.csv")
+
+
+@pytest.mark.parametrize("name", ["hypothesis-space", "shattering", "bounds"])
+def test_a_panel_has_the_colors_that_it_has_on_screen(window, name):
+    panel = window.workspaces.reveal(name, enlarged=True)
+    window.settle()
+    drawn, shown = (
+        pixels(image.scaled(20, 20, mode=Qt.TransformationMode.SmoothTransformation))
+        for image in (figure_image(panel), panel.grab().toImage())
+    )
+    assert np.abs(drawn - shown)[2:-2].max() < 40  # the top and bottom rows have controls
