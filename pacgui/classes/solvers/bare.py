@@ -17,7 +17,7 @@ STACK_WORDS = 2800
 
 def bare_kernel(function: _Function) -> _Function:
     """`kernel` for a function that creates no array, returns none, and calls nothing that does."""
-    compiled: Any = numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function)
+    compiled: Any = numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)(function)
     specialize = compiled.get_call_template
     # numba would compile one more copy for each constant that a caller passes.
     compiled.get_call_template = lambda arguments, named: specialize(

@@ -4,8 +4,8 @@ Shrink a best hypothesis until it touches sites that it holds: one for a half-pl
 more. Each could be left out by a nudge, so none has a negative weight. Hence some best hypothesis lies in a pencil
 through positive sites, and sweeping all those (`pencils`) solves the problem in n² or n³ steps. The rest saves time:
 
-1. `separate` looks for a hypothesis with no mistake, which takes a few passes over the sites.
-2. Ever larger subsamples give a good fit early, and a weight to beat.
+1. A subsample, solved in the same way, gives a good fit early and a weight to beat.
+2. Unless that shows a mistake to be unavoidable, `separate` looks for a flawless hypothesis, in a few linear passes.
 3. Branch and bound (`cells`) rules out nearly all the pencils, and the others are swept.
 4. If the budget is too small for that, it rules out ever lower weights instead, which lowers the ceiling.
 """
@@ -33,9 +33,9 @@ _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
 class BoundarySearch:
-    """One search among half-planes or, if `curved`, disks. No hypothesis weighs more than `ceiling`.
+    """One search among half-planes or, if `curved`, disks.
 
-    The best so far holds `inside`. Its `boundary` is a member of a pencil or a lifted vector; None for under two sites.
+    The best hypothesis so far holds `inside` and has `weight`, and none weighs more than `ceiling`.
     """
 
     def __init__(self, plane: Plane, weights: Ints, curved: bool, budget: Budget) -> None:
@@ -43,8 +43,10 @@ class BoundarySearch:
         self.positives = np.flatnonzero(weights > 0)
         self.space = workspace(len(weights))
         self.inside = np.zeros(len(weights), dtype=np.bool_)
-        self.boundary: Member | Floats | None = None
         self.weight, self.ceiling = 0, int(weights[self.positives].sum())
+        self.member: Member | None = None  # the heaviest that a pencil has given
+        self.is_member_best = False
+        self.tried = self.positives[:0]  # the sites that `separate` fits
         if curved and len(self.positives):
             self.inside[weights.argmax()] = True
             self.weight = int(weights.max())
@@ -55,7 +57,7 @@ class BoundarySearch:
 
     @property
     def choice(self) -> Choice:
-        return Choice(self.inside, self.ceiling, self.boundary)
+        return Choice(self.inside, self.ceiling, self.member if self.is_member_best else None)
 
     @property
     def is_open(self) -> bool:
@@ -63,18 +65,39 @@ class BoundarySearch:
         return self.weight < self.ceiling and self.budget.spend(0)
 
     def run(self) -> None:
-        if self._sweeping_work(len(self.positives)) < _SMALL_WORK:
+        with self._share(0.85):
+            self._solve()
+        while self.is_open:
+            self._rule_out((self.weight + self.ceiling) // 2 + 1)
+
+    def _solve(self) -> None:
+        count, flawless = len(self.weights), self.ceiling
+        if self.weight == flawless or self._sweeping_work(len(self.positives)) < _SMALL_WORK:
             self._sweep(self._one_group(self.positives), self.weight + 1)
-        elif are_in_line(self.plane, np.arange(len(self.weights), dtype=np.uint32), 0, len(self.weights)):
+        elif are_in_line(self.plane, np.arange(count, dtype=np.uint32), 0, count):
             self._sweep(self._one_group(ends_of_best_run(self.weights, self.curved)), self.weight + 1)
         else:
-            with self._share(0.75):
-                self.separate()
-            if self.is_open and self._solve_subsamples():
-                with self._share(0.85):
-                    self._rule_out(self.weight)
-            while self.is_open:
-                self._rule_out((self.weight + self.ceiling) // 2 + 1)
+            is_within_reach = count < _GROWTH * _SMALLEST_SUBSAMPLE or self._solve_subsample()
+            if self.ceiling == flawless:
+                with self._share(0.9):
+                    self.separate()
+            if is_within_reach and self.is_open:
+                self._rule_out(self.weight)
+
+    def _solve_subsample(self) -> bool:
+        """Start from the best hypothesis of a subsample, and return whether the work sufficed to find it."""
+        sites, weights = _subsample(self.weights, len(self.weights) // _GROWTH)
+        part = self._part(sites, weights)
+        flawless = part.ceiling
+        with self._share(0.7):
+            part._solve()
+        self.budget.spend(_PASS_WORK * len(self.weights))
+        self.tried = sites[part.tried]
+        if part.ceiling < flawless:
+            self._concede_a_mistake(sites)
+        if part.member and not self.budget.stop[0]:
+            self._offer(_among_all(part.member, sites))
+        return part.weight == part.ceiling
 
     def separate(self) -> None:
         """Find a hypothesis with no mistake, or lower the ceiling to show that there is none.
@@ -82,77 +105,60 @@ class BoundarySearch:
         Fit a few sites, add some of those that the fit gets wrong, and repeat. Each round cuts the mistakes by a
         steady factor, so the sites tried stay few.
         """
-        weighted = np.flatnonzero(self.weights)
-        tried = _spread(weighted, _FIRST_TRIED)
-        if len(tried) < len(weighted):
-            tried = np.union1d(tried, _spread(self.positives, 2))
+        is_positive, matters = self.weights > 0, self.weights != 0
+        inside = self.inside
+        if not len(self.tried):
+            self.tried = np.union1d(_spread(np.flatnonzero(matters), _FIRST_TRIED), _spread(self.positives, 2))
         while self.is_open:
-            part = self._part(tried, self.weights[tried])
+            wrong = np.flatnonzero((inside != is_positive) & matters)
+            self.tried = np.union1d(self.tried, _spread(wrong, _MISTAKES_TRIED))
+            part = self._part(self.tried, self.weights[self.tried])
             flawless = part.ceiling
-            part.weight = flawless - 1  # so that a lone site does not stand in for a boundary
             part._sweep(part._one_group(part.positives), flawless)
-            if part.boundary is None:
-                if part.ceiling < flawless:
-                    self.ceiling -= int(np.abs(part.weights).min())
+            if part.ceiling < flawless:
+                self._concede_a_mistake(self.tried)
+            if part.member is None:
                 return
-            inside = self._offer(_among_all(part.boundary, tried))
-            assert inside is not None
-            wrong = np.flatnonzero((inside != (self.weights > 0)) & (self.weights != 0))
-            tried = np.sort(np.concatenate([tried, _spread(wrong, _MISTAKES_TRIED)]))
+            inside = self._offer(_among_all(part.member, self.tried))
 
-    def _solve_subsamples(self) -> bool:
-        """Offer the best hypothesis of each subsample, and return whether the work sufficed to find them all."""
-        sizes = [len(self.weights) // _GROWTH**step for step in range(12, 0, -1)]
-        for size in (size for size in sizes if size >= _SMALLEST_SUBSAMPLE):
-            with self._share(0.6):
-                sites, weights = _subsample(self.weights, size)
-                self.budget.spend(_PASS_WORK * len(self.weights))
-                part = self._part(sites, weights)
-                part.lifted = self.lifted[sites]
-                part._rule_out(max(part.weight, int(weights[self.inside[sites]].sum())))
-                if part.boundary is not None and not self.budget.stop[0]:
-                    self._offer(_among_all(part.boundary, sites))
-            if part.weight < part.ceiling:
-                return False
-        return True
+    def _concede_a_mistake(self, sites: Ints) -> None:
+        self.ceiling -= int(np.abs(self.weights[sites]).min())
 
     def _rule_out(self, needed: int) -> None:
         """Find the best hypothesis if it weighs at least `needed`, and otherwise lower the ceiling under that."""
-        everything = self._sweeping_work(len(self.positives))
+        lifted, everything = self.lifted, self._sweeping_work(len(self.positives))
         with self._share(everything / max(everything, self.budget.work[0])):
             found, needed, leaves, open_bound = survey(
-                self.plane, self.lifted, self.weights, self.curved, needed, self.budget
+                self.plane, lifted, self.weights, self.curved, needed, self.budget
             )
         if found.any():
-            self._offer(found)
+            self.inside, self.weight, self.is_member_best = sites_above(lifted, found), needed, False
         self.ceiling = min(self.ceiling, max(self.weight, open_bound, int(leaves[:, 2].max(initial=0))))
-        if open_bound >= needed:  # pruning has cost as much as the sweeps that it was to save
+        if open_bound >= needed:  # pruning has cost as much as the sweeps that it was to save, or all that was left
             groups = self._one_group(self.positives)
         else:
             groups = self._one_group(np.unique(leaves[:, 0]))
             if self._sweeping_work(np.bincount(leaves[:, 1])) < self._sweeping_work(len(groups)):
                 groups = leaves[np.argsort(-leaves[:, 2], kind="stable")]
-        self._sweep(groups, needed)
+        if self.budget.spend(0):
+            self._sweep(groups, needed)
 
     def _sweep(self, groups: Ints, needed: int) -> None:
         """Sweep groups in order of falling bounds, which hold the best pencil if that weighs at least `needed`."""
         member, weight, done = sweep_groups(
             self.plane, self.weights, self.curved, groups, needed, self.space, self.budget
         )
-        if weight >= needed:
+        if weight >= needed and not self.budget.stop[0]:
             self._offer(member)
         unswept = int(groups[done, 2]) if done < len(groups) else 0
-        self.ceiling = min(self.ceiling, max(self.weight, needed - 1, unswept))
+        self.ceiling = min(self.ceiling, max(self.weight, weight, unswept))
 
-    def _offer(self, boundary: Member | Floats) -> Mask | None:
+    def _offer(self, member: Member) -> Mask:
         """Keep a hypothesis unless it is lighter than the best, and return the sites that it holds."""
         self.budget.spend(_PASS_WORK * len(self.weights))
-        if isinstance(boundary, Member):
-            inside: Mask | None = sites_inside(self.plane, boundary, self.space, self.budget)
-        else:
-            inside = sites_above(self.lifted, boundary)
-        if inside is not None and (weight := int(self.weights @ inside)) >= max(self.weight, 1):
-            self.inside, self.weight, self.boundary = inside, weight, boundary
+        inside = sites_inside(self.plane, member, self.space, self.budget)
+        if (weight := int(self.weights @ inside)) >= max(self.weight, 1):
+            self.inside, self.weight, self.member, self.is_member_best = inside, weight, member, True
         return inside
 
     def _part(self, sites: Ints, weights: Ints) -> "BoundarySearch":
@@ -176,11 +182,9 @@ class BoundarySearch:
         self.budget.work[0] += held
 
 
-def _among_all(boundary: Member | Floats, sites: Ints) -> Member | Floats:
-    """Renumber a boundary that was found among some of the sites."""
-    if not isinstance(boundary, Member):
-        return boundary
-    (a, b, side), after = boundary
+def _among_all(member: Member, sites: Ints) -> Member:
+    """Renumber a member that was found among some of the sites."""
+    (a, b, side), after = member
     return Member(Pencil(int(sites[a]), int(sites[b]), side), START if after == START else int(sites[after]))
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from pacgui.classes.solvers.base import Choice, Sites, TieRule
 from pacgui.classes.solvers.boundary import BoundarySolver
 from pacgui.classes.solvers.circle_center import clearest_center
-from pacgui.classes.solvers.pencils import START, Member, next_to_move
+from pacgui.classes.solvers.pencils import START, Member, Pencil, next_to_move
 from pacgui.classes.solvers.plane import Plane, WholePoint, prepare_plane, unit, whole_points
 from pacgui.geometry.exact import exact
 from pacgui.geometry.points import Box, Mask
@@ -46,8 +46,8 @@ class CircleSolver(BoundarySolver):
 
     def warm_up(self) -> None:
         super().warm_up()
-        sites = Sites.of(np.array([(0, 0), (1e-300, 0), (2e-300, 0), (1, 1)]))
-        self.place(sites, Choice(np.array([True, True, False, False]), 2), "balanced")
+        sites = Sites.of(np.eye(2))
+        next_to_move(sites.prepared(prepare_plane), Member(Pencil(0, 1, 1), START))
 
 
 def _disk_around(box: Box) -> Disk:

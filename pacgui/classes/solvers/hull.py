@@ -15,6 +15,7 @@ def convex_hull(plane: Plane, members: Ints) -> Ints:
     `members` is in increasing order, which for sites is by x and then y. Andrew's monotone chain walks along them and
     back, and drops each corner at which it fails to turn left: linear time.
     """
+    members = _record_holders(plane, members)
     corners = np.empty(2 * len(members), dtype=np.int64)
     count, kept = 0, 1
     for step in range(2 * len(members) - 1):
@@ -26,3 +27,17 @@ def convex_hull(plane: Plane, members: Ints) -> Ints:
         corners[count] = site
         count += 1
     return corners[: count - 1 if count > 1 else count]
+
+
+@kernel
+def _record_holders(plane: Plane, members: Ints) -> Ints:
+    """Keep the sites that are highest or lowest so far, coming from the left or the right. Every corner is one."""
+    is_kept = np.zeros(len(members), dtype=np.bool_)
+    for backward in range(2):
+        low, high = np.inf, -np.inf
+        for step in range(len(members)):
+            i = len(members) - 1 - step if backward else step
+            y = plane.xy[members[i], 1]
+            if y <= low or y >= high:
+                is_kept[i], low, high = True, min(low, y), max(high, y)
+    return members[is_kept]

@@ -111,17 +111,7 @@ def weigh(lifted: Floats, weights: Ints, h: Any) -> tuple[int, bool]:
     return weight, is_sure
 
 
-def sites_above(lifted: Floats, h: Floats) -> Mask | None:
-    """Return the sites that h holds, or None if rounding leaves one in doubt."""
-    inside = np.empty(len(lifted), dtype=np.bool_)
-    return inside if _fill_above(lifted, h, inside) else None
-
-
-@bare_kernel
-def _fill_above(lifted: Floats, h: Floats, inside: Mask) -> bool:
-    for site in range(len(lifted)):
-        value = height(lifted, site, h)
-        if not abs(value) > height_error(lifted, site, h):
-            return False
-        inside[site] = value > 0
-    return True
+def sites_above(lifted: Floats, h: Floats) -> Mask:
+    """Return the sites that h holds, where `weigh` has found none in doubt. Its errors allow for any order of sums."""
+    inside: Mask = h[0] * lifted[:, 0] + h[1] * lifted[:, 1] + h[2] * lifted[:, 2] + h[3] > 0
+    return inside
