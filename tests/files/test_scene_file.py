@@ -5,6 +5,7 @@ import os
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -17,6 +18,7 @@ from pacgui.files.scene_record import SceneRecord
 from pacgui.geometry.points import Box
 from pacgui.geometry.regions import Intervals
 from pacgui.worlds import Atom, Atoms, Gaussian, Mixture, Target, UniformBox, UniformInterval, World
+from pacgui.worlds.presets import PRESETS
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1.pacgui"
 
@@ -178,3 +180,25 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
 def test_an_unknown_example_lists_the_others():
     with pytest.raises(ValueError, match=r"no example '\.\./x'; choose from"):
         pacgui.example("../x")
+
+
+@pytest.mark.parametrize("name", CLASSES)
+@pytest.mark.parametrize("frame", [Box(0, 1, 0, 1), Box(1e9, 1e9 + 3, -1e-6, 1e-6), Box(-1e45, 1e45, -1e45, 1e45)])
+def test_any_guess_that_the_window_can_make_opens_again(name, frame):
+    family, rng = hypothesis_class(name), np.random.default_rng(1)
+    space = family.space(frame)
+    guesses = [space.start()]
+    for _ in range(12):
+        if count := len(space.handles(guesses[-1])):
+            guesses.append(space.dragged(guesses[-1], int(rng.integers(count)), space.at(*rng.uniform(-1, 2, 2))))
+        if axes := space.pictured.axes:
+            guesses.append(space.pictured.member(np.array([a.nearest(rng.uniform(a.low, a.high)) for a in axes])))
+    for guess in guesses:
+        saved = SavedScene(Scene(hypothesis_class=family, guess=guess))
+        assert decode_scene(encode_scene(saved)) == saved
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_every_preset_world_opens_again(name):
+    saved = SavedScene(Scene(world=PRESETS[name].world).drawn(5))
+    assert decode_scene(encode_scene(saved)) == saved

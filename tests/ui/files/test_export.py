@@ -1,3 +1,4 @@
+import csv
 import re
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -77,13 +78,14 @@ def test_a_dark_figure_is_white_on_request(window):
 
 def test_a_panel_exports_its_headline_and_its_table(window, tmp_path):
     load(window, pacgui.example("xor"))
-    panel = window.workspaces.reveal("compare")
+    panel = window.workspaces.reveal("shattering")
     window.settle()
     choose(window, "Export figure", panel.title, tmp_path / "panel.svg")
     texts = " ".join(text.text for text in ElementTree.parse(tmp_path / "panel.svg").iter(f"{SVG}text"))
-    assert panel.headline.text().split()[0] in texts
+    assert "14 of 16" in texts
     choose(window, "Export table", panel.title, tmp_path / "panel.csv")
-    assert "half-plane,3,1,1" in (tmp_path / "panel.csv").read_text().splitlines()
+    rows = list(csv.reader((tmp_path / "panel.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert (rows[0], len(rows)) == (list(panel.table()[0]), 1 + 16)
 
 
 def test_the_sample_exports_as_csv(window, tmp_path):
