@@ -235,7 +235,7 @@ def test_laying_out_shattered_points_is_an_edit_that_fits_the_view(window, panel
 def test_the_argument_is_shown_on_the_users_own_points(window, panel):
     load(window, example("diamond").sample.points, "rectangle")
     page = turn_to(window, panel, NO_MORE)
-    assert panel.headline.text() == "No set of 5 points is shattered, so d < 5."
+    assert panel.headline.text() == "No 5 points are shattered: d < 5."
     assert page.note.text().startswith("Add 1 more point")
     driver.click(window, (0.5, 0.5))
     window.settle()

@@ -13,6 +13,7 @@ from pacgui.ui.panels.shattering.halves import NoMorePage, ShatteredPage
 from pacgui.ui.panels.shattering.labelings import LabelingsPage
 from pacgui.ui.panels.shattering.page import Page
 from pacgui.ui.panels.shattering.preview import Preview
+from pacgui.ui.theme import theme
 
 _PAGES: dict[type[Page], tuple[str, str]] = {
     LabelingsPage: ("Labelings", "Which labelings the class can give to these points"),
@@ -46,6 +47,7 @@ class ShatteringPanel(Panel):
         self.page.refresh()
 
     def restyle(self) -> None:
+        self._name_tabs()
         for page in self._pages.values():
             page.restyle()
 
@@ -57,12 +59,13 @@ class ShatteringPanel(Panel):
 
     def _name_tabs(self) -> None:
         d = self.document.scene.hypothesis_class.vc_dimension
-        text = f"Why d ≥ {d}" if math.isfinite(d) else "Why d = ∞"
+        why = "Why " if theme().scale == 1 else ""  # large type leaves no room for it
+        text = f"{why}d ≥ {d}" if math.isfinite(d) else f"{why}d = ∞"
         if text != self.tabs.tabText(_SHATTERED):
             if math.isinf(d) and self.tabs.currentIndex() == _NO_MORE:
                 self.tabs.setCurrentIndex(_SHATTERED)
             self.tabs.setTabText(_SHATTERED, text)
-            self.tabs.setTabText(_NO_MORE, f"Why d < {d + 1}")
+            self.tabs.setTabText(_NO_MORE, f"{why}d < {d + 1}")
             self.tabs.setTabVisible(_NO_MORE, math.isfinite(d))
 
     def _turn_page(self) -> None:

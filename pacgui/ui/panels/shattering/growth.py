@@ -81,7 +81,7 @@ class _Curves(Layer):
             text = f"break point {self.d + 1:g}"
             length = painter.fontMetrics().horizontalAdvance(text)
             left = x + 4 if x + length + 4 < view.rect.right() else x - length - 4
-            painter.drawText(QPointF(left, view.rect.bottom() - 5), text)
+            painter.drawText(QPointF(left, view.rect.bottom() - 16), text)
         for key, points in self.ceilings():
             width = 3 if key.style == Qt.PenStyle.SolidLine else 1.6  # Π often equals Φ, and must show beneath it
             painter.strokePath(view.path([points], closed=False), colors.pen(key.color, width, key.style))
@@ -132,5 +132,6 @@ class GrowthPage(Page):
             top = 1.12 * max(math.log10(last.power_bound or last.sauer or 1 << last.k), 1)
             self.plot.plotItem.vb.setRange(xRange=(0.5, last.k + 0.5), yRange=(-0.04 * top, top), padding=0)
             self.plot.plotItem.getAxis("bottom").setTickSpacing(levels=[(round_step(max(last.k / 9, 1)), 0)])
-            self.plot.plotItem.getAxis("left").setTickSpacing(levels=[(round_step(max(top / 7, 1)), 0)])
+            axis, powers = self.plot.plotItem.getAxis("left"), range(0, int(top) + 1, int(round_step(max(top / 7, 1))))
+            axis.setTicks([list(zip(powers, axis.tickStrings(powers, 1, 1), strict=True))])
             self.plot.redraw()

@@ -26,6 +26,12 @@ from pacgui.ui.widgets import Text, button, described, row
 from pacgui.words import counted
 from pacgui.work import Stop
 
+_LEAST_PICTURE = 64  # pixels; in less room the words come first, and the canvas shows the picture
+
+
+def _points_are(size: int) -> str:
+    return {0: "empty set is", 1: "point is"}.get(size, f"{size} points are")
+
 
 def _lay_out(kind: HypothesisClass, size: int | None, stop: Stop) -> tuple[Subject, str]:
     points = shattered_layout(kind, size)
@@ -73,9 +79,9 @@ class ShatteredPage(Page):
         self._layout, why = result
         size = len(self._layout)
         if math.isinf(self._layout.hypothesis_class.vc_dimension):
-            self.say("Some set of every size is shattered, so d = ∞.")
+            self.say("Sets of every size are shattered: d = ∞.")
         else:
-            self.say(f"Some set of {counted(size, 'point')} is shattered, so d ≥ {size}.")
+            self.say(f"Some {_points_are(size)} shattered: d ≥ {size}.")
         self.argument.setText(why)
         self.lay_out.setEnabled(size > 0)
         self.note.clear()
@@ -109,10 +115,9 @@ class _Picture(QWidget):
         super().__init__()
         self.finding: Finding | None = None
         self.setAccessibleName("The impossible labeling")
-        self.setMinimumHeight(50)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if (finding := self.finding) is None or finding.labels is None:
+        if (finding := self.finding) is None or finding.labels is None or self.height() < _LEAST_PICTURE:
             return
         colors, subject, rect = theme(), finding.subject, QRectF(self.rect()).adjusted(1, 1, -1, -1)
         frame, on_line = subject.frame(), subject.hypothesis_class.on_line
@@ -135,7 +140,9 @@ class NoMorePage(Page):
         super().__init__(panel, preview)
         self.argument, self.note, self.picture = Text(size=0.92), Text(size=0.92), _Picture()
         self.hint = Text(size=0.92, color="muted")
-        self.on_canvas = button("Show on the canvas", "Preview this labeling on your points", self._follow_button)
+        self.on_canvas = button(
+            "Show on the canvas", "Preview this labeling. Select points to choose which are used.", self._follow_button
+        )
         self.on_canvas.setCheckable(True)
         self.body.addWidget(self.argument)
         self.body.addWidget(self.picture, 1)
@@ -168,7 +175,7 @@ class NoMorePage(Page):
     def _show(self, result: tuple[Subject, str, Finding | None]) -> None:
         subject, why, finding = result
         size = int(subject.hypothesis_class.vc_dimension) + 1
-        self.say(f"No set of {counted(size, 'point')} is shattered, so d < {size}.")
+        self.say(f"No {_points_are(size)} shattered: d < {size}.")
         self.argument.setText(why)
         self.picture.finding = finding
         self.picture.update()
@@ -177,8 +184,9 @@ class NoMorePage(Page):
             self.note.setText(f"Add {counted(size - len(subject), 'more point')} to see this on your own.")
             self.hint.clear()
             return
-        self.note.setText("Your ringed points: " + finding.culprits.reason.text)
-        self.hint.setText(f"Drag them, or select any {size}." if size > 1 else "Drag it, or select another.")
+        reason = finding.culprits.reason.text
+        self.note.setText(f"On your ringed points, {reason[0].lower()}{reason[1:]}")
+        self.hint.setText("Try dragging them." if size > 1 else "Try dragging it.")
         if self._wants_canvas and self.isVisible():
             self.preview.show(finding)
             self.on_canvas.setChecked(self.preview.finding is not None)

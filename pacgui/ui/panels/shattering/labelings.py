@@ -1,7 +1,7 @@
 """The first page: the verdict on these points, and the gallery of their labelings."""
 
-import math
 from collections.abc import Sequence
+from decimal import Decimal
 from functools import partial
 
 import numpy as np
@@ -30,8 +30,8 @@ def _amount(count: int) -> str:
         return f"{count:,}"
     if count.bit_count() == 1:
         return "2" + str(count.bit_length() - 1).translate(_RAISED)
-    exponent, fraction = divmod(math.log10(count), 1)
-    return f"about {10**fraction:.1f} × 10{str(int(exponent)).translate(_RAISED)}"
+    digits, exponent = f"{Decimal(count):.1e}".split("e+")
+    return f"≈ {digits}×10{exponent.translate(_RAISED)}"
 
 
 def _verdict(survey: Survey) -> str:
@@ -44,10 +44,8 @@ def _verdict(survey: Survey) -> str:
 def _advice(survey: Survey, shown: Filter) -> str:
     size, d = len(survey.subject), survey.subject.hypothesis_class.vc_dimension
     if len(survey.listed) < size:
-        limit = "count" if survey.count is None and not survey.is_counting else "list"
-        return (
-            f"Too many to {limit}: shown are the labelings of {len(survey.listed)} points. Select up to {MOST_LISTED}."
-        )
+        excuse = "Too many to count. " if survey.count is None and not survey.is_counting else ""
+        return f"{excuse}Shown: {len(survey.listed)} of the points. Select up to {MOST_LISTED} to see theirs."
     if survey.shattered:
         return f"So d ≥ {size}. Click a labeling to see it on the canvas."
     if size <= d:
@@ -98,7 +96,7 @@ class LabelingsPage(Page):
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._admit_waiting)
         self.filter.activated.connect(self._follow_filter)
-        self.gallery.changed.connect(self._describe)
+        self.gallery.changed.connect(self._follow_gallery)
         self.gallery.picked.connect(self._pick)
         self.gallery.entered.connect(preview.apply)
         preview.ended.connect(self._unpick)
@@ -138,7 +136,7 @@ class LabelingsPage(Page):
                 self.filter.setItemText(index, f"{name.title()} ({count:,})")
             self.filter.setCurrentIndex(_FILTERS.index(sheet.filter))
         elif not len(subject):
-            self.say("Add points to see how the class can label them.")
+            self.say("Add points to see their labelings.")
         elif len(subject) > subject.hypothesis_class.vc_dimension:
             self.say(f"{counted(len(subject), 'point')}: not shattered")
         else:
@@ -147,9 +145,8 @@ class LabelingsPage(Page):
         self.scope.setText(f"{where}The class has {dimension}.")
         if finding is None or finding.witness or finding.culprits:  # else the last words stay, for a moment
             self.note.setText(self._note(finding))
-        for control in (self.filter, self.largest):
-            control.setEnabled(sheet is not None)
-        self.largest.setVisible(finding is None)
+        self.filter.setVisible(sheet is not None)
+        self.largest.setVisible(sheet is not None and finding is None)
         for control in (self.apply, self.back):
             control.setVisible(finding is not None)
 
@@ -170,6 +167,12 @@ class LabelingsPage(Page):
         if not (sheet and sheet.survey.subject.resembles(self.subject())):
             self.gallery.clear()
             self._describe()
+
+    def _follow_gallery(self) -> None:
+        sheet, finding = self.gallery.sheet, self.preview.finding
+        if self.gallery.chosen is not None and sheet and finding and not sheet.survey.listed.resembles(finding.subject):
+            self.preview.end()  # in a large sample, a drag has changed which few points are shown
+        self._describe()
 
     def _follow_filter(self, index: int) -> None:
         self.gallery.set_filter(_FILTERS[index])

@@ -80,7 +80,7 @@ class _Overlay(Layer):
     def legend(self) -> list[Key]:
         if self.finding is None or self.finding.culprits is None:
             return []
-        return [Key("special position" if self.finding.labels is None else "obstruction", self._color(), "ring")]
+        return [Key("shortfall" if self.finding.labels is None else "obstruction", self._color(), "ring")]
 
     def _color(self) -> str:
         return theme().accent if self.finding and self.finding.labels is None else theme().mistake

@@ -125,13 +125,26 @@ def _order(size: int, fewest: int) -> Ints:
     return np.lexsort((codes * 2654435761 % 2**32 if fewest else codes, rank))  # the hash makes neighbors differ
 
 
+def _well_apart(subject: Subject, size: int) -> Ints:
+    """Pick points that a thumbnail can tell apart: from a small pool, each time the farthest from those picked."""
+    pool = np.unique(np.linspace(0, len(subject) - 1, 32).astype(np.int64))
+    points = subject.points[pool] * (1, not subject.hypothesis_class.on_line)
+    box = Box.around(points)
+    gaps, picked = np.full(len(pool), np.inf), []
+    for _ in range(size):
+        picked.append(farthest := gaps.argmax())
+        gaps = np.minimum(gaps, np.hypot(*((points - points[farthest]) / (box.width, box.height)).T))
+        gaps[farthest] = -1
+    return np.sort(pool[picked])
+
+
 def _survey(subject: Subject, stop: Stop) -> Survey:
     whole, listed = subject.shattering(stop), subject
     if (realizable := whole.realizable) is not None:
         count = int(realizable.sum())
         return Survey(subject, count == whole.total, count, False, listed, realizable, listed.frame())
     size = int(np.clip(subject.hypothesis_class.vc_dimension + 1, 3, 8))
-    listed = subject.part(np.linspace(0, len(subject) - 1, size).astype(np.int64))
+    listed = subject.part(_well_apart(subject, size))
     realizable = listed.shattering(stop).realizable
     assert realizable is not None
     is_put_off = len(subject) > _COUNTED_IN_A_DRAG
