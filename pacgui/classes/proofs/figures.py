@@ -38,7 +38,8 @@ def hull(points: Points) -> Polygon:
 def ring(size: int) -> Points:
     """Return the corners of a nearly regular polygon in the unit square, from the top."""
     angles = np.arange(size) * math.tau / size
-    return np.round(0.5 + 0.4 * np.column_stack([np.sin(angles), np.cos(angles)]), 2)
+    corners: Points = np.round(0.5 + 0.4 * np.column_stack([np.sin(angles), np.cos(angles)]), 2)
+    return corners
 
 
 def dependence(points: Points, degree: int) -> list[Fraction] | None:

@@ -11,15 +11,6 @@ from pacgui.geometry.regions import Disk, Intervals
 from pacgui.words import counted
 
 
-def _evenly(size: int) -> Points:
-    return as_points((np.arange(1, size + 1) / (size + 1)).round(2 if size < 20 else 3))
-
-
-def _in_turn(points: Points) -> Mask:
-    """Return + − + − … from left to right."""
-    return np.resize([True, False], len(points))
-
-
 def _stretches(points: Points, positive: Mask) -> tuple[Figure]:
     """Draw labels that alternate, with a change halfway between each two neighbors."""
     x = points[:, 0]
@@ -30,15 +21,19 @@ def _disk_through(point: Floats) -> Disk:
     return Disk(Fraction(0), Fraction(0), exact(point[0]) ** 2 + exact(point[1]) ** 2)
 
 
-class ThresholdProof(FiniteProof):
-    why_shattered = "A threshold to the left of the point makes it +, and one to the right makes it −."
-    why_no_more = "Of any 2 points, label the left one + and the right one −."
+class _FewChangesProof(FiniteProof):
+    """For a class that limits how often the label changes along the line, the hardest labeling is + − + − …"""
 
     def layout(self, size: int) -> Points:
-        return _evenly(size)
+        return as_points((np.arange(1, size + 1) / (size + 1)).round(2 if size < 20 else 3))
 
     def refute(self, points: Points) -> Mask:
-        return _in_turn(points)
+        return np.resize([True, False], len(points))
+
+
+class ThresholdProof(_FewChangesProof):
+    why_shattered = "A threshold to the left of the point makes it +, and one to the right makes it −."
+    why_no_more = "Of any 2 points, label the left one + and the right one −."
 
     def explain(self, points: Points, positive: Mask) -> Reason:
         return Reason(
@@ -78,7 +73,7 @@ class GridThresholdProof(ThresholdProof):
         )
 
 
-class IntervalsProof(FiniteProof):
+class IntervalsProof(_FewChangesProof):
     def __init__(self, k: int) -> None:
         self.k = k
         self.why_shattered = (
@@ -87,12 +82,6 @@ class IntervalsProof(FiniteProof):
         )
         self.why_no_more = f"Label any {2 * k + 1} points + and − in turn from left to right, with + at both ends."
 
-    def layout(self, size: int) -> Points:
-        return _evenly(size)
-
-    def refute(self, points: Points) -> Mask:
-        return _in_turn(points)
-
     def explain(self, points: Points, positive: Mask) -> Reason:
         return Reason(
             f"A − parts each of these {self.k + 1} + from the next, so they need {self.k + 1} intervals, not {self.k}.",
@@ -100,7 +89,7 @@ class IntervalsProof(FiniteProof):
         )
 
 
-class SignChangeProof(FiniteProof):
+class SignChangeProof(_FewChangesProof):
     def __init__(self, degree: int) -> None:
         self.degree = degree
         self.why_shattered = (
@@ -108,12 +97,6 @@ class SignChangeProof(FiniteProof):
             "Put a root at each change."
         )
         self.why_no_more = f"Label any {degree + 2} points + and − in turn from left to right."
-
-    def layout(self, size: int) -> Points:
-        return _evenly(size)
-
-    def refute(self, points: Points) -> Mask:
-        return _in_turn(points)
 
     def explain(self, points: Points, positive: Mask) -> Reason:
         return Reason(

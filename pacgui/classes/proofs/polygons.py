@@ -31,7 +31,7 @@ def _edges_by_direction(points: Points) -> list[tuple[int, int]]:
         return float(rise), rise  # rounding keeps order, so few fractions are compared
 
     slopes = {edge: steepness(edge) for edge in combinations(range(len(points)), 2)}
-    rightward = sorted(reversed(slopes), key=slopes.__getitem__)
+    rightward = sorted(slopes, key=lambda edge: (slopes[edge], -edge[0]))
     return rightward + [(end, start) for start, end in sorted(slopes, key=slopes.__getitem__)]
 
 
