@@ -116,9 +116,13 @@ class Plane:
         loss, axis = Loss(point[None], np.ones(1), 0), self.axes[self.swept]
         if axis.values is not None:
             return self.gains(loss, stop)
-        along = self.stops(self.swept)
-        low, high = Sweep(self.space, self.chosen[self.swept], loss, stop).spans(self.lines(self.stops(1 - self.swept)))
+        along, heights = self.stops(self.swept), self.stops(1 - self.swept)
+        other = self.axes[1 - self.swept]
+        within = np.array([0.0] if other.values is not None else [-1, 0, 1]) * other.length / len(heights) / 3
+        sweep = Sweep(self.space, self.chosen[self.swept], loss, stop)
+        low, high = sweep.spans(self.lines((heights[:, None] + within).ravel()))
         shares = (np.minimum(along - low, high - along) * (len(along) / axis.length) + 0.5).clip(0, 1)
+        shares = shares.reshape(len(heights), len(within), -1).mean(axis=1)
         return np.asarray(shares.T if self.swept else shares)
 
 

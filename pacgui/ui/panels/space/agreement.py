@@ -1,9 +1,11 @@
 """The version space, shaded on the canvas."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QBrush, QPainter
 
+from pacgui.geometry.points import Points
 from pacgui.theory.version_space import VersionSpace
+from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.drawing import View, paint_outline
 from pacgui.ui.plot import Key, Layer
 from pacgui.ui.theme import theme, tint
@@ -14,24 +16,26 @@ MOST_LIMITS = 60  # more dashed rectangles than this hide the shading that they 
 class AgreementLayer(Layer):
     depth = 20
 
-    def __init__(self) -> None:
+    def __init__(self, canvas: Canvas) -> None:
+        self._canvas = canvas
         self.is_shown = False
         self.found: VersionSpace | None = None
         self._is_sampled = False
 
     def show(self, found: VersionSpace | None) -> None:
-        # The legend outlasts an empty version space, or the canvas would change size in the middle of a drag.
+        # The legend outlasts an empty version space, or it would flicker in a drag.
         self.found, self._is_sampled = found, self._is_sampled if found is None else not found.consensus.exact
 
     def paint(self, painter: QPainter, view: View) -> None:
-        if self.found is None or not self.is_shown:
+        if self.found is None or not self.is_shown or self._canvas.is_previewing:
             return
         colors, consensus = theme(), self.found.consensus
         paint_outline(painter, view, self.found.positive, colors.positive, fill=0.26, width=0)
         paint_outline(painter, view, self.found.negative, colors.negative, fill=0.13, width=0)
         painter.fillPath(view.path(self.found.disputed), QBrush(tint(colors.muted, 0.55), Qt.BrushStyle.BDiagPattern))
         for limit in consensus.most_general if len(consensus.most_general) <= MOST_LIMITS else ():
-            paint_outline(painter, view, view.outline(limit), colors.ink, fill=0, width=1, style=Qt.PenStyle.DashLine)
+            for ring in view.outline(limit):
+                _paint_dashed_box(painter, view.to_pixels(ring))
         if consensus.most_specific is not None:
             paint_outline(painter, view, view.outline(consensus.most_specific), colors.positive, fill=0, width=1.8)
 
@@ -39,3 +43,19 @@ class AgreementLayer(Layer):
         colors, who = theme(), "all sampled" if self._is_sampled else "all"
         parts = (f"{who} say +", colors.positive), (f"{who} say −", colors.negative), ("they disagree", colors.muted)
         return [Key(text, color, "area") for text, color in parts] if self.is_shown else []
+
+
+def _paint_dashed_box(painter: QPainter, corners: Points) -> None:
+    """Tie the dashes to the screen, so that a side shared by several limits does not turn solid."""
+    (left, top), (right, bottom) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
+    pen = theme().pen(theme().ink, 1.4)
+    pen.setDashPattern([4, 4])
+    across, upward = (
+        [QLineF(left, y, right, y) for y in (top, bottom)],
+        [QLineF(x, top, x, bottom) for x in (left, right)],
+    )
+    for start, sides in ((left, across), (top, upward)):
+        pen.setDashOffset(start / pen.widthF() % 8)
+        painter.setPen(pen)
+        for side in sides:
+            painter.drawLine(side)

@@ -1,16 +1,52 @@
 """The panel's sentences."""
 
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
+
 from pacgui.classes.base import Fit
 from pacgui.geometry.points import UNIT_BOX
 from pacgui.theory.census import Census
+from pacgui.theory.landscape import Plane
 from pacgui.theory.version_space import VersionSpace
 from pacgui.ui.panels.space.agreement import MOST_LIMITS
 from pacgui.ui.panels.space.cloud import CloudPicture
 from pacgui.ui.panels.space.pictures import CensusPicture, Picture, SheetPicture
+from pacgui.ui.panels.space.shading import Measure
 from pacgui.ui.panels.space.survey import Verdict
+from pacgui.ui.widgets import Text
 from pacgui.words import counted, number
 
 NO_POINTS = "Add points to give every hypothesis a risk."
+
+
+class Caption(Text):
+    """Grows to hold its note, but shrinks only when told to, so that the picture above it holds still."""
+
+    def __init__(self) -> None:
+        super().__init__(size=0.92, color="muted")
+        self._note = ""
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def say(self, note: str, passing_remark: str = "") -> None:
+        self._note = note
+        self.setText(passing_remark or note)
+        if (needed := self._needed_height()) > self.minimumHeight():
+            self.setFixedHeight(needed)
+
+    def shrink(self) -> None:
+        self.setFixedHeight(self._needed_height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.shrink()
+
+    def _needed_height(self) -> int:
+        metrics, room = self.fontMetrics(), QRect(0, 0, self.width(), 0)
+        return (
+            max(metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, text).height() for text in (self._note, "\n")) + 1
+        )
 
 
 def headline(picture: Picture) -> str:
@@ -43,37 +79,44 @@ def reading(verdict: Verdict) -> str:
     return f"{counted(verdict.mistakes, 'mistake')}{truly}: {verdict.hypothesis.describe()}"
 
 
-def note(picture: Picture, has_guess: bool, version_space: str) -> str:
+def note(picture: Picture, has_guess: bool, version_space: str, is_beside_slice: bool) -> str:
     """Say what the picture leaves out or only estimates, and then what to do with it."""
     survey, size = picture.survey, len(picture.survey.request.sample)
     if isinstance(picture, CensusPicture):
         return _census_note(picture.census, size, version_space)
     assert survey.sheet is not None
-    plane, scores, parts = survey.sheet.plane, survey.sheet.scores, []
+    plane, scores, parts = survey.sheet.plane, survey.sheet.scores, [version_space] if version_space else []
+    is_cloud = isinstance(picture, CloudPicture)
     if isinstance(picture, CloudPicture):
         scores = picture.cloud.scores
         parts.append(f"A sample of all {plane.space.noun}s.")
-    elif plane.is_slice and survey.fit_place is not None:
-        parts.append("The other parameters stay at the fit's.")
+    if plane.is_slice and (is_beside_slice or not (is_cloud or version_space)):
+        parts.append(_held_fixed(plane, is_cloud))
     if survey.fit_place is None and size:
         parts.append(f"The fit ({survey.request.fit.hypothesis.describe()}) has no place here.")
     elif survey.fit_place is not None and not picture.holds(survey.fit_place):
         parts.append("The fit lies beyond the edge.")
     if scores.points_used < size:
-        parts.append(f"Estimated from {scores.points_used:,} of {size:,} points; ties are not marked.")
+        parts.append(f"Estimated from {scores.points_used:,} of {size:,} points; minimizers are not marked.")
     elif size and isinstance(picture, SheetPicture) and not picture.sheet.is_complete:
-        parts.append("Some very thin ties may be unmarked.")
-    if scores.true is not None:
+        parts.append("Some very thin minimizers may be unmarked.")
+    if picture.shading.measure is not Measure.EMPIRICAL:
         parts.append("True risks are approximate.")
-    if version_space:
-        parts = [version_space, *parts[plane.is_slice and survey.fit_place is not None :]]
+    if len(survey.walls) == 1 and not plane.is_curve and not is_cloud:
+        parts.append("Hatched: wrong on the selected point.")
     elif survey.walls:
-        is_hatched = len(survey.walls) == 1 and not plane.is_curve and not isinstance(picture, CloudPicture)
-        wall = "Hatched: wrong on the selected point."
-        parts.append(wall if is_hatched else "Across a colored boundary, a selected point changes label.")
-    elif len(parts) < 2:
+        parts.append(f"Crossing a {'cone' if is_cloud else 'colored line'} changes the label of a selected point.")
+    elif not version_space and len(parts) < 2 + is_beside_slice:
         parts.append(_hint(picture, has_guess))
     return " ".join(parts)
+
+
+def _held_fixed(plane: Plane, is_beside_cloud: bool) -> str:
+    fixed = [(axis, plane.anchor[i]) for i, axis in enumerate(plane.space.axes) if i not in plane.chosen]
+    if len(fixed) > 2:
+        return f"The other {len(fixed)} parameters are held fixed."
+    values = (f"{axis.name} = {dict(axis.ticks).get(value) or number(value)}" for axis, value in fixed)
+    return f"{'Beside it: the slice at' if is_beside_cloud else 'At'} {' and '.join(values)}."
 
 
 def _hint(picture: Picture, has_guess: bool) -> str:

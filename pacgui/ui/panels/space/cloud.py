@@ -78,6 +78,7 @@ class CloudPicture(Picture):
         for shade in range(_SHADES, -1, -1):
             color = self.shading.color((shade / _SHADES) ** 2 * self.shading.top)
             rank = worse[min(shade + 1, _SHADES)] * (shade < _SHADES)
+            color.setAlphaF(round(0.6 + 0.4 * rank**2, 1))
             radius = round(4 * size * (1.25 + 2.5 * rank**6)) / 4
             paint_symbols(painter, pixels[(shades == shade) & ~is_best], "dot", color, radius)
         for index, point in enumerate(self.survey.request.selected.points):

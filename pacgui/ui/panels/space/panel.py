@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
 
 from pacgui.classes.base import Fit
 from pacgui.geometry.points import Floats
@@ -25,8 +25,7 @@ from pacgui.ui.panels.space.options import Options
 from pacgui.ui.panels.space.pictures import CensusPicture, CurvePicture, Picture, SheetPicture
 from pacgui.ui.panels.space.shading import ColorKey, Measure, Shading
 from pacgui.ui.panels.space.survey import QUICK_POINTS, Request, Survey, Verdict, take_survey
-from pacgui.ui.theme import theme
-from pacgui.ui.widgets import Text, row
+from pacgui.ui.widgets import row
 from pacgui.work import Stop
 
 _MOST_SELECTED = 6  # constraints; more would hide the picture
@@ -44,18 +43,18 @@ class SpacePanel(Panel):
         self._request: Request | None = None
         self._is_quick = False
         self._placed: tuple[Hypothesis, Floats, Survey] | None = None  # where the user put the guess
+        self._adopted: Hypothesis | None = None
         self._contest = self._reading = self._agreement = ""
 
         self.options, self.color_key = Options(document), ColorKey()
         self.cloud, self.flat = LandscapePlot("Cloud of hypotheses"), LandscapePlot("Risk landscape")
-        self.caption = Text(size=0.92, color="muted")
-        self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.caption = captions.Caption()
         self.header.insertWidget(self.header.indexOf(self.enlarge), self.options)
         self.body.addLayout(pictures := row(self.cloud, self.flat, self.color_key), 1)
         self.body.addWidget(self.caption)
         pictures.setStretch(0, 6)
         pictures.setStretch(1, 5)
-        self.agreement = AgreementLayer()
+        self.agreement = AgreementLayer(canvas)
         self.handles = HandleLayer(canvas, self._held, self._move_guess, "guess", "yours")
         canvas.add_layer(self.agreement)
         canvas.add_layer(self.handles)
@@ -82,7 +81,12 @@ class SpacePanel(Panel):
 
     @property
     def is_updating(self) -> bool:
-        return super().is_updating or (self._is_quick and self._pause.isActive())
+        awaits_fit = self.isVisible() and not self.document.fitting.is_current
+        return super().is_updating or awaits_fit or (self._is_quick and self._pause.isActive())
+
+    @property
+    def _shows_both(self) -> bool:
+        return self.cloud.picture is not None and self.width() >= _WIDE
 
     def refresh(self) -> None:
         """A fit that trails a drag is shown with the sample that it was made for, so that the picture is coherent."""
@@ -105,8 +109,8 @@ class SpacePanel(Panel):
             self._scoring.submit(lambda stop: (Verdict.on(guess, sample), fit), key=(guess, fit))
 
     def restyle(self) -> None:
-        self.caption.setFixedHeight(2 * QFontMetrics(theme().font(0.92)).lineSpacing() + 1)
         self._draw()
+        self.caption.shrink()
 
     def retract(self) -> None:
         self._pause.stop()
@@ -120,7 +124,7 @@ class SpacePanel(Panel):
         return None if self.picture is None else self.picture.table()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if (event.oldSize().width() >= _WIDE) != (event.size().width() >= _WIDE):
+        if self.cloud.picture is not None:
             self._draw()
 
     def _survey_in_full(self) -> None:
@@ -133,13 +137,14 @@ class SpacePanel(Panel):
             self._agreeing.cancel()
             self.agreement.is_shown, self._agreement = False, ""
             self.canvas.redraw()
-        self._draw()
+        self.restyle()
         self.schedule_refresh()
 
     def _follow_scene(self) -> None:
         """Drop at once what must not outlive the scene: another class's picture, or the risks of a hidden world."""
         scene = self.document.scene
-        self._adopting.cancel()
+        if scene.guess is not self._adopted or scene.guess is None:  # such as by an undo
+            self._adopting.cancel()
         if scene.guess is None:
             self._scoring.cancel()
             self._contest = ""
@@ -171,17 +176,20 @@ class SpacePanel(Panel):
         self.cloud.show_picture(cloud)
         self.flat.show_picture(flat)
         self.cloud.setVisible(cloud is not None)
-        self.flat.setVisible(cloud is None or self.width() >= _WIDE)
+        self.flat.setVisible(cloud is None or self._shows_both)
+        self.flat.setMaximumHeight(round(0.45 * self.width()) if self._shows_both else self.maximumHeight())
         self._mark_guess()
         self._write()
 
     def _write(self) -> None:
         if (picture := self.picture) is None:
             self.headline.setText("Waiting for the first fit…")
-            self.caption.clear()
+            self.caption.say("")
+            self.caption.shrink()
             return
         self.headline.setText(self._contest or captions.headline(picture))
-        self.caption.setText(self._reading or captions.note(picture, self.flat.guess is not None, self._agreement))
+        note = captions.note(picture, self.flat.guess is not None, self._agreement, self._shows_both)
+        self.caption.say(note, self._reading)
 
     def _show_agreement(self, result: tuple[VersionSpace | None, Fit]) -> None:
         self.agreement.show(result[0])
@@ -225,6 +233,7 @@ class SpacePanel(Panel):
             self._mark_guess()
 
     def _adopt(self, result: tuple[Hypothesis, object]) -> None:
+        self._adopted = result[0]
         self._move_guess(*result)
 
     def _mark_guess(self) -> None:

@@ -182,7 +182,7 @@ class CurvePicture(SheetPicture):
         # A dip can be narrower than a cell.
         self.empirical = sheet.scores.empirical[0].copy()
         self.empirical[self.is_best] = np.minimum(self.empirical[self.is_best], survey.request.fit.empirical_risk)
-        self.heights = self.empirical if sheet.scores.true is None else self.values[0].clip(0, top)
+        self.heights = self.empirical if shading.measure is Measure.EMPIRICAL else self.values[0].clip(0, top)
 
     def _steps(self, heights: Floats, view: View) -> Points:
         """Return the corners of a step curve. Steps that share a pixel are drawn as their lowest."""
@@ -262,13 +262,14 @@ class CensusPicture(Picture):
         colors, size = theme(), len(self.heights)
         width = view.rect.width() / size
         gap, best = 0.1 * width * (width > 4), np.flatnonzero(self.heights >= 0)[0]
+        is_whole = len(self.census.sample) == len(self.survey.request.sample)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for heights in (self.all_heights, self.heights)[self.census.examples is None :]:
             shown = np.flatnonzero(heights >= 0)
             tops = view.to_pixels(np.column_stack([shown, heights[shown]])).tolist()
             levels = self.shading.levels(shown / max(size - 1, 1)).tolist()
             for mistakes, (x, y), level in zip(shown.tolist(), tops, levels, strict=True):
-                color = QColor(colors.fit) if mistakes == best else QColor(palette(colors.is_dark)[level])
+                color = QColor(colors.fit) if mistakes == best and is_whole else QColor(palette(colors.is_dark)[level])
                 bar = QRectF(x - width / 2 + gap, y, width - 2 * gap, view.rect.bottom() - y)
                 painter.fillRect(bar, color if heights is self.heights else tint(colors.muted, 0.22))
 

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from pacgui.geometry.points import Floats
 from pacgui.sample import Sample
 from pacgui.theory.landscape import Scores
-from pacgui.ui.theme import styling, theme
+from pacgui.ui.theme import DARK, LIGHT, styling, theme
 from pacgui.ui.widgets import described
 from pacgui.words import number
 
@@ -29,8 +29,10 @@ class Measure(Enum):
 def palette(is_dark: bool) -> list[int]:
     """Return 256 colors from low risk to high. Lightness runs one way, and low risk stands out from the paper."""
     eased = np.linspace(0, 1, 256) ** 0.85
-    table = pg.colormap.get("magma").map(1 - 0.9 * eased if is_dark else 0.06 + 0.91 * eased)
-    return [QColor(red, green, blue).rgb() for red, green, blue, _ in table.tolist()]
+    magma = pg.colormap.get("magma").map(1 - 0.9 * eased if is_dark else 0.06 + 0.91 * eased)[:, :3]
+    paper = np.array(QColor((DARK if is_dark else LIGHT).paper).getRgb())[:3]
+    table = magma + 0.36 * eased[:, None] * (paper - magma)  # poor hypotheses are most of a picture, so they fade
+    return [QColor(*color).rgb() for color in table.astype(np.int64).tolist()]
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Shading:
         return cls(measure, min(10 * max(positives, size - positives) // size + 2, 10) / 10)
 
     def values(self, scores: Scores) -> Floats:
-        if scores.true is None:
+        if scores.true is None or self.measure is Measure.EMPIRICAL:
             return scores.empirical
         return scores.true if self.measure is Measure.TRUE else np.abs(scores.true - scores.empirical)
 
