@@ -87,9 +87,9 @@ class Lunches:
         return float(self.risks.mean())
 
     @property
-    def failures(self) -> int:
+    def failed(self) -> Mask:
         """The trials whose true risk is at least 1/8."""
-        return int((self.risks >= FAILING_RISK).sum())
+        return self.risks >= FAILING_RISK
 
 
 def play(learner: str, m: int, trials: int = 4000, seed: int = 1, target: Ints | None = None) -> Lunches:

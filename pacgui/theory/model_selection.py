@@ -64,7 +64,6 @@ class Candidate:
 class Selection:
     family: Family
     candidates: tuple[Candidate, ...]
-    held_out: int  # points
 
     @property
     def exact(self) -> bool:
@@ -134,4 +133,4 @@ def select(
         penalty = error_bound("srm", len(sample), delta, hypothesis_class=kind, rank=rank)
         wrong = trained.hypothesis.contains(validation.points) != validation.positive
         candidates.append(Candidate(kind, fit, penalty, float(wrong.mean())))
-    return Selection(family, tuple(candidates), len(validation))
+    return Selection(family, tuple(candidates))

@@ -5,7 +5,6 @@ is a function of the margin: the label times the score.
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -72,13 +71,6 @@ class Scores:
         weights = np.array([float(value / largest) for value in exact] if largest else [0.0, 0.0, 1.0])
         return np.asarray(weights / np.linalg.norm(weights))
 
-    def risk(self, loss: Callable[[Floats], Floats], weights: Floats) -> float:
-        return float(loss(weights @ self.signed).mean())
-
-    def zero_one_risk(self, weights: Floats) -> float:
-        margins = weights @ self.signed
-        return float(np.where(self.sample.positive, margins < 0, margins <= 0).mean())
-
     def minimize(self, loss: Loss, stop: Stop | None = None) -> Floats:
         """Return the weights with the least mean loss, by L-BFGS.
 
@@ -118,7 +110,7 @@ def _ball(radius: float) -> Floats:
 
 
 def contraction(
-    scores: Scores, radius: float, draws: int = 400, seed: int = 1, stop: Stop | None = None
+    scores: Scores, radius: float, draws: int = 1000, seed: int = 1, stop: Stop | None = None
 ) -> Contraction:
     """Estimate both sides of R(φ∘F) ≤ M·R(F), from the same draws.
 

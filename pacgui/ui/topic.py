@@ -166,7 +166,8 @@ class Topic(Panel, Generic[Result]):
         self.progress.show()
         self.cancel.show()
         if self.result is None:
-            self._show_nothing("Working…")
+            self.headline.setText("Working…")
+            self.detail.clear()
 
     def _cancel(self) -> None:
         self._job.cancel()

@@ -24,7 +24,7 @@ def test_every_learner_keeps_what_it_saw_and_averages_the_formula(learner):
 def test_every_learner_has_a_target_that_defeats_it(learner, m):
     lunches = play(learner, m, target=hard_target(learner, m))
     assert lunches.mean >= 1 / 4
-    assert lunches.failures >= 4000 / 7
+    assert lunches.failed.mean() >= 1 / 7
 
 
 def test_what_defeats_one_learner_suits_another():

@@ -45,7 +45,7 @@ def test_hold_out_scores_a_fit_that_never_saw_the_held_out_points():
     selection = select(INTERVALS, sample, seed=7)
     fits = [kind.erm(sample.subset(~held)) for kind in INTERVALS.classes]
     risks = [np.mean(fit.hypothesis.predict(sample.points[held]) != sample.labels[held]) for fit in fits]
-    assert selection.held_out == held.sum() == 50
+    assert held.sum() == 50
     assert [each.validation_risk for each in selection.candidates] == risks
     assert selection.picks["hold-out"] == np.argmin(risks)
 

@@ -6,6 +6,7 @@ from scipy.optimize import linprog, minimize
 
 import pacgui
 from pacgui import Sample
+from pacgui.theory.surrogate_landscape import landscape
 from pacgui.theory.surrogates import HINGE, LOGISTIC, LOSSES, Scores, contraction
 from pacgui.worlds.presets import PRESETS
 
@@ -31,14 +32,14 @@ def test_the_hinge_fit_matches_a_linear_program(name):
     limits = np.hstack([-signed_rows(sample), -np.eye(150)])
     least = linprog([0] * 3 + [1 / 150] * 150, limits, -np.ones(150), bounds=[(None, None)] * 3 + [(0, None)] * 150)
     scores = Scores(sample)
-    assert scores.risk(HINGE, scores.minimize(HINGE)) == pytest.approx(least.fun, abs=1e-5)
+    assert HINGE(scores.minimize(HINGE) @ scores.signed).mean() == pytest.approx(least.fun, abs=1e-5)
 
 
 def test_the_logistic_fit_matches_another_optimizer():
     sample = clouds(150, 2)
     least = minimize(lambda w: np.logaddexp(0, -signed_rows(sample) @ w).mean() / math.log(2), np.zeros(3))
     scores = Scores(sample)
-    assert scores.risk(LOGISTIC, scores.minimize(LOGISTIC)) == pytest.approx(least.fun, abs=1e-5)
+    assert LOGISTIC(scores.minimize(LOGISTIC) @ scores.signed).mean() == pytest.approx(least.fun, abs=1e-5)
 
 
 @pytest.mark.parametrize("loss", LOSSES)
@@ -69,12 +70,6 @@ def test_one_place_and_one_label(loss, label):
     assert mistakes(Scores(Sample([(0.1, 0.1)] * 3, [label] * 3)), loss) == 0
 
 
-def test_the_exact_fit_keeps_its_mistakes_as_a_score():
-    sample = clouds(200, 3)
-    fit, scores = HALF_PLANES.erm(sample), Scores(sample)
-    assert scores.zero_one_risk(scores.direction(fit.hypothesis)) == fit.empirical_risk
-
-
 def test_contraction():
     found = contraction(Scores(clouds(200, 1)), radius=3)
     assert found.norm_bound == pytest.approx(3 * math.sqrt(3 / 200))
@@ -85,3 +80,17 @@ def test_contraction():
 def test_contraction_is_tight_where_the_hinge_is_linear():
     found = contraction(Scores(clouds(100, 1)), radius=0.1)
     assert found.losses[HINGE] == pytest.approx(found.scores, rel=0.01)
+
+
+@pytest.mark.parametrize("m", [30, 3000])
+def test_the_landscape_is_a_staircase_under_two_bowls(m):
+    sample = clouds(m, 1)
+    scores, fit = Scores(sample), HALF_PLANES.erm(sample)
+    land = landscape(scores, scores.minimize(HINGE), fit.hypothesis)
+    edges, heights = land.stairs[0].reshape(-1, 2), land.stairs[1][::2]
+    lines = [scores.half_plane(land.weights(place)) for place in edges.mean(axis=1)]
+    counted = [np.mean(line.predict(sample.points) != sample.labels) for line in lines]
+    assert heights == pytest.approx(counted, abs=1e-9 if m < 100 else 0.003)
+    assert np.sum(scores.half_plane(land.weights(1)).predict(sample.points) != sample.labels) == fit.mistakes
+    assert all(np.diff(risks, 2).min() > -1e-12 for risks in land.risks.values())
+    assert land.places[land.risks[HINGE].argmin()] == pytest.approx(0, abs=np.diff(land.places)[0])

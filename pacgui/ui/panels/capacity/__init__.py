@@ -5,5 +5,6 @@ from pacgui.ui.panels.capacity.no_free_lunch import NoFreeLunchPanel
 from pacgui.ui.panels.capacity.rademacher import RademacherPanel
 from pacgui.ui.panels.capacity.srm import SrmPanel
 from pacgui.ui.panels.capacity.surrogates import SurrogatesPanel
+from pacgui.ui.panels.capacity.symmetrization import SymmetrizationPanel
 
-PANELS = (RademacherPanel, SrmPanel, MdlPanel, NoFreeLunchPanel, SurrogatesPanel)
+PANELS = (RademacherPanel, SymmetrizationPanel, SrmPanel, MdlPanel, NoFreeLunchPanel, SurrogatesPanel)

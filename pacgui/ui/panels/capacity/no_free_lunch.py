@@ -1,6 +1,5 @@
 """No free lunch: over all targets every learner does alike, and each has a target that defeats it."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QVBoxLayout
 
 from pacgui.classes import hypothesis_class
+from pacgui.experiments.means import Mean
 from pacgui.experiments.no_free_lunch import (
     FAILING_MEAN,
     LEARNERS,
@@ -22,9 +22,9 @@ from pacgui.experiments.no_free_lunch import (
     play,
     world_of,
 )
+from pacgui.experiments.shares import Share
 from pacgui.geometry.points import UNIT_BOX
 from pacgui.scene import Scene
-from pacgui.theory.bounds.tails import rate_interval
 from pacgui.ui.bars import Bar, Bars
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.document import Document
@@ -47,7 +47,7 @@ class Contest:
     m: int
     is_rigged: bool  # every trial has the one target that was found to defeat the learner
     lunches: Lunches
-    means: dict[str, tuple[float, float]]  # each learner's mean risk, and the half-width of its 95% interval
+    means: dict[str, Mean]  # of each learner's true risk
 
 
 def _hold_contest(learner: str, m: int, is_rigged: bool, seed: int, stop: Stop) -> Reports[Contest]:
@@ -55,7 +55,7 @@ def _hold_contest(learner: str, m: int, is_rigged: bool, seed: int, stop: Stop) 
     for name in LEARNERS:
         stop.check()
         lunches = play(name, m, _TRIALS, seed, target)
-        means[name] = lunches.mean, 1.96 * float(lunches.risks.std()) / math.sqrt(_TRIALS)
+        means[name] = Mean.of(lunches.risks)
         if name == learner:
             own = lunches
     yield Contest(learner, m, is_rigged, own, means), 1.0
@@ -142,11 +142,10 @@ class NoFreeLunchPanel(Topic[Contest]):
             "keeps the labels that it saw, and guesses the rest."
         )
         if result.is_rigged:
-            low, high = rate_interval(lunches.failures, _TRIALS)
             self.headline.setText(f"This target defeats the learner: its true risk averages {lunches.mean:.3f}.")
             self.moral.setText(
-                f"Its risk was at least 1/8 in {lunches.failures / _TRIALS:.1%} of trials (95% interval: "
-                f"{low:.1%} to {high:.1%}). The theorem promises every learner such a target, with a mean of at "
+                f"Its risk was at least 1/8 in {Share.of(lunches.failed)} of trials. "
+                "The theorem promises every learner such a target, with a mean of at "
                 "least 1/4 (the dashed line) and a share of at least 1/7."
             )
         else:
@@ -162,10 +161,10 @@ class NoFreeLunchPanel(Topic[Contest]):
             f"Mean true risk in {_TRIALS:,} trials, on {'this target' if result.is_rigged else 'random targets'}"
         )
         bars = []
-        for name, (mean, reach) in result.means.items():
+        for name, mean in result.means.items():
             is_chosen = name == result.learner
-            color, interval = "truth" if is_chosen else "muted", (mean - reach, mean + reach)
-            bars.append(Bar(LEARNERS[name].title, mean, color, interval, is_bold=is_chosen))
+            color = "truth" if is_chosen else "muted"
+            bars.append(Bar(LEARNERS[name].title, mean.value, color, mean.interval, is_bold=is_chosen))
         self.risks.set_bars(bars, 0.65, FAILING_MEAN if result.is_rigged else average)
         self._ring.shown = lunches, self._trial
         self.ring.redraw()
@@ -175,8 +174,7 @@ class NoFreeLunchPanel(Topic[Contest]):
             return None
         targets = f"against {contest.learner}" if contest.is_rigged else "random"
         rows = [
-            (name, contest.m, targets, _TRIALS, mean, mean - reach, mean + reach, average_risk(contest.m))
-            for name, (mean, reach) in contest.means.items()
+            (name, contest.m, targets, _TRIALS, *mean, average_risk(contest.m)) for name, mean in contest.means.items()
         ]
         return [("learner", "m", "targets", "trials", "mean_risk", "low", "high", "mean_over_all_targets"), *rows]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QCheckBox, QVBoxLayout
+from PySide6.QtWidgets import QCheckBox
 
 from pacgui.classes import CLASSES, hypothesis_class
 from pacgui.classes.base import HypothesisClass
@@ -16,13 +16,15 @@ from pacgui.theory.rademacher_ladder import Rung, ladder
 from pacgui.ui.bars import Bar, Bars
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
+from pacgui.ui.charts import DASHED, Chart, Curve, Dots, Mark, Ribbon, Rule
 from pacgui.ui.document import Document
 from pacgui.ui.formula import Formula
-from pacgui.ui.panels.capacity.chart import DASHED, Chart, Curve
+from pacgui.ui.panels.capacity.layout import columns
 from pacgui.ui.panels.capacity.sign_flips import DRAW_WORK, SignFlips
+from pacgui.ui.plot import Key
 from pacgui.ui.theme import theme
 from pacgui.ui.topic import Reports, Topic, picker, wait_for_stillness
-from pacgui.ui.widgets import Text, button, described, row
+from pacgui.ui.widgets import Text, button, described
 from pacgui.words import counted
 from pacgui.work import FRAME_WORK, Stop
 
@@ -30,9 +32,12 @@ _RIVAL_DRAWS = 40
 _MOST_DOTS = 500
 _RUNGS = {"observed": "≤ Massart, n = {}", "growth": "≤ growth, n = {}", "sauer": "≤ Sauer, n = {}"}
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_PLAIN = r"R_S = \mathbb{E}_\sigma \max_{h} \frac{1}{m}\sum_i \sigma_i h(x_i) \le \sqrt{\frac{2\ln n}{m}}"
+_LEGEND = "= is exact; ≈ is an estimate, with its 95% interval; ≳ is an estimate from fits that may not be the best."
+_LADDER = "n counts labelings: of these points, then of the richest m points, then Sauer’s bound on those."
+_LEFT_OUT = {"observed": "The first is too large to count.", "growth": "Π(m) is not known for this class."}
+_PLAIN = r"R_S = \mathbb{E}_\sigma \,\max_{h} \frac{1}{m}\sum_i \sigma_i h(x_i) \le \sqrt{\frac{2\ln n}{m}}"
 _ABSOLUTE = (
-    r"R_S^{\text{abs}} = \mathbb{E}_\sigma \max_{h} \left|\frac{1}{m}\sum_i \sigma_i h(x_i)\right|"
+    r"R_S^{\text{abs}} = \mathbb{E}_\sigma \,\max_{h} \Big|\frac{1}{m}\sum_i \sigma_i h(x_i)\Big|"
     r" \le 2\sqrt{\frac{\ln n}{m}}"
 )
 
@@ -89,6 +94,15 @@ def _labelings(log_count: float) -> str:
     return "about 10" + str(round(log_count / math.log(10))).translate(_SUPERSCRIPTS)
 
 
+def _title(kind: HypothesisClass) -> str:
+    return kind.title + "".join(f", {name} {value}" for name, value in kind.options.items() if kind.size is None)
+
+
+def _rung_bar(rung: Rung) -> Bar:
+    name = _RUNGS[rung.name].format(_labelings(rung.log_count))
+    return Bar(name, rung.value, text=f"{rung.value:.3f}" + ", vacuous" * (rung.value > 1))
+
+
 def _how_found(found: Complexity) -> str:
     if found.exact:
         return f"Exact: all {found.draws:,} sign vectors were tried."
@@ -120,16 +134,8 @@ class RademacherPanel(Topic[Findings]):
         self.classes = described(Bars("Classes side by side, on these points", 10, 18), "Classes", _LEGEND)
         self.ladder = described(Bars("The ladder of bounds", 4), "Ladder", "Massart’s lemma, for three values of n")
         self.counts, self.formula = Text(size=0.92, color="muted"), Formula(size=1.0)
-        right = QVBoxLayout()
-        for widget in (self.ladder, self.counts, self.formula):
-            right.addWidget(widget)
-        right.addStretch(1)
-        lower = row()
-        lower.setSpacing(24)
-        lower.addWidget(self.classes, 1)
-        lower.addLayout(right, 1)
         self.content.addWidget(self.chart, 1)
-        self.content.addLayout(lower)
+        self.content.addLayout(columns([self.classes], [self.ladder, self.counts, self.formula]))
         document.changed.connect(self.flips.end)
         self._follow_flips()
 
@@ -192,20 +198,21 @@ class RademacherPanel(Topic[Findings]):
     def _draw_chart(self, result: Findings, count: int) -> None:
         colors, drawn = theme(), result.drawn
         kept = np.unique(np.linspace(1, count, min(count, _MOST_DOTS)).round().astype(np.int64))
-        x, means = kept.astype(np.float64), drawn.correlations.cumsum()[kept - 1] / kept
-        curves = [Curve("one draw", x, drawn.correlations[kept - 1], colors.muted, "dots")]
+        means = drawn.correlations.cumsum()[kept - 1] / kept
+        radius = 3.5 if count < 50 else 2.2
+        marks: list[Mark] = [Dots(kept, drawn.correlations[kept - 1], colors.muted, radius, opacity=0.5)]
+        legend = [Key("one draw", colors.muted, "dot"), Key("mean so far", colors.fit)]
         if drawn.proven:
-            reach = allowance(drawn.m, x, 0.025)
-            band = np.append(means + reach, (means - reach)[::-1])
-            curves.append(Curve("95% interval", np.append(x, x[::-1]), band, colors.fit, "area"))
-        curves.append(Curve("mean so far", x, means, colors.fit, "beads" if count < 20 else "line"))
-        end = result.wanted if self.flips.flip is None else min(max(count, 20), result.wanted)
+            reach = allowance(drawn.m, kept, 0.025)
+            marks.append(Ribbon(kept, means - reach, np.minimum(means + reach, 1), colors.fit))
+            legend.append(Key("95% interval", colors.fit, "area"))
+        marks.append(Curve(kept, means, colors.fit))
         if result.exact is not None:
-            curves.append(
-                Curve("exact", np.array([0.0, end]), np.full(2, result.exact.value), colors.ink, style=DASHED)
-            )
+            marks.append(Rule("y", result.exact.value, colors.ink))
+            legend.append(Key("exact value", colors.ink, style=DASHED))
+        end = result.wanted if self.flips.flip is None else min(max(count, 20), result.wanted)
         low, high = min(0.0, drawn.correlations.min()), max(1.1 * drawn.correlations.max(), 1 / drawn.m)
-        self.chart.draw(curves, (0, 1.02 * end), (1.05 * low, high))
+        self.chart.draw(marks, (0, 1.02 * end), (1.05 * low, high), legend)
 
     def _ask_again(self) -> None:
         self.flips.end()
@@ -236,17 +243,3 @@ class RademacherPanel(Topic[Findings]):
         )
         self._follow_flips()
         self.restyle()
-
-
-_LEGEND = "= is exact; ≈ is an estimate, with its 95% interval; ≳ is an estimate from fits that may not be the best."
-_LADDER = "n counts labelings: of these points, then of the richest m points, then Sauer’s bound on those."
-_LEFT_OUT = {"observed": "The first is too large to count.", "growth": "Π(m) is not known for this class."}
-
-
-def _title(kind: HypothesisClass) -> str:
-    return kind.title + "".join(f", {name} {value}" for name, value in kind.options.items() if kind.size is None)
-
-
-def _rung_bar(rung: Rung) -> Bar:
-    name = _RUNGS[rung.name].format(_labelings(rung.log_count))
-    return Bar(name, rung.value, text=f"{rung.value:.3f}" + ", vacuous" * (rung.value > 1))

@@ -14,7 +14,7 @@ from pacgui.ui.jobs import Job
 from pacgui.work import FRAME_WORK, Stop
 
 DRAW_WORK = 15 * FRAME_WORK
-FIRST_PAUSE_MS, _LAST_PAUSE_MS = 1100, 35
+_FIRST_PAUSE_MS, _LAST_PAUSE_MS = 1100, 35
 _SPEED_UP = 0.8
 _EVERY_DRAW_UNTIL = 15  # after that, each frame skips more draws
 
@@ -86,5 +86,5 @@ class SignFlips(QObject):
     def _show(self, flip: Flip) -> None:
         self.flip = flip
         if self.is_playing:
-            self._pause.start(max(round(FIRST_PAUSE_MS * _SPEED_UP ** (flip.count - 1)), _LAST_PAUSE_MS))
+            self._pause.start(max(round(_FIRST_PAUSE_MS * _SPEED_UP ** (flip.count - 1)), _LAST_PAUSE_MS))
         self.changed.emit()

@@ -8,6 +8,7 @@ import numpy as np
 
 from pacgui.classes.base import HypothesisClass
 from pacgui.scene import Scene
+from pacgui.theory.bounds import Givens
 from pacgui.theory.model_selection import FAMILIES, Family, Rule, Selection, select
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
@@ -51,10 +52,12 @@ def _choose(family: Family, scene: Scene, stop: Stop) -> Reports[Choices]:
         outcomes = Outcomes.of(scene, [each.fit.hypothesis for each in candidates], stop)
         picks = {str(rule): index for rule, index in selection.picks.items()}
         ranks, ticks = np.arange(1.0, len(names) + 1), None if family.option else names
-        yield (
-            Choices(scene, selection, Ledger(names, ranks, empirical, penalty, outcomes, picks, validation, ticks)),
-            0.2,
-        )
+        m = len(scene.sample)
+        loose = [
+            index for index, kind in enumerate(family.classes) if not Givens(hypothesis_class=kind).growth(m).is_exact
+        ]
+        ledger = Ledger(names, ranks, empirical, penalty, outcomes, picks, validation, loose, ticks)
+        yield Choices(scene, selection, ledger), 0.2
         if selection.exact:
             return
 

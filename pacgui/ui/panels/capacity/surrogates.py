@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider, QVBoxLayout
+from PySide6.QtWidgets import QSlider
 
 from pacgui.classes import hypothesis_class
 from pacgui.classes.base import Fit
@@ -17,12 +17,15 @@ from pacgui.theory.surrogates import HINGE, LOGISTIC, LOSSES, Contraction, Loss,
 from pacgui.ui.bars import Bar, Bars
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
+from pacgui.ui.charts import DASHED, DOTTED, Curve, Mark, Rule
 from pacgui.ui.document import Document
 from pacgui.ui.formula import Formula
-from pacgui.ui.panels.capacity.chart import DASHED, DOTTED, Chart, Curve, Mark
+from pacgui.ui.panels.capacity.layout import columns
+from pacgui.ui.panels.capacity.pointed_chart import PointedChart
+from pacgui.ui.plot import Key
 from pacgui.ui.theme import theme
 from pacgui.ui.topic import Reports, Topic, wait_for_stillness
-from pacgui.ui.widgets import Text, button, described, row
+from pacgui.ui.widgets import Text, button, described
 from pacgui.words import counted
 from pacgui.work import Stop
 
@@ -30,6 +33,7 @@ _HALF_PLANES = hypothesis_class("half-plane")
 _RADIUS = 3.0
 _MOST_CONTRACTED = 500  # points
 _LOOKS = {HINGE: ("guess", DASHED), LOGISTIC: ("ink", DOTTED)}
+_MARGIN = "z is the margin: the label times the score ⟨w, (x, y, 1)⟩, with x and y in standard units."
 _LOSS_FORMULA = r"\text{hinge}(z) = \max(0, 1 - z) \qquad \text{logistic}(z) = \log_2(1 + e^{-z})"
 _CONTRACTION_FORMULA = r"R_S(\varphi \circ F) \le M \cdot R_S(F) \le M B \sqrt{\textstyle\sum_i \|x_i\|^2} \,/\, m"
 
@@ -72,7 +76,7 @@ class SurrogatesPanel(Topic[Rivalry]):
         self.example = self.example_button("Example: one outlier", "outlier")
         self.add_controls(self.planar, None, self.example)
 
-        self.chart = Chart(
+        self.chart = PointedChart(
             "The three losses", "weights w, on the line from the hinge fit (0) to the 0-1 fit (1)", "mean loss"
         )
         self.chart.pointed.connect(self._point_at)
@@ -86,26 +90,11 @@ class SurrogatesPanel(Topic[Rivalry]):
             Bars("Contraction: Rademacher complexities", 5),
         )
         self.note = Text(size=0.88, color="muted")
-        left, right = QVBoxLayout(), QVBoxLayout()
-        margin = Text(
-            "z is the margin: the label times the score ⟨w, (x, y, 1)⟩, with x and y in standard units.",
-            size=0.88,
-            color="muted",
-        )
-        for column, widgets in (
-            (left, (self.mistakes, Formula(_LOSS_FORMULA, size=1.0, inline=True), margin)),
-            (right, (self.complexities, Formula(_CONTRACTION_FORMULA, size=1.0, inline=True), self.note)),
-        ):
-            for widget in widgets:
-                column.addWidget(widget)
-            column.addStretch(1)
-        lower = row()
-        lower.setSpacing(24)
-        lower.addLayout(left, 1)
-        lower.addLayout(right, 1)
+        left = self.mistakes, Formula(_LOSS_FORMULA, size=1.0, inline=True), Text(_MARGIN, size=0.88, color="muted")
+        right = self.complexities, Formula(_CONTRACTION_FORMULA, size=1.0, inline=True), self.note
         self.content.addWidget(self.chart, 1)
         self.content.addWidget(self.walk)
-        self.content.addLayout(lower)
+        self.content.addLayout(columns(left, right))
 
     def refresh(self) -> None:
         scene = self.document.scene
@@ -128,15 +117,15 @@ class SurrogatesPanel(Topic[Rivalry]):
             "The 0-1 loss is a staircase, with no slope to follow. A convex loss is easy to minimize, but it charges "
             "more for a mistake the farther away it is."
         )
-        curves = [Curve("0-1 loss", *land.stairs, colors.fit)]
+        marks: list[Mark] = [Rule("x", 0, colors.guess, "hinge fit"), Rule("x", 1, colors.fit, "0-1 fit")]
+        marks.append(Curve(*land.stairs, colors.fit))
+        legend = [Key("0-1 loss", colors.fit)]
         for loss, (color, style) in _LOOKS.items():
-            curves.append(
-                Curve(f"{loss.name} loss", land.places, land.risks[loss], getattr(colors, color), style=style)
-            )
-        marks = [Mark(0, "hinge fit", colors.guess), Mark(1, "0-1 fit", colors.fit)]
+            marks.append(Curve(land.places, land.risks[loss], getattr(colors, color), style=style))
+            legend.append(Key(f"{loss.name} loss", getattr(colors, color), style=style))
         between = (land.places >= 0) & (land.places <= 1)
         top = 1.2 * max(0.1, land.stairs[1].max(), *(risks[between].max() for risks in land.risks.values()))
-        self.chart.draw(curves, (land.places[0], land.places[-1]), (-0.02 * top, top), marks)
+        self.chart.draw(marks, (land.places[0], land.places[-1]), (-0.02 * top, top), legend)
         self.walk.setMaximum(len(land.places) - 1)
 
         bars = [Bar(loss.name, count, _LOOKS[loss][0], text=f"{count:,}") for loss, (_, count) in result.fits.items()]
@@ -184,7 +173,7 @@ class SurrogatesPanel(Topic[Rivalry]):
         place = None if self._place is None else float(result.landscape.places[self._place])
         if place is not None:
             shapes.append(Shape(result.scores.half_plane(result.landscape.weights(place)), "accent"))
-        self.chart.set_cursor(place)
+        self.chart.highlight(place)
         self.show_instead(shapes)
 
 

@@ -1,7 +1,7 @@
 """Fit against complexity, for SRM and MDL alike: above, the bound that is minimized; below, what it stands for."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
@@ -12,12 +12,15 @@ from pacgui.geometry.points import Floats
 from pacgui.geometry.regions import Hypothesis
 from pacgui.scene import Scene
 from pacgui.theory.bounds import BOUNDS
+from pacgui.ui.charts import DASHED, DOTTED, SOLID, Band, Curve, Dots, Mark, Rule
 from pacgui.ui.formula import Formula
-from pacgui.ui.panels.capacity.chart import DASHED, DOTTED, Chart, Curve, Mark
+from pacgui.ui.panels.capacity.pointed_chart import PointedChart
+from pacgui.ui.plot import Key
 from pacgui.ui.theme import theme
 from pacgui.ui.widgets import Text, described
 from pacgui.work import Stop
 
+_CLEARLY_WORSE = 0.02
 _HINT = "Point at the charts to see a fit on the canvas, and click to keep it there."
 
 
@@ -58,6 +61,7 @@ class Ledger:
     outcomes: Outcomes
     picks: dict[str, int]
     validation: Floats | None = None
+    loose: Collection[int] = ()  # entries whose penalty has Sauer's bound in place of the growth function
     ticks: list[str] | None = None  # for a family that is a list, and not a scale
 
     def describe(self, index: int) -> str:
@@ -65,6 +69,7 @@ class Ledger:
         text = (
             f"{self.names[index]}: empirical risk {empirical:.3f} + penalty {penalty:.3f} = {empirical + penalty:.3f}"
         )
+        text += " (with Sauer’s bound for Π)" if index in self.loose else ""
         risks = self.outcomes.risks
         return text if risks is None else f"{text}; {self.outcomes.name} {risks[index]:.3f}"
 
@@ -95,6 +100,32 @@ def penalty_formula(bound: str) -> Formula:
     return Formula(BOUNDS[bound].latex.replace(r"\varepsilon", r"\text{penalty}", 1), size=1.0)
 
 
+def _misfits(ledger: Ledger) -> list[Band]:
+    """Shade the ends of the family that do clearly worse than its best, beyond the sample."""
+    x, risks, empirical = ledger.complexity, ledger.outcomes.risks, ledger.empirical
+    if risks is None:
+        return []
+    best, is_worse = risks.argmin(), risks > risks.min() + _CLEARLY_WORSE
+    under = int(np.argmin(is_worse & (empirical > empirical[best])))
+    over = int(np.argmin((is_worse & (empirical < empirical[best]))[::-1]))
+    bands = []
+    if under:
+        bands.append(Band("x", -np.inf, (x[under - 1] + x[under]) / 2, theme().muted, "underfit"))
+    if over:
+        bands.append(Band("x", (x[-over - 1] + x[-over]) / 2, x[-1], theme().mistake, "overfit", 0.07))
+    return bands
+
+
+def _draw(chart: PointedChart, x: Floats, curves: Sequence[tuple[Key, Floats]], beneath: Sequence[Mark]) -> None:
+    marks = list(beneath)
+    for key, y in curves:
+        marks.append(Curve(x, y, key.color, style=key.style))
+        if key.style == SOLID:
+            marks.append(Dots(x, y, key.color, 2.8))
+    margin, top = max(0.02 * (x[-1] - x[0]), 0.5), max(0.05, *(y.max() for _, y in curves))
+    chart.draw(marks, (x[0] - margin, x[-1] + margin), (-0.02 * top, 1.2 * top), [key for key, _ in curves])
+
+
 class TradeOff(QWidget):
     pointed = Signal()
     chosen = Signal(int)
@@ -106,8 +137,8 @@ class TradeOff(QWidget):
         self.ledger: Ledger | None = None
         self.pointed_at: int | None = None
         self._kept: int | None = None
-        self.upper = Chart("Empirical risk, penalty and their sum", y_label="bound")
-        self.lower = Chart("Empirical risk, and risk beyond the sample", y_label="risk")
+        self.upper = PointedChart("Empirical risk, penalty and their sum", y_label="bound")
+        self.lower = PointedChart("Empirical risk, and risk beyond the sample", y_label="risk")
         self.reading = Text(_HINT, color="muted")
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -122,27 +153,19 @@ class TradeOff(QWidget):
     def set_ledger(self, ledger: Ledger, axis: str, kept: int | None) -> None:
         """Draw a ledger. `kept` is the entry that the canvas shows while none is pointed at."""
         self.ledger, self._kept, colors, x = ledger, kept, theme(), ledger.complexity
-        total, risks = ledger.empirical + ledger.penalty, ledger.outcomes.risks
-        margin = max(0.02 * (x[-1] - x[0]), 0.5)
-        span = x[0] - margin, x[-1] + margin
         inks = {"ERM": colors.fit, "hold-out": colors.series[2]}
-        marks = [Mark(x[pick], rule, inks.get(rule, colors.series[0])) for rule, pick in ledger.picks.items()]
-        empirical = Curve("empirical risk", x, ledger.empirical, colors.fit, "beads")
-        penalty = Curve("penalty", x, ledger.penalty, colors.series[1], style=DASHED)
-        bound = Curve("their sum, a bound on true risk", x, total, colors.series[0], "beads")
-        self.upper.draw([empirical, penalty, bound], span, (0, 1.15 * total.max()), marks)
+        picks = [Rule("x", x[pick], inks.get(rule, colors.series[0]), rule) for rule, pick in ledger.picks.items()]
+        empirical = Key("empirical risk", colors.fit), ledger.empirical
+        penalty = Key("penalty", colors.series[1], style=DASHED), ledger.penalty
+        bound = Key("their sum, a bound on true risk", colors.series[0]), ledger.empirical + ledger.penalty
+        _draw(self.upper, x, [empirical, penalty, bound], picks[::-1])
 
-        curves, marks = [empirical], [Mark(mark.x, "", mark.color) for mark in marks]
+        curves, marks = [empirical], [replace(pick, label="") for pick in picks]
         if ledger.validation is not None:
-            curves.append(Curve("risk on held-out points", x, ledger.validation, colors.series[2], style=DOTTED))
-        if risks is not None:
-            curves.append(Curve(ledger.outcomes.name, x, risks, colors.truth, "beads"))
-            for end, caption in ((0, "underfits"), (-1, "overfits")):
-                misfit = (ledger.empirical[end] - ledger.empirical[risks.argmin()]) * (-1 if end else 1)
-                if risks[end] > risks.min() + 0.01 and misfit > 0:
-                    marks.append(Mark(x[end], caption, colors.truth, has_line=False))
-        top = max(0.05, *(curve.y.max() for curve in curves))
-        self.lower.draw(curves, span, (-0.02 * top, 1.2 * top), marks)
+            curves.append((Key("risk on held-out points", colors.series[2], style=DOTTED), ledger.validation))
+        if ledger.outcomes.risks is not None:
+            curves.append((Key(ledger.outcomes.name, colors.truth), ledger.outcomes.risks))
+        _draw(self.lower, x, curves, [*_misfits(ledger), *marks])
 
         self.lower.set_labels(axis, "risk")
         is_short = len(x) < 10 and np.all(np.diff(x) == 1)
@@ -183,5 +206,5 @@ class TradeOff(QWidget):
     def _show_cursor(self) -> None:
         ledger, index = self.ledger, self._current
         for chart in (self.upper, self.lower):
-            chart.set_cursor(None if ledger is None or index is None else ledger.complexity[index])
+            chart.highlight(None if ledger is None or index is None else ledger.complexity[index])
         self.reading.setText(_HINT if ledger is None or index is None else ledger.describe(index))

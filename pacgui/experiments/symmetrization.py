@@ -1,0 +1,88 @@
+"""Symmetrization, measured: E V ≤ E sup |L_S − L_S′| ≤ 2 E R.
+
+L is the mean of L_S′ over ghost samples S′, which gives the first step. Swapping each point with its ghost at random
+changes no law and brings in the signs, which gives the second. R is the loss class's complexity, in the absolute form.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pacgui.experiments.convergence import deviation
+from pacgui.experiments.shares import Share
+from pacgui.experiments.trials import trial_seed, world_of
+from pacgui.geometry.points import Floats
+from pacgui.parallel import in_batches
+from pacgui.sample import MAX_POINTS, Sample
+from pacgui.scene import Scene
+from pacgui.theory.bounds import error_bound
+from pacgui.theory.bounds.givens import check_count
+from pacgui.theory.deviation import ghost_deviation, loss_class_draw
+from pacgui.theory.rademacher import random_signs
+from pacgui.work import FRAME_WORK, Stop
+
+MAX_TRIALS = 100_000
+SEARCH_WORK = 5 * FRAME_WORK
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """One number for each trial. Unless `exact`, each is a lower bound on the supremum that it stands for."""
+
+    values: Floats
+    exact: bool
+
+    @property
+    def mean(self) -> float:
+        return float(self.values.mean())
+
+
+@dataclass(frozen=True, eq=False)
+class Symmetrization:
+    m: int
+    delta: float
+    deviations: Measured  # V
+    ghost_deviations: Measured
+    doubled_draws: Measured  # twice one draw of R
+
+    def __len__(self) -> int:
+        return len(self.deviations.values)
+
+    @property
+    def reach(self) -> float:
+        """McDiarmid's √(ln(1/δ)/2m). One point moves V by 1/m at most, as it does the gap of a single hypothesis."""
+        return error_bound("finite-one-sided", self.m, self.delta, class_size=1)
+
+    @property
+    def beyond_reach(self) -> Share:
+        """The trials in which V exceeded its mean by more than `reach`, which McDiarmid allows for a share δ."""
+        return Share.of(self.deviations.values > self.deviations.mean + self.reach)
+
+
+def ghost_of(scene: Scene, number: int = 0) -> Sample:
+    """Return a second sample from the scene's world, as large as the scene's own."""
+    return world_of(scene).draw(len(scene.sample), trial_seed(scene.seed, number))
+
+
+def run_symmetrization(scene: Scene, m: int, count: int = 200, stop: Stop | None = None) -> Iterator[Symmetrization]:
+    """Yield more and more trials. Each draws a sample, a ghost sample and signs, from the scene's world and seed."""
+    check_count("m", m, 1, MAX_POINTS)
+    check_count("count", count, 1, MAX_TRIALS)
+    world, kind, stop = world_of(scene), scene.hypothesis_class, stop or Stop()
+
+    def trial(index: int) -> tuple[float, ...]:
+        stop.check()
+        points, labels = world.draw_many(m, [trial_seed(scene.seed, 2 * index + side) for side in (0, 1)])
+        sample, ghost = map(Sample, points, labels)
+        true = deviation(replace(scene, sample=sample, origin="edited"), stop)
+        apart = ghost_deviation(kind, sample, ghost, SEARCH_WORK, stop)
+        signed = loss_class_draw(kind, sample, random_signs(m, scene.seed, index), SEARCH_WORK, stop)
+        return true.value, apart.value, 2 * signed.value, true.exact, apart.proven, signed.proven
+
+    table, done = np.empty((6, count)), 0
+    for rows in in_batches(lambda batch: [trial(index) for index in batch], count, stop):
+        table[:, done : done + len(rows)] = np.transpose(rows)
+        done += len(rows)
+        measured = (Measured(table[row, :done], bool(table[row + 3, :done].all())) for row in range(3))
+        yield Symmetrization(m, scene.delta, *measured)

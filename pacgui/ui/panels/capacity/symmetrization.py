@@ -1,0 +1,205 @@
+"""Symmetrization: a ghost sample on the canvas, and V against 2R and against McDiarmid's bound over many trials."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from pacgui.experiments.means import Mean
+from pacgui.experiments.shares import Share, percent
+from pacgui.experiments.symmetrization import SEARCH_WORK, Symmetrization, ghost_of, run_symmetrization
+from pacgui.geometry.regions import Hypothesis
+from pacgui.sample import Sample
+from pacgui.scene import Scene
+from pacgui.theory.deviation import ghost_deviation
+from pacgui.ui import charts
+from pacgui.ui.bars import Bar, Bars
+from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.canvas.layers import Shape
+from pacgui.ui.document import Document
+from pacgui.ui.drawing import View, mark_radius, paint_symbols
+from pacgui.ui.formula import Formula
+from pacgui.ui.panels.capacity.layout import columns
+from pacgui.ui.plot import Key, Layer
+from pacgui.ui.theme import theme, tint
+from pacgui.ui.topic import Reports, Topic, picker, wait_for_stillness
+from pacgui.ui.widgets import Text, button
+from pacgui.words import counted
+from pacgui.work import Stop
+from pacgui.worlds.presets import PRESETS
+
+_FIRST_SIZE = 50
+_MOST_GHOST_MARKS = 2000
+_STEPS = ("V, from true risk", "≤ from a ghost sample", "≤ 2R, from random signs")
+_CHAIN = r"\mathbb{E}\,V \le \mathbb{E}\,\underset{h}{\sup}\, |L_{S'}(h) - L_S(h)| \le 2\,\mathbb{E}\,R"
+_LOSS_CLASS = r"R = \mathbb{E}_\sigma \,\underset{h}{\sup}\, \Big|\frac{1}{m}\sum_i \sigma_i \,\ell(h, x_i, y_i)\Big|"
+_MCDIARMID = r"V \le \mathbb{E}\,V + \sqrt{\frac{\ln(1/\delta)}{2m}}"
+
+
+class Haunting(NamedTuple):
+    """A ghost sample, and the hypothesis whose risks on it and on the sample differ most."""
+
+    ghost: Sample
+    hypothesis: Hypothesis
+    risks: tuple[float, ...]
+
+
+class Summary(NamedTuple):
+    trials: Symmetrization
+    means: list[Mean]
+    exact: list[bool]
+    beyond: Share
+
+
+def _haunt(scene: Scene, number: int, stop: Stop) -> Haunting:
+    ghost = ghost_of(scene, number)
+    widest = ghost_deviation(scene.hypothesis_class, scene.sample, ghost, SEARCH_WORK, stop).hypothesis()
+    risks = (float(np.mean(widest.contains(each.points) != each.positive)) for each in (scene.sample, ghost))
+    return Haunting(ghost, widest, tuple(risks))
+
+
+def _run(scene: Scene, count: int, stop: Stop) -> Reports[Summary]:
+    wait_for_stillness(stop)
+    for trials in run_symmetrization(scene, len(scene.sample), count, stop):
+        steps = trials.deviations, trials.ghost_deviations, trials.doubled_draws
+        means, exact = [Mean.of(step.values) for step in steps], [step.exact for step in steps]
+        yield Summary(trials, means, exact, trials.beyond_reach), len(trials) / count
+
+
+class _GhostLayer(Layer):
+    depth = 55
+    ghost: Sample | None = None
+
+    def legend(self) -> list[Key]:
+        return [] if self.ghost is None else [Key("ghost", theme().muted, "plus")]
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        if self.ghost is not None:
+            positive = self.ghost.positive[:_MOST_GHOST_MARKS]
+            pixels = view.marks(self.ghost.points[:_MOST_GHOST_MARKS], positive)
+            if view.on_line:  # beyond the sample's own marks
+                pixels[:, 1] += 1.3 * (pixels[:, 1] - view.line_height)
+            shown, color, radius = view.shows(pixels), tint(theme().muted, 0.65), mark_radius(len(self.ghost))
+            paint_symbols(painter, pixels[shown & positive], "plus", color, radius)
+            paint_symbols(painter, pixels[shown & ~positive], "minus", color, radius)
+
+
+class SymmetrizationPanel(Topic[Summary]):
+    name = "symmetrization"
+    title = "Symmetrization"
+    grace_ms = 0
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self.ghosts, self._ghost_number = _GhostLayer(), 0
+        canvas.add_layer(self.ghosts)
+        self._haunting = self.job(self._show_ghost)
+        self.prepare = button("Set up", "Make the edit that this topic needs. Undo takes it back.", self._prepare)
+        self.another = button("Another ghost", "Draw a new ghost sample on the canvas", self._next_ghost)
+        counts: dict[object, str] = {count: counted(count, "trial") for count in (100, 500, 2000)}
+        self.trials = picker("Trials", "More trials narrow the intervals", counts, self.schedule_refresh)
+        self.reading = Text()
+        self.add_controls(self.prepare, self.another, None, self.trials)
+
+        self.chart = charts.Chart("V in each trial", "V, the largest |L − Lₛ| in the class", "trials")
+        self.chain, self.spread = Bars("Means over the trials", 3, 22), Text()
+        left = self.chain, Formula(_CHAIN, size=1.0), Formula(_LOSS_CLASS, size=1.0)
+        right = Text("V stays near its mean", bold=True), self.spread, Formula(_MCDIARMID, size=1.0)
+        self.content.addWidget(self.reading)
+        self.content.addWidget(self.chart, 1)
+        self.content.addLayout(columns(left, right))
+
+    def refresh(self) -> None:
+        scene, count = self.document.scene, self.trials.currentData()
+        world, kind = scene.visible_world, scene.hypothesis_class
+        is_ready = world is not None and len(scene.sample) > 0
+        self.prepare.setVisible(not is_ready)
+        self.another.setVisible(is_ready)
+        self.trials.setVisible(is_ready)
+        if is_ready:
+            self.ask(partial(_run, scene, count), world, kind, len(scene.sample), scene.seed, scene.delta, count)
+            key = world, kind, scene.sample, scene.seed, self._ghost_number
+            self._haunting.submit(partial(_haunt, scene, self._ghost_number), key)
+            return
+        draw = f"raw {_FIRST_SIZE} points"
+        self.prepare.setText(
+            "Reveal the world" if scene.hidden else f"D{draw}" if world else f"Add a world and d{draw}"
+        )
+        lack = "this one is hidden" if scene.hidden else "no points are drawn yet" if world else "this scene has none"
+        self.explain(
+            f"A ghost sample is a second draw from the same world, and {lack}.",
+            "Comparing the sample with its ghost, in place of the unknown world, is how Rademacher complexity comes "
+            "to bound the gap between true and empirical risk.",
+        )
+
+    def present(self, result: Summary) -> None:
+        colors, trials, (true, _, doubled) = theme(), result.trials, result.means
+        least = ["" if is_exact else "at least " for is_exact in result.exact]
+        self.headline.setText(
+            f"Over {counted(len(trials), 'sample')} of {counted(trials.m, 'point')}, V averages {least[0]}"
+            f"{true.value:.3f}. Symmetrization bounds its mean by 2R, here {least[2]}{doubled.value:.3f}."
+        )
+        self.detail.setText(
+            "V is the largest distance between true and empirical risk in the class. R is the loss class’s Rademacher "
+            "complexity, in the absolute form."
+            + ("" if result.exact[0] else " For this class V is found by a search, which can fall short.")
+        )
+        bars = [
+            Bar(name, mean.value, color, mean.interval, f"{'≈' if is_exact else '≳'} {mean.value:.3f}")
+            for name, mean, is_exact, color in zip(
+                _STEPS, result.means, result.exact, ("truth", "muted", "fit"), strict=True
+            )
+        ]
+        self.chain.set_bars(bars, 1.15 * max(1e-9, *(mean.value for mean in result.means)))
+        self.spread.setText(
+            f"McDiarmid’s inequality lets V pass its mean by more than {trials.reach:.3f} in at most "
+            f"{percent(trials.delta)} of samples. The V found here did so in {result.beyond}."
+        )
+        values, limit = trials.deviations.values, true.value + trials.reach
+        end = 1.12 * max(limit, doubled.value, values.max())
+        heights, edges = np.histogram(values, 60, (0, end))
+        marks: list[charts.Mark] = [
+            charts.Bars(edges, heights, colors.truth, 0.6),
+            charts.Rule("x", limit, colors.mistake, "McDiarmid’s limit"),
+            charts.Rule("x", doubled.value, colors.fit, "2R"),
+            charts.Rule("x", true.value, colors.ink, "mean of V", charts.SOLID),
+        ]
+        self.chart.draw(marks, (0, end), (0, 1.2 * heights.max()))
+
+    def clear_canvas(self) -> None:
+        self._haunting.cancel()
+        self.ghosts.ghost = None
+        self.reading.clear()
+        super().clear_canvas()
+
+    def table(self) -> Sequence[Sequence[object]] | None:
+        if self.result is None:
+            return None
+        trials = self.result.trials
+        steps = {"v": trials.deviations, "ghost_deviation": trials.ghost_deviations, "two_r": trials.doubled_draws}
+        header = [name if step.exact else f"{name}_at_least" for name, step in steps.items()]
+        return [header, *zip(*(step.values.tolist() for step in steps.values()), strict=True)]
+
+    def _show_ghost(self, found: Haunting) -> None:
+        if self.document.scene.visible_world is not None:
+            self.ghosts.ghost = found.ghost
+            self.reading.setText(
+                "On the canvas, in gray, is a ghost sample. The shaded hypothesis has the widest gap found: its risk "
+                "is {:.3f} on the sample and {:.3f} on the ghost.".format(*found.risks)
+            )
+            self.show_instead([Shape(found.hypothesis, "guess", "widest gap", fill=0.13)])
+
+    def _next_ghost(self) -> None:
+        self._ghost_number += 1
+        self.refresh()
+
+    def _prepare(self) -> None:
+        scene = self.document.scene
+        if scene.hidden:
+            self.document.edit("Reveal the world", replace(scene, hidden=False))
+        else:
+            world = scene.world or PRESETS["two-bells" if scene.hypothesis_class.on_line else "noisy-circle"].world
+            self.set_up("Draw from a world", scene.with_world(world).drawn(_FIRST_SIZE))

@@ -1,0 +1,250 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+import pacgui
+from pacgui import Sample, Scene, hypothesis_class
+from pacgui.theory.rademacher import random_signs
+from pacgui.ui.formula import Formula
+from pacgui.ui.panels.capacity import PANELS, sign_flips
+from pacgui.worlds.presets import PRESETS
+from tests.ui.driver import LEFT, click, load
+
+TEN_POINTS = Scene(Sample(np.arange(10) / 10, [-1] * 4 + [1] * 6), hypothesis_class("threshold"))
+TWO_BELLS = Scene(hypothesis_class=hypothesis_class("threshold"), world=PRESETS["two-bells"].world).drawn(40)
+
+
+def opened(window, name, scene=None):
+    if scene is not None:
+        load(window, scene)
+    panel = window.workspaces.reveal(name)
+    window.settle()
+    return panel
+
+
+def push(window, control):
+    assert control.isVisible()
+    assert control.isEnabled()
+    QTest.mouseClick(control, LEFT, pos=QPoint(8, control.height() // 2))
+    window.settle()
+
+
+def records(panel):
+    header, *rows = panel.table()
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def sketched(window):
+    return [shape.region for shapes in window.canvas._sketches.sketches.values() for shape in shapes]
+
+
+def previewed(window):
+    preview = window.canvas._sample_layer.preview
+    return None if preview is None else preview[1].tolist()
+
+
+def place_on(chart, x):
+    return QPoint(round(chart.to_pixels(x, 0)[0, 0]), round(chart.view.rect.center().y()))
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [Scene(), Scene(Sample([(0.5, 0.5)], [1])), Scene(Sample([(0.5, 0.5)] * 3, [1, -1, 1])), TWO_BELLS],
+    ids=["empty", "one point", "one place", "world"],
+)
+def test_every_topic_speaks_fits_the_window_and_leaves_the_canvas_clean(window, scene):
+    load(window, scene)
+    for kind in PANELS:
+        panel = opened(window, kind.name)
+        assert panel.headline.text().endswith(".")
+        assert (panel.table() is None) == (panel.result is None)
+        assert all(formula.height() < 70 for formula in panel.findChildren(Formula) if formula.isVisible())
+        window.grab()
+        assert window.size().toTuple() == (1366, 768)
+        opened(window, "bounds")
+        assert (sketched(window), previewed(window)) == ([], None)
+
+
+def test_rademacher_in_both_conventions(window):
+    panel = opened(window, "rademacher", TEN_POINTS)
+    assert "0.417" in panel.headline.text()
+    assert "1,024 sign vectors" in panel.detail.text()
+    assert [bar.reading for bar in panel.ladder.bars] == ["= 0.417", "0.693", "0.693", "0.693"]
+    assert len([bar for bar in panel.classes.bars if bar.reading.startswith("=")]) == 4
+    push(window, panel.absolute)
+    assert "absolute" in panel.detail.text()
+    [own] = [row for row in records(panel) if row["class"] == "threshold" and row["exact"]]
+    assert (own["quantity"], own["value"]) == ("absolute rademacher", pytest.approx(0.528125))
+
+
+def test_flipping_signs_shows_each_draw_and_edits_nothing(window, qtbot, monkeypatch):
+    panel = opened(window, "rademacher", TEN_POINTS)
+    for draw in range(2):
+        push(window, panel.step)
+        signs = random_signs(10, 1, draw)
+        assert previewed(window) == signs.tolist()
+        assert sketched(window)[0].predict(TEN_POINTS.sample.points) @ signs == panel.result.drawn.sums[draw]
+    push(window, panel.end)
+    assert (sketched(window), previewed(window)) == ([], None)
+
+    monkeypatch.setattr(sign_flips, "_FIRST_PAUSE_MS", 0)
+    monkeypatch.setattr(sign_flips, "_LAST_PAUSE_MS", 0)
+    counts = []
+    panel.flips.changed.connect(lambda: panel.flips.flip and counts.append(panel.flips.flip.count))
+    panel.play.click()
+    qtbot.waitUntil(lambda: not panel.flips.is_playing, timeout=60_000)
+    assert (counts[:3], counts[-1], previewed(window)) == ([1, 2, 3], 200, None)
+    assert len(counts) < 100
+    assert window.document.history.count() == 0
+
+    push(window, panel.step)
+    click(window, (0.55, 0))
+    assert previewed(window) is None
+
+
+def test_a_long_run_can_be_canceled_and_stays_canceled(window, qtbot):
+    load(window, Scene(hypothesis_class=hypothesis_class("rectangle"), world=PRESETS["circle"].world).drawn(3000))
+    panel = window.workspaces.reveal("rademacher")
+    panel.draws.setCurrentIndex(2)
+    qtbot.waitUntil(lambda: panel.cancel.isVisible() and panel.result is not None, timeout=60_000)
+    push(window, panel.cancel)
+    made = panel.result.drawn.draws
+    assert made < 10_000
+    assert f"From {made:,} draw" in panel.detail.text()
+    window.document.select([0])
+    window.settle()
+    assert (panel.result.drawn.draws, panel.resume.isVisible(), panel.progress.isVisible()) == (made, True, False)
+    panel.resume.click()
+    assert panel.is_running
+
+
+def test_unproven_draws_get_no_interval(window, monkeypatch):
+    monkeypatch.setattr("pacgui.ui.panels.capacity.rademacher.DRAW_WORK", 100)
+    monkeypatch.setattr("pacgui.ui.panels.capacity.rademacher._RIVAL_DRAWS", 1)
+    scene = Scene(hypothesis_class=hypothesis_class("rectangle"), world=PRESETS["circle"].world).drawn(100)
+    panel = opened(window, "rademacher", scene)
+    assert "at least" in panel.headline.text()
+    assert "too low for a bound" in panel.detail.text()
+    assert panel.ladder.bars[0].interval is None
+
+
+def test_symmetrization_sets_itself_up_in_one_undo_step(window):
+    panel = opened(window, "symmetrization", TEN_POINTS)
+    push(window, panel.prepare)
+    assert window.document.scene.origin == "drawn"
+    true, ghost, doubled = (bar.value for bar in panel.chain.bars)
+    assert true < ghost < doubled
+    assert np.mean([row["v"] for row in records(panel)]) == pytest.approx(true)
+    first = panel.ghosts.ghost
+    push(window, panel.another)
+    assert len(panel.ghosts.ghost) == len(first) == 50
+    assert window.document.scene.sample != first != panel.ghosts.ghost
+    window.document.history.undo()
+    window.settle()
+    assert (window.document.scene, panel.ghosts.ghost, panel.result) == (TEN_POINTS, None, None)
+
+
+@pytest.mark.parametrize("name", ["symmetrization", "srm", "mdl"])
+def test_a_hidden_world_does_not_leak(window, name):
+    panel = opened(window, name, TWO_BELLS)
+    assert {"v", "true_risk"} & {*panel.table()[0]}
+    window.document.edit("Hide", replace(TWO_BELLS, hidden=True))
+    assert (panel.table(), sketched(window)) == (None, [])
+    window.settle()
+    if name == "symmetrization":
+        assert (panel.table(), panel.ghosts.ghost, panel.prepare.text()) == (None, None, "Reveal the world")
+    else:
+        assert "true_risk" not in panel.table()[0]
+        assert "true risk" not in panel.trade_off.reading.text()
+
+
+def test_srm_shows_each_pick_on_the_canvas(window):
+    panel = opened(window, "srm", TEN_POINTS)
+    assert "vacuous" in panel.detail.text()
+    assert "if these points were drawn i.i.d." in panel.detail.text()
+    push(window, panel.example)
+    assert "picks 3 intervals" in panel.headline.text()
+    assert "i.i.d." not in panel.detail.text()
+    rows = records(panel)
+    assert rows[-1]["picked_by"] == "ERM"
+    assert rows[-1]["empirical_risk"] < rows[2]["empirical_risk"] < rows[2]["true_risk"] < rows[-1]["true_risk"]
+    assert {"underfit", "overfit"} <= {getattr(mark, "label", "") for mark in panel.trade_off.lower.marks}
+
+    push(window, panel.picks["ERM"])
+    assert window.document.fitting.current.empirical_risk == rows[-1]["empirical_risk"]
+    chart = panel.trade_off.lower
+    QTest.mouseMove(chart.viewport(), place_on(chart, 2))
+    assert len(sketched(window)[0].pieces) == 2
+    QTest.mouseClick(chart.viewport(), LEFT, pos=place_on(chart, 2))
+    window.settle()
+    assert window.document.scene.hypothesis_class.k == 2
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Return):
+        QTest.keyClick(panel.trade_off, key)
+    assert window.document.scene.hypothesis_class.k == 4
+
+
+def test_srm_follows_the_scene_between_line_and_plane_and_uses_a_test_set(window):
+    scene = Scene(PRESETS["rectangle"].world.draw(60, 1)).split(0.5)
+    panel = opened(window, "srm", scene)
+    [row] = [row for row in records(panel) if row["class"] == "rectangles"]
+    fit = hypothesis_class("rectangle").erm(scene.sample)
+    assert row["test_risk"] == np.mean(fit.hypothesis.predict(scene.test.points) != scene.test.labels)
+    panel.families.setCurrentIndex(panel.families.findData("polynomial-1d"))
+    window.settle()
+    assert (window.document.scene.hypothesis_class.name, records(panel)[0]["class"]) == ("polynomial-1d", "degree 1")
+    window.document.history.undo()
+    window.settle()
+    assert panel.families.currentData() == "shapes"
+
+
+def test_mdl_shows_bits_mistakes_and_the_bound(window):
+    scene = pacgui.example("three-intervals")
+    panel = opened(window, "mdl", scene)
+    [row] = [row for row in records(panel) if "MDL" in row["picked_by"]]
+    mistakes = np.sum(sketched(window)[0].predict(scene.sample.points) != scene.sample.labels)
+    bits = len(row["code_word"].replace(" ", ""))
+    assert f"3 intervals of x: {bits} bits, and {mistakes} mistakes" in panel.headline.text()
+    assert f"{mistakes / 400 + np.sqrt((bits + np.log(40)) / 800):.3f}" in panel.detail.text()
+    chart = panel.trade_off.upper
+    QTest.mouseClick(chart.viewport(), LEFT, pos=place_on(chart, 1))
+    assert "no interval" in panel.word.text()
+    push(window, panel.back)
+    assert "3 intervals" in panel.word.text()
+
+
+def test_no_free_lunch(window):
+    panel = opened(window, "no-free-lunch")
+    assert "0.299" in panel.headline.text()
+    assert [row["mean_risk"] for row in records(panel)] == pytest.approx([0.299368] * 6, abs=0.006)
+    panel.learners.setCurrentIndex(panel.learners.findData("negative"))
+    panel.m.setValue(6)
+    push(window, panel.rigged)
+    risks = {row["learner"]: row["mean_risk"] for row in records(panel)}
+    assert (risks["negative"], risks["positive"]) == (pytest.approx((11 / 12) ** 6, abs=0.01), 0)
+    before = window.document.scene
+    push(window, panel.next)
+    push(window, panel.adopt)
+    assert window.document.scene.sample.labels.tolist() == [1] * 6
+    window.document.history.undo()
+    assert window.document.scene == before
+
+
+def test_an_outlier_fools_the_surrogates(window):
+    panel = opened(window, "surrogates", TEN_POINTS)
+    push(window, panel.planar)
+    assert "makes 0 mistakes; the hinge fit makes 0" in panel.headline.text()
+    push(window, panel.example)
+    sample = window.document.scene.sample
+    mistakes = [np.sum(line.predict(sample.points) != sample.labels) for line in sketched(window)]
+    assert mistakes == [bar.value for bar in panel.mistakes.bars]
+    assert mistakes[0] == 1 < 5 <= min(mistakes[1:])
+    values = {row["quantity"]: row["value"] for row in records(panel)}
+    assert values["hinge loss"] < values["≤ 1 × scores"] < values["≤ norm bound"]
+    QTest.mouseMove(panel.chart.viewport(), place_on(panel.chart, 1))
+    assert np.sum(sketched(window)[3].predict(sample.points) != sample.labels) == 1
+    before = sketched(window)[3]
+    QTest.keyClick(panel.walk, Qt.Key.Key_Left)
+    assert sketched(window)[3] != before
