@@ -1,5 +1,6 @@
 """A plot that is given a list of marks in data coordinates, and paints them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -9,13 +10,14 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from pacgui.geometry.points import Points
+from pacgui.geometry.points import Floats, Points
 from pacgui.ui.drawing import Symbol, View, paint_symbols
 from pacgui.ui.plot import Key, Layer, Plot
 from pacgui.ui.theme import theme, tint
 
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 Axis: TypeAlias = Literal["x", "y"]
+_MOST_DOTS = 4000
 _FAR = 1e4  # pixels; Qt is slow to dash a line that runs far out of view
 
 
@@ -85,6 +87,17 @@ class Band:
 Mark: TypeAlias = Curve | Ribbon | Dots | Bars | Rule | Band
 
 
+def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Return few enough dots to paint as dots: of a crowd, one from each cell of a grid, so that no stray is lost."""
+    if len(x) <= _MOST_DOTS:
+        return x, y
+    side = math.isqrt(_MOST_DOTS) - 1
+    column, row = (((each - each.min()) * (side / (np.ptp(each) or 1))).astype(np.int64) for each in (x, y))
+    chosen = np.full((side + 1, side + 1), -1)
+    chosen[column, row] = np.arange(len(x))
+    return x[chosen[chosen >= 0]], y[chosen[chosen >= 0]]
+
+
 class Chart(Plot):
     def __init__(self, description: str, x_label: str = "", y_label: str = "", *, log: str = "") -> None:
         """`log` names the logarithmic axes: "x", "y" or "xy"."""
@@ -116,7 +129,7 @@ class _Marks(Layer):
         self._is_log = ["x" in log, "y" in log]
 
     def scaled(self, x: ArrayLike, y: ArrayLike) -> Points:
-        points = np.column_stack(np.broadcast_arrays(np.atleast_1d(x), y)).astype(np.float64)
+        points = np.column_stack(np.broadcast_arrays(np.atleast_1d(x), np.atleast_1d(y))).astype(np.float64)
         points[:, self._is_log] = np.log10(np.maximum(points[:, self._is_log], 1e-300))
         return points
 

@@ -22,7 +22,8 @@ from pacgui.ui.document import Document
 from pacgui.ui.panel import Panel
 from pacgui.ui.panels.bounds.calculator import Calculator
 from pacgui.ui.panels.bounds.dials import Dial
-from pacgui.ui.panels.bounds.rows import BoundList, look
+from pacgui.ui.panels.bounds.plotting import bound_curve, look, reach_for
+from pacgui.ui.panels.bounds.rows import BoundList
 from pacgui.ui.theme import theme
 from pacgui.ui.widgets import Text, button
 from pacgui.work import Stop
@@ -42,15 +43,7 @@ class _Picture(NamedTuple):
 
     @property
     def reach(self) -> int:
-        largest = max(60, self.m, *(size for _, size in self.curves))
-        return int(1.5 * 2 ** math.ceil(math.log2(largest)))  # in steps, so that one more point redraws no curve
-
-
-@lru_cache(maxsize=64)
-def _curve(bound: Bound, chosen: HypothesisClass, delta: float, reach: int) -> tuple[Floats, Floats]:
-    givens = Givens(hypothesis_class=chosen)
-    sizes = np.unique(np.geomspace(bound.least_m(givens), float(reach), 40).round())
-    return sizes, np.array([bound.epsilon(int(m), delta, givens) for m in sizes])
+        return reach_for(self.m, *(size for _, size in self.curves))
 
 
 def _judge(scene: Scene, fit: Fit | None, complexity: Complexity | None, stop: Stop) -> tuple[Guarantees, _Picture]:
@@ -58,7 +51,7 @@ def _judge(scene: Scene, fit: Fit | None, complexity: Complexity | None, stop: S
     curves = [(s.bound, s.size) for s in found.standings.values() if s.size and not isinstance(s.bound, LowerBound)]
     picture = _Picture(tuple(curves), scene.hypothesis_class, scene.epsilon, scene.delta, len(scene.sample))
     for bound, _ in curves:
-        _curve(bound, picture.chosen, picture.delta, picture.reach)  # so that the window finds it ready
+        bound_curve(bound, picture.chosen, picture.delta, picture.reach)  # so that the window finds it ready
     return found, picture
 
 
@@ -158,7 +151,7 @@ class BoundsPanel(Panel):
         for bound, size in picture.curves:
             color, style = look(bound)
             width = 3.5 if bound.name == self._pointed_at else 1.6
-            marks.append(Curve(*_curve(bound, picture.chosen, picture.delta, picture.reach), color, width, style))
+            marks.append(Curve(*bound_curve(bound, picture.chosen, picture.delta, picture.reach), color, width, style))
             marks.append(Dots(float(size), epsilon, color))
         if picture.m:
             marks.append(Rule("x", picture.m, colors.fit, f"m = {picture.m:,}", SOLID))

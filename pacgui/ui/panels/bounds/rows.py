@@ -9,31 +9,10 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QScrollArea, QSizePo
 from pacgui.experiments.guarantees import Standing
 from pacgui.theory.bounds import BOUNDS, Bound
 from pacgui.theory.bounds.bound import Condition
-from pacgui.ui.charts import DASHED, DOTTED, SOLID
 from pacgui.ui.formula import Formula
+from pacgui.ui.panels.bounds.plotting import look
 from pacgui.ui.theme import theme, tint
 from pacgui.ui.widgets import Text, button, described, row
-
-_STYLES = {"risk": SOLID, "gap": DASHED, "|gap|": Qt.PenStyle.DashDotLine, "excess": DOTTED}
-_HUES = {
-    "finite-realizable": 2,
-    "rectangle-strips": 2,
-    "threshold-tightest": 2,
-    "vc-realizable": 0,
-    "vc-inequality": 1,
-    "vc": 3,
-    "growth": 2,
-    "vc-excess": 4,
-    "finite-one-sided": 0,
-    "finite-uniform": 4,
-    "finite-agnostic": 1,
-    "finite-agnostic-direct": 3,
-}
-
-
-def look(bound: Bound) -> tuple[str, Qt.PenStyle]:
-    """Return the color and the dashes of a bound's curve. The dashes tell what it bounds."""
-    return theme().series[_HUES.get(bound.name, 5)], _STYLES[bound.quantity]
 
 
 class BoundRow(QAbstractButton):

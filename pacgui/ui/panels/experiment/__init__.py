@@ -1,14 +1,9 @@
-"""Trials."""
+"""Putting the bounds to the test, in a world whose true risks are known."""
 
-from pacgui.ui.panel import Panel
+from pacgui.ui.panels.experiment.convergence import ConvergencePanel
+from pacgui.ui.panels.experiment.curves import CurvesPanel
+from pacgui.ui.panels.experiment.proofs import ProofsPanel
+from pacgui.ui.panels.experiment.selection import SelectionPanel
+from pacgui.ui.panels.experiment.trials import TrialsPanel
 
-
-class TrialsPanel(Panel):
-    name = "trials"
-    title = "Trials"
-
-    def refresh(self) -> None:
-        self.headline.setText("Not built yet.")
-
-
-PANELS = (TrialsPanel,)
+PANELS = (TrialsPanel, CurvesPanel, ProofsPanel, ConvergencePanel, SelectionPanel)

@@ -1,0 +1,46 @@
+"""A bound's curve against m, which looks the same wherever it is drawn."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.geometry.points import Floats
+from pacgui.theory.bounds import Bound, Givens
+from pacgui.ui.charts import DASHED, DOTTED, SOLID
+from pacgui.ui.theme import theme
+
+_STYLES = {"risk": SOLID, "gap": DASHED, "|gap|": Qt.PenStyle.DashDotLine, "excess": DOTTED}
+_HUES = {
+    "finite-realizable": 2,
+    "rectangle-strips": 2,
+    "threshold-tightest": 2,
+    "vc-realizable": 0,
+    "vc-inequality": 1,
+    "vc": 3,
+    "growth": 2,
+    "vc-excess": 4,
+    "finite-one-sided": 0,
+    "finite-uniform": 4,
+    "finite-agnostic": 1,
+    "finite-agnostic-direct": 3,
+}
+
+
+def look(bound: Bound) -> tuple[str, Qt.PenStyle]:
+    """Return the color and the dashes of a bound's curve. The dashes tell what it bounds."""
+    return theme().series[_HUES.get(bound.name, 5)], _STYLES[bound.quantity]
+
+
+def reach_for(*sizes: int) -> int:
+    """Return where the axis of m ends. It grows in steps, so that one more point changes no curve."""
+    return 3 << math.ceil(math.log2(max(60, *sizes))) - 1
+
+
+@lru_cache(maxsize=64)
+def bound_curve(bound: Bound, chosen: HypothesisClass, delta: float, reach: int) -> tuple[Floats, Floats]:
+    givens = Givens(hypothesis_class=chosen)
+    sizes = np.unique(np.geomspace(bound.least_m(givens), float(reach), 40).round())
+    return sizes, np.array([bound.epsilon(int(m), delta, givens) for m in sizes])

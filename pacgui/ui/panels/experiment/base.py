@@ -1,0 +1,135 @@
+"""What the experiments share: each needs a world in sight, and offers to set one up."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib import import_module
+from typing import Any
+
+from PySide6.QtWidgets import QAbstractSpinBox, QSpinBox, QVBoxLayout, QWidget
+
+from pacgui.experiments.shares import Share, percent
+from pacgui.experiments.trials import Trials, run_trials
+from pacgui.sample import MAX_POINTS
+from pacgui.scene import Scene
+from pacgui.ui.bars import Bar
+from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.document import Document
+from pacgui.ui.panels.bounds.dials import Dial
+from pacgui.ui.topic import Result, Topic, wait_for_stillness
+from pacgui.ui.widgets import Text, button, described, row
+from pacgui.work import Stop
+from pacgui.worlds.presets import PRESETS
+
+FIRST_SIZE = 50
+MOST_TRIALS = 100_000  # in the window, which bins them all at each redraw
+INTERVALS = "Brackets and whiskers are 95% binomial intervals."
+
+
+def prepare(stop: Stop) -> None:
+    wait_for_stillness(stop)
+    import_module("scipy.special")  # the window draws binomial intervals, and must not wait for the import
+
+
+def reported_trials(
+    scene: Scene, m: int, count: int, seed: int, stop: Stop, **options: Any
+) -> Iterator[tuple[Trials, float]]:
+    prepare(stop)
+    for some in run_trials(scene, m, count, seed, stop=stop, **options):
+        yield some, len(some) / count
+
+
+def learning_problem(scene: Scene) -> object:
+    """Return all that trials depend on. The points on the canvas are no part of it."""
+    return scene.visible_world, scene.hypothesis_class, scene.tie_rule
+
+
+def observed_bar(name: str, share: Share, color: str = "mistake") -> Bar:
+    return Bar(name, share.value, color, (share.low, share.high), str(share))
+
+
+def limit_bar(name: str, chance: float) -> Bar:
+    """Return the bar of an upper bound on a probability."""
+    if chance < 1:
+        return Bar(name, chance, text=percent(chance))
+    return Bar(name, 1.0, text="vacuous" if chance > 1e9 else f"{percent(chance)}, vacuous")
+
+
+class Experiment(Topic[Result]):
+    """Subclasses add rows of settings, and implement `investigate` in place of `refresh`."""
+
+    purpose = ""  # what a world would let this topic show
+    reads_sample = False
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self.settings = QWidget()
+        self._settings = QVBoxLayout(self.settings)
+        self._settings.setContentsMargins(0, 2, 0, 0)
+        self._settings.setSpacing(4)
+        self.prepare = button("", "An edit that Undo takes back", self._prepare_scene)
+        self.add_controls(self.prepare)
+        self.controls.addWidget(self.settings, 1)
+        self.controls.addStretch(0)
+        self.epsilon = Dial(document, "epsilon")
+        self._size_box: QSpinBox | None = None
+        self._followed_size = 0
+        self._appearance: object = None
+
+    def investigate(self, scene: Scene) -> None:
+        raise NotImplementedError
+
+    def add_settings(self, *items: QWidget | str | None) -> None:
+        self._settings.addLayout(row(*(Text(item, wrap=False) if isinstance(item, str) else item for item in items)))
+
+    def count_box(self, name: str, tooltip: str, least: int, first: int, most: int) -> QSpinBox:
+        box = QSpinBox(minimum=least, maximum=most, value=first, keyboardTracking=False)
+        if most >= 1000 and least:
+            box.setStepType(QAbstractSpinBox.StepType.AdaptiveDecimalStepType)
+        box.valueChanged.connect(self.schedule_refresh)
+        return described(box, name, tooltip)
+
+    def size_box(self) -> QSpinBox:
+        """Return a box for m, which follows the sample whenever that changes size."""
+        self._size_box = self.count_box("m", "The points in each trial’s sample", 1, FIRST_SIZE, MAX_POINTS)
+        return self._size_box
+
+    def redraw_for(self, *appearance: object) -> None:
+        """Draw the result again if something has changed that needs no new computation."""
+        if appearance != self._appearance:
+            self._appearance = appearance
+            self.restyle()
+
+    def refresh(self) -> None:
+        scene = self.document.scene
+        if self._size_box is not None and len(scene.sample) not in (0, self._followed_size):
+            self._followed_size = len(scene.sample)
+            self._size_box.setValue(self._followed_size)
+        if scene.hidden:
+            need = "The world is hidden, and this view would give it away.", "Reveal the world"
+        elif scene.world is None:
+            need = "This needs a world: clicked and imported points have no true risk.", "Set up a world"
+        elif self.reads_sample and not len(scene.sample):
+            need = "This needs a sample.", f"Draw {FIRST_SIZE} points"
+        else:
+            self.prepare.hide()
+            self.settings.show()
+            self.investigate(scene)
+            return
+        self.explain(need[0], self.purpose)
+        self.prepare.setText(need[1])
+        self.prepare.setAccessibleName(need[1])
+        self.prepare.show()
+        self.settings.hide()
+
+    def with_a_world(self, scene: Scene) -> Scene:
+        """Return the scene with a world that suits its class, and a sample from it."""
+        chosen = scene.hypothesis_class
+        preset = PRESETS["threshold"] if chosen.on_line else PRESETS.get(chosen.name, PRESETS["rectangle"])
+        return scene.with_world(preset.world).drawn(FIRST_SIZE)
+
+    def _prepare_scene(self) -> None:
+        scene = self.document.scene
+        if scene.hidden:
+            self.document.edit("Reveal world", replace(scene, hidden=False))
+        else:
+            self.set_up(self.prepare.text(), scene.drawn(FIRST_SIZE) if scene.world else self.with_a_world(scene))

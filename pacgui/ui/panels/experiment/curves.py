@@ -1,0 +1,101 @@
+"""True risk against the number of points, under what theory promises."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+from pacgui.experiments.curves import LearningCurve, learning_curves
+from pacgui.experiments.shares import percent
+from pacgui.sample import MAX_POINTS
+from pacgui.scene import Scene
+from pacgui.theory.bounds import Givens
+from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.charts import DASHED, DOTTED, SOLID, Band, Chart, Curve, Dots, Mark, Rule
+from pacgui.ui.document import Document
+from pacgui.ui.panels.bounds.dials import Dial
+from pacgui.ui.panels.bounds.plotting import bound_curve, look, reach_for
+from pacgui.ui.panels.experiment.base import Experiment, learning_problem, prepare
+from pacgui.ui.plot import Key
+from pacgui.ui.theme import theme
+from pacgui.ui.topic import Reports
+from pacgui.ui.widgets import Text
+from pacgui.words import counted, number
+from pacgui.work import Stop
+
+_CAPTION = "Each curve holds for each m on its own, not for all at once. A bound holds in every world that it covers, "
+_CAPTION += "and the trials speak of this one alone."
+
+
+def _run(scene: Scene, largest: int, count: int, seed: int, stop: Stop) -> Reports[LearningCurve]:
+    prepare(stop)
+    yield from learning_curves(scene, largest, count, seed, stop)
+
+
+class CurvesPanel(Experiment[LearningCurve]):
+    name = "learning-curves"
+    title = "Learning curves"
+    purpose = "With a world, pacgui shows how fast true risk falls as the sample grows, beside what theory promises."
+    grace_ms = 0
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self.largest = self.count_box("Largest m", "The largest sample to try", 10, 500, MAX_POINTS)
+        self.count = self.count_box("Trials", "How many samples to draw of each size", 20, 400, 10_000)
+        self.seed = self.count_box("Seed of the trials", "The same seed runs the same trials", 0, 1, 99_999)
+        self.add_settings(self.epsilon, Dial(document, "delta"), None)
+        self.add_settings("m up to", self.largest, "Trials of each size", self.count, "Seed", self.seed, None)
+        self.chart = Chart("True risk against the sample size", "points m", "true risk", log="xy")
+        self.content.addWidget(self.chart, 1)
+        self.content.addWidget(Text(_CAPTION, size=0.88, color="muted"))
+
+    def investigate(self, scene: Scene) -> None:
+        run = self.largest.value(), self.count.value(), self.seed.value()
+        self.ask(partial(_run, scene, *run), learning_problem(scene), run)
+        self.redraw_for(scene.epsilon, scene.delta)
+
+    def present(self, result: LearningCurve) -> None:
+        colors, scene, chosen = theme(), self.document.scene, result.runs[0].scene.hypothesis_class
+        least, goal = result.least.risk, result.least.risk + scene.epsilon
+        sizes = {b: b.sample_size(scene.epsilon, scene.delta, Givens(hypothesis_class=chosen)) for b in result.bounds()}
+        reach = reach_for(self.largest.value(), *sizes.values())
+        marks: list[Mark] = [Band("y", 1, math.inf, colors.muted, "vacuous")]
+        legend = [Key("mean", colors.fit), Key(f"{percent(1 - scene.delta)} quantile", colors.mistake, style=DASHED)]
+        for bound, size in sizes.items():
+            (x, y), (color, style) = bound_curve(bound, chosen, scene.delta, reach), look(bound)
+            marks += [Curve(x, least + y, color, 1.6, style), Dots(float(size), goal, color)]
+            legend.append(Key(f"L* + {bound.name}" if least else bound.name, color, style=style))
+        marks.append(Rule("y", goal, colors.muted, f"{'L* + ε' if least else 'ε'} = {number(goal)}", SOLID))
+        if least:
+            sign = "=" if result.least.exact else "≤"
+            marks.append(Rule("y", least, colors.truth, f"L* {sign} {number(least)}", DOTTED))
+        marks.append(Curve(result.sizes, result.quantiles(scene.delta), colors.mistake, 2.4, DASHED))
+        marks.append(Curve(result.sizes, result.means, colors.fit, 2.4))
+        if sufficed := result.sufficed(scene.epsilon, scene.delta).m:
+            marks.append(Rule("x", sufficed, colors.ink, f"{sufficed:,} sufficed", DOTTED))
+        self.chart.draw(marks, (1, float(reach)), (max(0.7 * least, goal / 40), 3), legend)
+        self._describe(result, scene, {bound.name: size for bound, size in sizes.items()})
+
+    def table(self) -> Sequence[Sequence[object]] | None:
+        if (curve := self.result) is None:
+            return None
+        columns = curve.sizes, curve.means, curve.quantiles(self.document.scene.delta)
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        return [("m", "mean_true_risk", "quantile_true_risk", "trials"), *((*r, len(curve.runs[0])) for r in rows)]
+
+    def _describe(self, curve: LearningCurve, scene: Scene, sizes: dict[str, int]) -> None:
+        sufficed = curve.sufficed(scene.epsilon, scene.delta)
+        seen = f"No size up to {curve.sizes[-1]:,}" if sufficed.m is None else f"About {counted(sufficed.m, 'point')}"
+        best = min(sizes, key=sizes.__getitem__, default=None)
+        asked = f"theory asks for {sizes[best]:,} ({best})" if best else "no bound promises that any size will"
+        self.headline.setText(f"{seen} sufficed in the trials; {asked}.")
+        goal = "L* + ε" if curve.least.risk else "ε"
+        remarks = [f"A size suffices if true risk exceeds {goal} in at most {percent(scene.delta)} of samples."]
+        verdicts = [f"{sufficed.too_few:,} is too few"] if sufficed.too_few else []
+        verdicts += [f"{sufficed.enough:,} is enough"] if sufficed.enough else []
+        if verdicts:
+            remarks.append(f"By 95% binomial intervals, {' and '.join(verdicts)}.")
+        if sufficed.m and not sufficed.enough:
+            remarks.append("It takes more trials or more points to be sure that any size is enough.")
+        if not curve.least.exact:
+            remarks.append("L* is an estimate.")
+        self.detail.setText(" ".join(remarks))

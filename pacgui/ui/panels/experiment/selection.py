@@ -1,0 +1,163 @@
+"""Hoeffding's inequality holds for a hypothesis fixed beforehand, and not for one that the sample selects."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import msgspec
+import numpy as np
+
+from pacgui.experiments.shares import Share, percent
+from pacgui.experiments.trials import Trials, world_of
+from pacgui.geometry.points import Floats
+from pacgui.geometry.regions import Hypothesis
+from pacgui.scene import Scene
+from pacgui.theory.bounds.tails import binomial_gap_tail, hoeffding_tail, markov_tail
+from pacgui.ui.bars import Bar, Bars
+from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.canvas.layers import Shape
+from pacgui.ui.charts import DASHED, DOTTED, Chart, Curve, Mark, Ribbon, Rule
+from pacgui.ui.document import Document
+from pacgui.ui.panels.experiment.base import (
+    INTERVALS,
+    MOST_TRIALS,
+    Experiment,
+    learning_problem,
+    limit_bar,
+    observed_bar,
+    reported_trials,
+)
+from pacgui.ui.plot import Key
+from pacgui.ui.theme import theme
+from pacgui.ui.topic import Reports
+from pacgui.ui.widgets import Text, button
+from pacgui.words import number
+from pacgui.work import Stop
+from pacgui.worlds.risk import settled, true_risk
+
+_PILOT_SIZE, _PILOT_SEED = 6, 0  # of the separate sample that picks a fixed hypothesis, if the user has no guess
+_STEPS = 80
+
+
+@dataclass(frozen=True, eq=False)
+class _Findings:
+    run: Trials
+    fixed: Hypothesis
+    risk: float  # of the fixed hypothesis
+
+    @property
+    def distances(self) -> tuple[Floats, Floats]:
+        """|L − L_S| in each trial, for the fixed hypothesis and for the selected one."""
+        return np.abs(settled(self.risk - self.run.fixed_risks)), self.run.values("|gap|")
+
+    def tails(self, epsilons: Floats) -> dict[str, list[float]]:
+        m = self.run.m
+        return {
+            "binomial": [binomial_gap_tail(m, self.risk, each) for each in epsilons],
+            "hoeffding": [hoeffding_tail(m, each) for each in epsilons],
+            "markov": [markov_tail(m, each) for each in epsilons],
+        }
+
+
+def _find(scene: Scene, m: int, count: int, stop: Stop) -> Reports[_Findings]:
+    world, fixed = world_of(scene), scene.guess
+    if fixed is None:
+        fixed = scene.hypothesis_class.erm(world.draw(_PILOT_SIZE, _PILOT_SEED), stop=stop).hypothesis
+    risk = true_risk(world, fixed).value
+    for run, done in reported_trials(scene, m, count, 1, stop, fixed=fixed):
+        yield _Findings(run, fixed, risk), done
+
+
+class SelectionPanel(Experiment[_Findings]):
+    name = "fixed-or-selected"
+    title = "Fixed or selected"
+    purpose = "With a world, pacgui shows why a bound for one hypothesis is not enough for the one that ERM selects."
+    grace_ms = 0
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self.m = self.size_box()
+        self.count = self.count_box("Trials", "How many samples to draw", 1, 2000, MOST_TRIALS)
+        tooltip = "Make every label a coin flip: then all hypotheses have true risk 0.5, and ERM only finds luck"
+        self.coins = button("Coin-flip labels", tooltip, self._flip_coins)
+        self.add_settings(self.epsilon, "m", self.m, "Trials", self.count, None, self.coins)
+        self.chart = Chart("How often the gap is large", "t", "share of samples with |gap| ≥ t", log="y")
+        self.shares = Bars("Share of samples with |gap| ≥ ε", 5)
+        self.content.addWidget(self.chart, 1)
+        self.content.addWidget(self.shares)
+        self.content.addWidget(Text(INTERVALS + " So are the shaded ribbons.", size=0.88, color="muted"))
+
+    def investigate(self, scene: Scene) -> None:
+        run = self.m.value(), self.count.value()
+        self.coins.setEnabled(world_of(scene).noise < 0.5)
+        self.ask(partial(_find, scene, *run), learning_problem(scene), scene.guess, run)
+        self.redraw_for(scene.epsilon)
+
+    def clear_canvas(self) -> None:
+        self.canvas.sketch(self, [])
+
+    def present(self, result: _Findings) -> None:
+        epsilon, is_guess = self.document.scene.epsilon, result.run.scene.guess is not None
+        fixed, selected = (Share.of(distances >= epsilon) for distances in result.distances)
+        (exact,), (hoeffding,), (markov,) = result.tails(np.array([epsilon])).values()
+        if selected.low > hoeffding:
+            self.headline.setText("The hypothesis that ERM selects breaks Hoeffding’s bound; a fixed one cannot.")
+        else:
+            self.headline.setText("Hoeffding’s bound covers a fixed hypothesis; nothing makes ERM’s choice obey it.")
+        self.detail.setText(
+            f"The fixed one is {'your guess' if is_guess else 'dashed on the canvas'}, with true risk "
+            f"{number(result.risk)}, so its mistakes are binomial. ERM picks whichever hypothesis was luckiest on "
+            "the sample, which is why bounds must hold for the whole class at once."
+        )
+        self.shares.set_bars(
+            [
+                observed_bar("selected by ERM, in trials", selected),
+                observed_bar("fixed, in trials", fixed, "guess"),
+                Bar("fixed, exact binomial tail", exact, "guess", text=percent(exact)),
+                limit_bar("Hoeffding: 2 exp(−2mε²)", hoeffding),
+                limit_bar("Markov on gap²: 1/(4mε²)", markov),
+            ]
+        )
+        self._draw(result, epsilon)
+        self.canvas.sketch(self, [] if is_guess else [Shape(result.fixed, "guess", "fixed", 0.04, DASHED)])
+
+    def table(self) -> Sequence[Sequence[object]] | None:
+        if (found := self.result) is None:
+            return None
+        steps = self._steps(found, self.document.scene.epsilon)
+        shares = [[Share.of(distances >= t) for t in steps] for distances in found.distances]
+        observed = ([cell for s in pair for cell in (s.value, s.low, s.high)] for pair in zip(*shares, strict=True))
+        tails = found.tails(steps)
+        header = [who + part for who in ("fixed", "selected") for part in ("", "_low", "_high")]
+        rows = zip(steps.tolist(), observed, *tails.values(), strict=True)
+        return [("t", *header, *tails), *((t, *cells, *rest) for t, cells, *rest in rows)]
+
+    def _steps(self, found: _Findings, epsilon: float) -> Floats:
+        reach = min(1.0, 1.1 * max(epsilon, 2 / found.run.m**0.5, *(each.max() for each in found.distances)))
+        return settled(np.linspace(0, reach, _STEPS + 1)[1:])
+
+    def _draw(self, found: _Findings, epsilon: float) -> None:
+        colors, steps = theme(), self._steps(found, epsilon)
+        floor, tails = 0.5 / max(self.count.value(), 50), found.tails(steps)
+        marks: list[Mark] = [Rule("x", epsilon, colors.ink, f"ε = {epsilon:g}")]
+        legend = []
+        for name, distances, color in zip(
+            ("fixed", "selected"), found.distances, (colors.guess, colors.mistake), strict=True
+        ):
+            shares = [Share.of(distances >= t) for t in steps]
+            low, high, value = np.maximum([(s.low, s.high, s.value) for s in shares], floor / 10).T
+            marks += [Ribbon(steps, low, high, color), Curve(steps, value, color, 2.2)]
+            legend.append(Key(name, color))
+        for name, label, color, style in (
+            ("binomial", "exact binomial", colors.ink, DOTTED),
+            ("hoeffding", "Hoeffding", colors.series[2], DASHED),
+            ("markov", "Markov", colors.series[3], DASHED),
+        ):
+            marks.append(Curve(steps, tails[name], color, 1.5, style))
+            legend.append(Key(label, color, style=style))
+        self.chart.draw(marks, (0, steps[-1]), (floor, 2.2), legend)
+
+    def _flip_coins(self) -> None:
+        scene = self.document.scene
+        coins = msgspec.structs.replace(world_of(scene), noise=0.5)
+        self.set_up("Make labels coin flips", scene.with_world(coins).drawn(self.m.value()))
