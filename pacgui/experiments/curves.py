@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pacgui.experiments.guarantees import planned_bounds
+from pacgui.experiments.guarantees import planned_bounds, size_if_any
 from pacgui.experiments.shares import Share
 from pacgui.experiments.trials import Trials, trials
 from pacgui.geometry.points import Floats, Ints
 from pacgui.sample import MAX_POINTS
 from pacgui.scene import Scene
-from pacgui.theory.bounds import Bound
+from pacgui.theory.bounds import Bound, Givens
 from pacgui.theory.bounds.givens import check_count
 from pacgui.work import Stop
 from pacgui.worlds.optimum import LeastRisk
 from pacgui.worlds.risk import settled
 
-_SIZES_PER_DECADE = 8
+_SIZES_PER_DECADE = 12
 
 
 class Sufficed(NamedTuple):
@@ -65,10 +65,13 @@ class LearningCurve:
             sizes[last([share.high > delta for share in shares]) + 1],
         )
 
-    def bounds(self) -> list[Bound]:
-        """Return the proven bounds on risk − L*: those on the risk itself where L* = 0, or else those on the excess."""
-        proven = planned_bounds(self.runs[0].scene, self.least.realizable, all(run.exact.all() for run in self.runs))
-        return [each for each in proven if each.quantity == "risk"] or [e for e in proven if e.quantity == "excess"]
+    def sizes_asked(self, epsilon: float, delta: float) -> dict[Bound, int]:
+        """Return the m of each proven bound on risk − L*: those on the risk where L* = 0, else those on the excess."""
+        scene = self.runs[0].scene
+        proven = planned_bounds(scene, self.least.realizable, all(run.exact.all() for run in self.runs))
+        useful = [each for each in proven if each.quantity == ("risk" if self.least.realizable else "excess")]
+        givens = Givens(hypothesis_class=scene.hypothesis_class)
+        return {each: size for each in useful if (size := size_if_any(each, epsilon, delta, givens))}
 
 
 def learning_curves(

@@ -168,7 +168,11 @@ def _judge(
         return Standing(bound, reason=reason, suits_class=False)
     m, givens = len(scene.sample), Givens(hypothesis_class=scene.hypothesis_class)
     if isinstance(bound, LowerBound):
-        return Standing(bound, size=_size(bound, scene, givens), numbers=_numbers(bound, None, scene, givens))
+        return Standing(
+            bound,
+            size=size_if_any(bound, scene.epsilon, scene.delta, givens),
+            numbers=_numbers(bound, None, scene, givens),
+        )
     if Condition.TEST_SET in bound.conditions and scene.test and fit:
         wrong = fit.hypothesis.contains(scene.test.points) != scene.test.positive
         m, givens = len(scene.test), replace(givens, mistakes=int(wrong.sum()))
@@ -183,7 +187,7 @@ def _judge(
     if Condition.TIGHTEST in bound.conditions:
         no_value = no_size or no_value
     value = None if no_value else bound.epsilon(m, scene.delta, givens)
-    size = None if no_size or bound.reads_sample else _size(bound, scene, givens)
+    size = None if no_size or bound.reads_sample else size_if_any(bound, scene.epsilon, scene.delta, givens)
     return Standing(
         bound,
         value,
@@ -215,9 +219,9 @@ def _why_no_value(bound: Bound, m: int, fit: Fit | None, givens: Givens, complex
     return f"It needs m ≥ d = {bound.least_m(givens)}." if m < bound.least_m(givens) else ""
 
 
-def _size(bound: Bound, scene: Scene, givens: Givens) -> int | None:
+def size_if_any(bound: Bound, epsilon: float, delta: float, givens: Givens) -> int | None:
     try:
-        return bound.sample_size(scene.epsilon, scene.delta, givens)
+        return bound.sample_size(epsilon, delta, givens)
     except ValueError:  # past the largest size that is searched
         return None
 

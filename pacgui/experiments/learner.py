@@ -44,10 +44,8 @@ def _placed(
     sites = chosen.sites(points)
     inside = np.empty(len(sites), dtype=np.bool_)
     inside[sites.site_of] = positive
-    if len(sites) < len(points) and not np.array_equal(inside[sites.site_of], positive):
-        return None
-    with suppress(ValueError):  # the solver for half-planes proves that they part the labels, or refuses
+    with suppress(ValueError):  # on an inconsistent sample, a solver may refuse or may place anything
         found = solver.place(sites, Choice(inside, 0), tie_rule)
-        if isinstance(chosen, HalfPlanes) or np.array_equal(found.contains(points), positive):
+        if np.array_equal(found.contains(points), positive):
             return found
     return None

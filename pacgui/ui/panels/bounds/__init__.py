@@ -2,18 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from pacgui.classes.base import Fit, HypothesisClass
 from pacgui.experiments.guarantees import UNESTIMATED, Guarantees, guarantees
-from pacgui.geometry.points import Floats
 from pacgui.scene import Scene
-from pacgui.theory.bounds import Bound, Givens
+from pacgui.theory.bounds import Bound
 from pacgui.theory.bounds.bound import LowerBound
 from pacgui.theory.rademacher import Complexity, rademacher
 from pacgui.ui.canvas.canvas import Canvas

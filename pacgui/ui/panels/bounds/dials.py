@@ -20,7 +20,8 @@ class ShareBox(QDoubleSpinBox):
     """A number strictly between 0 and 1, without trailing zeros. The arrow keys step through round values."""
 
     def __init__(self) -> None:
-        super().__init__(decimals=12, minimum=1e-12, maximum=0.999999, keyboardTracking=False)
+        super().__init__(decimals=12, minimum=1e-12, maximum=0.999999)
+        self.setKeyboardTracking(False)
         self.setLocale(QLocale.c())
         self.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
 

@@ -14,9 +14,9 @@ from pacgui.ui.theme import theme
 
 _STYLES = {"risk": SOLID, "gap": DASHED, "|gap|": Qt.PenStyle.DashDotLine, "excess": DOTTED}
 _HUES = {
-    "finite-realizable": 2,
-    "rectangle-strips": 2,
-    "threshold-tightest": 2,
+    "finite-realizable": 1,
+    "rectangle-strips": 1,
+    "threshold-tightest": 1,
     "vc-realizable": 0,
     "vc-inequality": 1,
     "vc": 3,
@@ -24,7 +24,7 @@ _HUES = {
     "vc-excess": 4,
     "finite-one-sided": 0,
     "finite-uniform": 4,
-    "finite-agnostic": 1,
+    "finite-agnostic": 0,
     "finite-agnostic-direct": 3,
 }
 

@@ -17,6 +17,7 @@ from pacgui.ui.document import Document
 from pacgui.ui.panels.bounds.dials import Dial
 from pacgui.ui.topic import Result, Topic, wait_for_stillness
 from pacgui.ui.widgets import Text, button, described, row
+from pacgui.words import number
 from pacgui.work import Stop
 from pacgui.worlds.presets import PRESETS
 
@@ -51,7 +52,7 @@ def limit_bar(name: str, chance: float) -> Bar:
     """Return the bar of an upper bound on a probability."""
     if chance < 1:
         return Bar(name, chance, text=percent(chance))
-    return Bar(name, 1.0, text="vacuous" if chance > 1e9 else f"{percent(chance)}, vacuous")
+    return Bar(name, chance, text=f"{percent(chance) if chance < 100 else number(chance, 2)}, vacuous")
 
 
 class Experiment(Topic[Result]):
@@ -82,7 +83,8 @@ class Experiment(Topic[Result]):
         self._settings.addLayout(row(*(Text(item, wrap=False) if isinstance(item, str) else item for item in items)))
 
     def count_box(self, name: str, tooltip: str, least: int, first: int, most: int) -> QSpinBox:
-        box = QSpinBox(minimum=least, maximum=most, value=first, keyboardTracking=False)
+        box = QSpinBox(minimum=least, maximum=most, value=first)
+        box.setKeyboardTracking(False)
         if most >= 1000 and least:
             box.setStepType(QAbstractSpinBox.StepType.AdaptiveDecimalStepType)
         box.valueChanged.connect(self.schedule_refresh)

@@ -63,7 +63,7 @@ class ConvergencePanel(Experiment[_Findings]):
         self.double = button("Twice the points", "Draw a sample twice as large", partial(self._draw, 2))
         self.add_settings(self.epsilon, fresh, self.double, None)
         self.chart = Chart("Empirical and true risk across the class")
-        self.numbers = Bars("ERM’s excess is at most 2V", 4)
+        self.numbers = Bars("", 4)
         self.content.addWidget(self.chart, 1)
         self.content.addWidget(self.numbers)
 
@@ -97,7 +97,8 @@ class ConvergencePanel(Experiment[_Findings]):
         ]
         if spread.ghost is not None:
             rows.append(Bar("deviation from a ghost sample", spread.ghost, text=f"≈ {number(spread.ghost)}"))
-        self.numbers.title = "Every ERM has excess ≤ 2V" + ("" if result.fit.exact else "; this fit may not be one")
+        doubt = "" if result.fit.exact else ", but this fit may not be one"
+        self.numbers.title = f"Every ERM has excess ≤ 2V{doubt}. The dashed line is ε."
         self.numbers.set_bars(rows, max(1.1 * epsilon, *(bar.value for bar in rows)), epsilon)
         (self._draw_scatter if spread.thresholds is None else self._draw_thresholds)(result, epsilon)
         self.canvas.sketch(self, [Shape(spread.hypothesis(result.widest), "mistake", "farthest off", 0.04, DASHED)])

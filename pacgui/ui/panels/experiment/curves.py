@@ -8,7 +8,6 @@ from pacgui.experiments.curves import LearningCurve, learning_curves
 from pacgui.experiments.shares import percent
 from pacgui.sample import MAX_POINTS
 from pacgui.scene import Scene
-from pacgui.theory.bounds import Givens
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.charts import DASHED, DOTTED, SOLID, Band, Chart, Curve, Dots, Mark, Rule
 from pacgui.ui.document import Document
@@ -56,10 +55,10 @@ class CurvesPanel(Experiment[LearningCurve]):
     def present(self, result: LearningCurve) -> None:
         colors, scene, chosen = theme(), self.document.scene, result.runs[0].scene.hypothesis_class
         least, goal = result.least.risk, result.least.risk + scene.epsilon
-        sizes = {b: b.sample_size(scene.epsilon, scene.delta, Givens(hypothesis_class=chosen)) for b in result.bounds()}
+        sizes = result.sizes_asked(scene.epsilon, scene.delta)
         reach = reach_for(self.largest.value(), *sizes.values())
         marks: list[Mark] = [Band("y", 1, math.inf, colors.muted, "vacuous")]
-        legend = [Key("mean", colors.fit), Key(f"{percent(1 - scene.delta)} quantile", colors.mistake, style=DASHED)]
+        legend = [Key("mean", colors.fit), Key("1 − δ quantile", colors.mistake, style=DASHED)]
         for bound, size in sizes.items():
             (x, y), (color, style) = bound_curve(bound, chosen, scene.delta, reach), look(bound)
             marks += [Curve(x, least + y, color, 1.6, style), Dots(float(size), goal, color)]

@@ -57,7 +57,7 @@ def _find(scene: Scene, stop: Stop) -> Reports[_Findings]:
     rules = (False, True) if isinstance(proof, FiniteProof) else (False,)
     for worst in rules[len(runs) :]:
         for some in run_trials(scene, m, _TRIALS, 1, worst=worst, stop=stop):
-            yield _Findings(scene, proof, *runs, some), (len(runs) + len(some) / _TRIALS) / len(rules)
+            yield _Findings(scene, proof, *[*runs, some]), (len(runs) + len(some) / _TRIALS) / len(rules)
         runs.append(some)
     yield _Findings(scene, proof, *runs), 1.0
 
@@ -76,7 +76,8 @@ def _proof(scene: Scene, stop: Stop) -> FiniteProof | Strips | str:
 
 
 def _ring(box: Box, color: str, width: float = 2.0) -> Curve:
-    return Curve(*box.corners[[0, 1, 2, 3, 0]].T, color, width)
+    x, y = box.corners[[0, 1, 2, 3, 0]].T
+    return Curve(x, y, color, width)
 
 
 class ProofsPanel(Experiment[_Findings]):
@@ -133,7 +134,7 @@ class ProofsPanel(Experiment[_Findings]):
             rows.append(limit_bar("N (1 − ε)ᵐ", proof.power_bound))
             rows.append(limit_bar("N exp(−εm)", proof.exponential_bound))
         self.chain.title = f"Over samples of m = {m:,}, each line is at most the next"
-        self.chain.set_bars(rows)
+        self.chain.set_bars(rows, min(max(rows[-1].value, 1e-9), 1.0))
         self._caption.setText(f"Shares with brackets come from {len(result.of_erm):,} trials. {INTERVALS}")
 
     def table(self) -> Sequence[Sequence[object]] | None:
@@ -154,17 +155,18 @@ class ProofsPanel(Experiment[_Findings]):
             self.headline.setText("This sample is not misleading: every bad hypothesis makes a mistake on it.")
         self.detail.setText(
             f"A hypothesis is bad if its true risk exceeds ε: {int(bad.sum()):,} of the {len(bad):,} are. "
-            "ERM can fail only on a misleading sample, and a bad hypothesis h survives m points with chance (1 − L(h))ᵐ."
+            "ERM can fail only on a misleading sample, and a hypothesis h survives m points with chance (1 − L(h))ᵐ."
         )
         x, y = proof.boxes[:, 0] if on_line else proof.mistakes / proof.m, proof.risks
         radius = 5 if len(y) <= 40 else 2.5
-        marks: list[Mark] = [Band("y", proof.epsilon, np.inf, colors.mistake, "bad", 0.06)]
-        marks.append(Rule("y", proof.epsilon, colors.ink, f"ε = {proof.epsilon:g}"))
+        marks: list[Mark] = [Band("y", proof.epsilon, np.inf, colors.mistake, "", 0.06)]
+        marks.append(Rule("y", proof.epsilon, colors.ink))
         marks.append(Dots(*thinned(x[~bad], y[~bad]), colors.fit, radius))
         marks.append(Dots(*thinned(x[bad], y[bad]), colors.mistake, radius))
         marks.append(Dots(*thinned(x[proof.mistakes == 0], y[proof.mistakes == 0]), colors.ink, 1.9 * radius, "ring"))
         legend = [Key("good", colors.fit, "dot"), Key("bad", colors.mistake, "dot")]
         legend.append(Key("no mistake on this sample", colors.ink, "ring"))
+        legend.append(Key(f"ε = {proof.epsilon:g}", colors.ink, style=DASHED))
         margin, top = 0.06 * (float(np.ptp(x)) or 1.0), 1.1 * max(float(y.max()), proof.epsilon)
         self.chart.set_labels("threshold" if on_line else "empirical risk", "true risk")
         self.chart.draw(marks, (x.min() - margin, x.max() + margin), (-0.05 * top, top), legend)

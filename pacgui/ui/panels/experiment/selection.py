@@ -116,7 +116,8 @@ class SelectionPanel(Experiment[_Findings]):
                 Bar("fixed, exact binomial tail", exact, "guess", text=percent(exact)),
                 limit_bar("Hoeffding: 2 exp(−2mε²)", hoeffding),
                 limit_bar("Markov on gap²: 1/(4mε²)", markov),
-            ]
+            ],
+            min(1.0, max(selected.high, fixed.high, hoeffding, markov)),
         )
         self._draw(result, epsilon)
         self.canvas.sketch(self, [] if is_guess else [Shape(result.fixed, "guess", "fixed", 0.04, DASHED)])

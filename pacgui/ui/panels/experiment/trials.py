@@ -67,7 +67,7 @@ class TrialsPanel(Experiment[Trials]):
         self.m = self.size_box()
         self.count = self.count_box("Trials", "How many samples to draw", 1, 5000, MOST_TRIALS)
         self.seed = self.count_box("Seed of the trials", "The same seed runs the same trials", 0, 1, 99_999)
-        choices: dict[object, str] = {None: "risk, or excess if L* > 0", **{key: text for key, text in _NAMES.items()}}
+        choices: dict[object, str] = dict([(None, "risk, or excess if L* > 0"), *_NAMES.items()])
         self.measure = picker("Measure", "What counts as failing when it exceeds ε", choices, self.schedule_refresh)
         tooltip = "The theorems speak of every ERM, so break ties by the worst true risk"
         self.worst = described(QCheckBox("Worst ERM"), "Break ties by the worst true risk", tooltip)
