@@ -22,7 +22,7 @@ _BALL_DIRECTIONS, _BALL_SHELLS = 400, 6
 
 
 def _softplus(values: Floats) -> Floats:
-    return np.asarray(np.maximum(values, 0) + np.log1p(np.exp(-np.minimum(np.abs(values), 700))))
+    return np.asarray(np.maximum(values, 0) + np.log1p(np.exp(-np.minimum(np.abs(values), 40))))
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Scores:
         return np.asarray(weights / np.linalg.norm(weights))
 
     def minimize(self, loss: Loss, stop: Stop | None = None) -> Floats:
-        """Return the weights with the least mean loss, by L-BFGS.
+        """Return the weights with the least mean loss, by SciPy's SLSQP.
 
         A corner is rounded off to a width that shrinks from run to run. The last width changes the loss by under 10⁻⁶.
         """
@@ -80,16 +80,17 @@ class Scores:
 
         stop = stop or Stop()
 
+        # L-BFGS-B and `@` would wake BLAS's threads, which spin and starve the window.
         def objective(weights: Floats, width: float) -> tuple[float, Floats]:
             stop.check()
-            short = (loss.knee - weights @ self.signed) / width
+            short = (loss.knee - np.einsum("i,ij", weights, self.signed)) / width
             slopes = (1 + np.tanh(short / 2)) / (2 * len(short))
             value = loss.lipschitz * width * _softplus(short).mean() + RIDGE * weights @ weights
-            return float(value), 2 * RIDGE * weights - loss.lipschitz * (self.signed @ slopes)
+            return float(value), 2 * RIDGE * weights - loss.lipschitz * np.einsum("ij,j", self.signed, slopes)
 
-        weights, options = np.zeros(3), {"ftol": 1e-15, "gtol": 1e-9, "maxls": 60}
+        weights, options = np.zeros(3), {"ftol": 1e-13, "maxiter": 200}
         for width in 10.0 ** -np.arange(7 if loss.has_corner else 1):
-            weights = minimize(objective, weights, (width,), "L-BFGS-B", jac=True, options=options).x
+            weights = minimize(objective, weights, (width,), "SLSQP", jac=True, options=options).x
         return weights
 
 

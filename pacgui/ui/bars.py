@@ -33,7 +33,8 @@ class Bars(QWidget):
         super().__init__()
         self.title, self._rows, self._spacing = title, rows, spacing
         self.bars: Sequence[Bar] = ()
-        self._full, self._mark = 1.0, None
+        self._full = 1.0
+        self._mark: float | None = None
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
     def set_bars(self, bars: Sequence[Bar], full: float | None = None, mark: float | None = None) -> None:

@@ -1,7 +1,9 @@
 """What the topics share: a sentence, a row of controls, one computation that can be canceled, and its picture."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Generic, TypeAlias, TypeVar
 
 import numpy as np
@@ -22,12 +24,13 @@ Result = TypeVar("Result")
 Reports: TypeAlias = Iterator[tuple[Result, float]]  # results so far, each with the share of the work that is done
 _PATIENCE_MS = 400  # a shorter run needs no progress bar
 _REDRAW_MS = 60
+_STILL_SECONDS = 0.12
 
 
 def wait_for_stillness(stop: Stop) -> None:
     """Let a drag replace a job before the job takes every core."""
-    for _ in range(12):
-        time.sleep(0.01)
+    for _ in range(10):
+        time.sleep(_STILL_SECONDS / 10)
         stop.check()
 
 
@@ -50,7 +53,8 @@ class Topic(Panel, Generic[Result]):
         self._asked: object = None
         self.is_answered = self._has_canvas = False
         self._was_hidden = document.scene.hidden
-        document.changed.connect(self._keep_secret)
+        self._edited_at = -math.inf
+        document.changed.connect(self._note_edit)
         self._job = self.job(self._receive, grace_ms=self.grace_ms)
         self._job.busy_changed.connect(self._follow_job)
         self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MS)
@@ -98,7 +102,7 @@ class Topic(Panel, Generic[Result]):
         if key != self._asked:
             self._asked, self.is_answered = key, False
             self.progress.reset()
-            self._job.submit(compute)
+            self._job.submit(partial(self._between_edits, compute))
             self._follow_job()
 
     def explain(self, headline: str, detail: str = "") -> None:
@@ -134,9 +138,16 @@ class Topic(Panel, Generic[Result]):
         self._asked = None
         self.clear_canvas()
 
-    def _keep_secret(self) -> None:
-        """Drop at once all that was learned from a world that has just been hidden."""
-        if self.document.scene.hidden and not self._was_hidden:
+    def _between_edits(self, compute: Callable[[Stop], Reports[Result]], stop: Stop) -> Reports[Result]:
+        """Pause a run after each report for as long as a drag goes on, which so keeps the cores."""
+        for report in compute(stop):
+            yield report
+            while time.monotonic() - self._edited_at < _STILL_SECONDS:
+                wait_for_stillness(stop)
+
+    def _note_edit(self) -> None:
+        self._edited_at = time.monotonic()
+        if self.document.scene.hidden and not self._was_hidden:  # what was learned from the world goes at once
             self.explain("")
         self._was_hidden = self.document.scene.hidden
 

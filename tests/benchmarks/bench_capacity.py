@@ -20,7 +20,7 @@ def fresh(preset, m, count=3):
 def rademacher_draws():
     table = Table(
         "Rademacher complexity",
-        f"200 draws on 200 fresh uniform points, on {CORES} cores. The target is under a second, with every fit proven.",
+        f"200 draws on 200 fresh uniform points, on {CORES} cores. Target: under a second, with every fit proven.",
         ["Class", "Time", "Every fit proven", "Target"],
     )
     for name in ("half-plane", "rectangle", "circle", "convex"):
@@ -41,8 +41,8 @@ def one_pass():
     family.classes[-1].solver.warm_up()
     table = Table(
         "SRM over unions of intervals",
-        f"The best fit for every k up to {len(family.classes)} on a noisy sample: from one pass of the dynamic program, "
-        "and from one ERM for each k. The target is that one pass is faster.",
+        f"The best fit for every k up to {len(family.classes)} on noisy points: from one pass of the dynamic "
+        "program, and from one ERM for each k. The target is that one pass is faster.",
         ["Points", "One pass", "ERM for each k", "Ratio", "Target"],
     )
     for m in (200, 20_000, 200_000):

@@ -171,11 +171,11 @@ def test_srm_shows_each_pick_on_the_canvas(window):
     rows = records(panel)
     assert rows[-1]["picked_by"] == "ERM"
     assert rows[-1]["empirical_risk"] < rows[2]["empirical_risk"] < rows[2]["true_risk"] < rows[-1]["true_risk"]
-    assert {"underfit", "overfit"} <= {getattr(mark, "label", "") for mark in panel.trade_off.lower.marks}
+    assert {"underfit", "overfit"} <= {getattr(mark, "label", "") for mark in panel.trade_off.risks.marks}
 
     push(window, panel.picks["ERM"])
     assert window.document.fitting.current.empirical_risk == rows[-1]["empirical_risk"]
-    chart = panel.trade_off.lower
+    chart = panel.trade_off.risks
     QTest.mouseMove(chart.viewport(), place_on(chart, 2))
     assert len(sketched(window)[0].pieces) == 2
     QTest.mouseClick(chart.viewport(), LEFT, pos=place_on(chart, 2))
@@ -208,7 +208,7 @@ def test_mdl_shows_bits_mistakes_and_the_bound(window):
     bits = len(row["code_word"].replace(" ", ""))
     assert f"3 intervals of x: {bits} bits, and {mistakes} mistakes" in panel.headline.text()
     assert f"{mistakes / 400 + np.sqrt((bits + np.log(40)) / 800):.3f}" in panel.detail.text()
-    chart = panel.trade_off.upper
+    chart = panel.trade_off.bounds
     QTest.mouseClick(chart.viewport(), LEFT, pos=place_on(chart, 1))
     assert "no interval" in panel.word.text()
     push(window, panel.back)

@@ -237,9 +237,9 @@ class RademacherPanel(Topic[Findings]):
         self.end.setEnabled(flips.flip is not None)
 
     def _show_flip(self) -> None:
-        flip = self.flips.flip
-        self.show_instead(
-            [] if flip is None else [Shape(flip.fit.hypothesis, "fit", "best fit", 0.13)], flip and flip.signs
-        )
+        if (flip := self.flips.flip) is None:
+            self.show_instead([])
+        else:
+            self.show_instead([Shape(flip.fit.hypothesis, "fit", "best fit", 0.13)], flip.signs)
         self._follow_flips()
         self.restyle()

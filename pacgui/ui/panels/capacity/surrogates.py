@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSlider
 
 from pacgui.classes import hypothesis_class
 from pacgui.classes.base import Fit
-from pacgui.geometry.regions import Hypothesis
+from pacgui.geometry.regions import HalfPlane
 from pacgui.sample import Sample
 from pacgui.theory.surrogate_landscape import Landscape, landscape
 from pacgui.theory.surrogates import HINGE, LOGISTIC, LOSSES, Contraction, Loss, Scores, contraction
@@ -24,7 +24,7 @@ from pacgui.ui.panels.capacity.layout import columns
 from pacgui.ui.panels.capacity.pointed_chart import PointedChart
 from pacgui.ui.plot import Key
 from pacgui.ui.theme import theme
-from pacgui.ui.topic import Reports, Topic, wait_for_stillness
+from pacgui.ui.topic import Reports, Topic
 from pacgui.ui.widgets import Text, button, described
 from pacgui.words import counted
 from pacgui.work import Stop
@@ -42,7 +42,7 @@ _CONTRACTION_FORMULA = r"R_S(\varphi \circ F) \le M \cdot R_S(F) \le M B \sqrt{\
 class Rivalry:
     scores: Scores
     exact: Fit
-    fits: dict[Loss, tuple[Hypothesis, int]]  # with their mistakes
+    fits: dict[Loss, tuple[HalfPlane, int]]  # with their mistakes
     landscape: Landscape
     contraction: Contraction | None = None
 
@@ -58,7 +58,6 @@ def _compare(sample: Sample, seed: int, stop: Stop) -> Reports[Rivalry]:
         exact = Fit(line, line.contains(sample.points) != sample.positive, 0).improved_by(exact)
     found = Rivalry(scores, exact, fits, landscape(scores, weights[HINGE], exact.hypothesis, stop))
     yield found, 0.9
-    wait_for_stillness(stop)
     some = sample.subset(np.random.default_rng(seed).permutation(len(sample))[:_MOST_CONTRACTED])
     yield replace(found, contraction=contraction(Scores(some), _RADIUS, seed=seed, stop=stop)), 1.0
 

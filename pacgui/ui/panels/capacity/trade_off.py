@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from pacgui.geometry.points import Floats
@@ -137,13 +137,13 @@ class TradeOff(QWidget):
         self.ledger: Ledger | None = None
         self.pointed_at: int | None = None
         self._kept: int | None = None
-        self.upper = PointedChart("Empirical risk, penalty and their sum", y_label="bound")
-        self.lower = PointedChart("Empirical risk, and risk beyond the sample", y_label="risk")
+        self.bounds = PointedChart("Empirical risk, penalty and their sum", y_label="bound")
+        self.risks = PointedChart("Empirical risk, and risk beyond the sample", y_label="risk")
         self.reading = Text(_HINT, color="muted")
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(2)
-        for chart in (self.upper, self.lower):
+        for chart in (self.bounds, self.risks):
             column.addWidget(chart, 1)
             chart.pointed.connect(lambda x: self.point_at(self._nearest(x)))
             chart.clicked.connect(lambda x: self.chosen.emit(self._nearest(x)))
@@ -158,22 +158,22 @@ class TradeOff(QWidget):
         empirical = Key("empirical risk", colors.fit), ledger.empirical
         penalty = Key("penalty", colors.series[1], style=DASHED), ledger.penalty
         bound = Key("their sum, a bound on true risk", colors.series[0]), ledger.empirical + ledger.penalty
-        _draw(self.upper, x, [empirical, penalty, bound], picks[::-1])
+        _draw(self.bounds, x, [empirical, penalty, bound], picks[::-1])
 
         curves, marks = [empirical], [replace(pick, label="") for pick in picks]
         if ledger.validation is not None:
             curves.append((Key("risk on held-out points", colors.series[2], style=DOTTED), ledger.validation))
         if ledger.outcomes.risks is not None:
             curves.append((Key(ledger.outcomes.name, colors.truth), ledger.outcomes.risks))
-        _draw(self.lower, x, curves, [*_misfits(ledger), *marks])
+        _draw(self.risks, x, curves, [*_misfits(ledger), *marks])
 
-        self.lower.set_labels(axis, "risk")
+        self.risks.set_labels(axis, "risk")
         is_short = len(x) < 10 and np.all(np.diff(x) == 1)
         names = ledger.ticks or ([f"{each:g}" for each in x] if is_short else None)
-        for chart in (self.upper, self.lower):
+        for chart in (self.bounds, self.risks):
             chart.plotItem.getAxis("left").setWidth(54 * colors.scale)  # so that the two line up
-            chart.plotItem.getAxis("bottom").setTicks(names and [list(zip(x, names, strict=True))])
-        self.upper.plotItem.getAxis("bottom").setStyle(showValues=False)
+            chart.plotItem.getAxis("bottom").setTicks([list(zip(x, names, strict=True))] if names else None)
+        self.bounds.plotItem.getAxis("bottom").setStyle(showValues=False)
         if self.pointed_at is not None and self.pointed_at >= len(x):
             self.pointed_at = None
         self._show_cursor()
@@ -193,7 +193,7 @@ class TradeOff(QWidget):
         else:
             super().keyPressEvent(event)
 
-    def focusOutEvent(self, event: object) -> None:
+    def focusOutEvent(self, event: QFocusEvent) -> None:
         self.point_at(None)
 
     @property
@@ -205,6 +205,6 @@ class TradeOff(QWidget):
 
     def _show_cursor(self) -> None:
         ledger, index = self.ledger, self._current
-        for chart in (self.upper, self.lower):
+        for chart in (self.bounds, self.risks):
             chart.highlight(None if ledger is None or index is None else ledger.complexity[index])
         self.reading.setText(_HINT if ledger is None or index is None else ledger.describe(index))
