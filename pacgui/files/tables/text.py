@@ -30,7 +30,7 @@ def decoded(data: bytes) -> str:
 
 def split_lines(text: str) -> list[str]:
     """Return the lines, each ended by a newline whichever line ends the text has."""
-    if max(text.count("\n"), text.count("\r")) > _MAX_LINES:
+    if any(text.count(end) > _MAX_LINES for end in "\n\r"):
         raise ValueError(TOO_MANY_POINTS)
     lines = [line for line in io.StringIO(text, newline=None)]  # noqa: C416 - list() would hold the GIL
     if len(longest := max(lines, key=len, default="")) > _MAX_LINE_LENGTH:
