@@ -67,7 +67,8 @@ def _sampled(space: Space, sample: Sample, fit: Hypothesis, stop: Stop) -> Conse
     if anchor is not None:
         random, positive = np.random.default_rng(0), sample.positive
         walkers = np.tile(anchor, (min(max(_MOST_SPANS // len(sample), 2), _MOST_WALKERS), 1))
-        for index, axis in [(i, axis) for i, axis in enumerate(space.axes) if axis.has_spans] * _ROUNDS:
+        rounds = min(max(_ROUNDS * _MOST_SPANS // (len(sample) * len(walkers) * len(space.axes)), 1), _ROUNDS)
+        for index, axis in [(i, axis) for i, axis in enumerate(space.axes) if axis.has_spans] * rounds:
             stop.check()
             now = walkers[:, [index]]
             low, high, _ = np.broadcast_arrays(*space.spans(walkers, index, sample.points), now)

@@ -143,3 +143,11 @@ def test_the_memorizer_counts_repeated_points_together():
     free = [comb(28, count) for count in range(29)]
     assert census.counts == [0, *np.convolve(free, [2, 0, 0, 2]).tolist(), 0]
     assert all(mistakes(census.witness(count, Stop()), sample) == count for count in range(1, 33))
+
+
+def test_a_slice_may_hold_no_minimizer():
+    kind, sample = hypothesis_class("polynomial-1d", degree=3), Sample([0.2, 0.4, 0.6, 0.8], [1, -1, 1, -1])
+    plane = Plane.through(kind.space(UNIT_BOX), np.array([0.3, 0.5, -np.inf, 0]))
+    sheet = survey_plane(plane, sample, kind.erm(sample), None, Stop())
+    assert sheet.is_complete
+    assert not sheet.scores.is_best.any()

@@ -155,4 +155,4 @@ class RootSpace(LineSpace):
 def _columns(parameters: Floats, *axes: int) -> list[Floats]:
     """Return some columns, each constant one as a single row, which spares the work on the others."""
     columns = [parameters[:, [axis]] for axis in axes]
-    return [column[:1] if (column == column[0]).all() else column for column in columns]
+    return [column[:1] if (column == column[:1]).all() else column for column in columns]

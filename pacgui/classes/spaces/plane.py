@@ -1,6 +1,8 @@
 """The spaces of circles, half-planes, polynomials, rectangles and stumps."""
 
 import math
+from itertools import accumulate
+from operator import mul
 from typing import Literal
 
 import numpy as np
@@ -34,7 +36,7 @@ def _disk_through(center: Points, rim: Points) -> Disk:
 def _rim_towards(disk: Disk, target: Points) -> Points:
     center = np.array([float(disk.x), float(disk.y)])
     way = target - center if (target != center).any() else np.array([1.0, 0.0])
-    return center + disk.radius * way / math.hypot(*way)
+    return np.asarray(center + disk.radius * way / math.hypot(*way))
 
 
 class CircleSpace(Space):
@@ -129,7 +131,7 @@ class _LocalSpace(Space):
     """Works in the coordinates (u, v) that run from −1 to 1 across the frame, so that no offset cancels."""
 
     def local(self, points: Points) -> Points:
-        return (points - self.center) / self.unit
+        return np.asarray((points - self.center) / self.unit)
 
     def local_terms(self, hypothesis: Algebraic) -> Terms:
         return substituted(hypothesis.terms, exact_point(self.center), exact_point(self.unit))
@@ -209,8 +211,8 @@ class PolynomialSpace(_LocalSpace):
         self.axes = tuple(Axis(_coefficient_name(*power), -1.2, 1.2) for power in self.powers)
 
     def _features(self, points: Points) -> Floats:
-        u, v = self.local(points).T
-        return np.array([u**i * v**j for i, j in self.powers])
+        u, v = ([1.0, *accumulate([each] * self.degree, mul)] for each in self.local(points).T)
+        return np.array(np.broadcast_arrays(*(u[i] * v[j] for i, j in self.powers)))
 
     def start(self) -> Hypothesis:
         ellipse = {(0, 0): 0.15, (2, 0): -0.6, (0, 2): -1.0} if self.degree > 1 else {(1, 0): 0.5, (0, 1): 1.0}
@@ -219,11 +221,8 @@ class PolynomialSpace(_LocalSpace):
     def grips(self, hypothesis: Hypothesis) -> Points:
         """Spread handles along the curve, fewer than would fix it."""
         corners = np.concatenate([np.zeros((0, 2)), *hypothesis.outline(self.frame.grown(-0.1))])
-        if self.degree > 1:
-            corners = corners[self.frame.grown(-0.101).contains(corners)]
-        elif len(corners):
-            heights = np.abs(self.parameters(hypothesis) @ self._features(corners))
-            corners = corners[heights < 1e-4]
+        values = np.asarray(self.parameters(hypothesis)) @ self._features(corners)
+        corners = corners[np.abs(values) < 1e-4]  # an outline also runs along the edge of its view
         if not len(corners):
             return self.center[None]
         local = self.local(corners)

@@ -7,6 +7,7 @@ import numpy as np
 
 from pacgui.classes.spaces.base import Consensus, Space, Spans, exact_point, only_where, where_nonnegative
 from pacgui.classes.spaces.limits import EVERYWHERE
+from pacgui.geometry.convex import float_ring
 from pacgui.geometry.exact import ExactPoint
 from pacgui.geometry.outlines import cut
 from pacgui.geometry.points import Box, Floats, Points
@@ -37,7 +38,7 @@ def _hull(points: Iterable[ExactPoint]) -> Polygon:
 
 def _ring(hypothesis: Hypothesis) -> Points:
     assert isinstance(hypothesis, Polygon)
-    return np.array(hypothesis.corners, dtype=np.float64)
+    return float_ring(hypothesis.corners)
 
 
 class _PolygonSpace(Space):

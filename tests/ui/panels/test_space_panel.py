@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from pacgui import Sample, Scene, example, hypothesis_class
 from pacgui.classes import CLASSES
+from pacgui.classes.spaces.base import Space
 from pacgui.geometry.regions import Intervals
 from pacgui.ui.canvas.layers import SketchLayer
 from pacgui.ui.files.figures import figure_bytes
@@ -262,3 +263,16 @@ def test_the_cloud_is_exported_as_vectors(window, panel):
 def test_the_colors_read_in_grayscale(qapp, is_dark):
     gray = np.array([QColor(rgb).getRgbF()[:3] for rgb in palette(is_dark)[::8]]) ** 2.2 @ (0.2126, 0.7152, 0.0722)
     assert (np.diff(gray) * (-1 if is_dark else 1) > 0).all()
+
+
+def test_a_new_class_gets_a_picture_from_its_solver_alone(window, panel):
+    class Plain(CLASSES["half-plane"]):
+        def space(self, frame):
+            return Space(frame)
+
+    panel.options.show_version_space(True)
+    load(window, example("xor").with_class(Plain()))
+    assert [row[1] for row in panel.table()[1:]] == [0, 4, 6, 4, 0]
+    QTest.mouseClick(panel.flat.viewport(), LEFT, PLAIN, spot(panel.flat, 3, 0.3))
+    window.settle()
+    assert mistakes(window.document.scene.guess, window) == 3

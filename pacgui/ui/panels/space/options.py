@@ -18,7 +18,8 @@ class Options(QToolButton):
     guess_toggled = Signal()
 
     def __init__(self, document: Document) -> None:
-        super().__init__(text="Show", autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        super().__init__(autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.setText("Show")
         described(self, "Show", "The version space, your own hypothesis, the colors and the slice")
         self._document = document
         self.shows_version_space = self.prefers_slice = False
