@@ -12,7 +12,7 @@ from pacgui.classes.options import Option
 from pacgui.classes.precompile import Precompiler
 from pacgui.classes.solvers.base import Sites, Solver, TieRule
 from pacgui.geometry.points import Box, Floats, Mask, Points
-from pacgui.geometry.regions import Hypothesis
+from pacgui.geometry.regions import Empty, Hypothesis
 from pacgui.sample import Sample
 from pacgui.work import DEFAULT_WORK, Budget, Stop
 
@@ -105,6 +105,13 @@ class HypothesisClass(ABC):
     def growth(self, m: int) -> int | None:
         """Return Π(m), the most labelings that any m points have, or None where it is not known."""
         return 1 << m if m <= self.vc_dimension else None
+
+    def __contains__(self, hypothesis: Hypothesis) -> bool:
+        """Return whether a region, such as one read from a file, is a member. The empty region always counts."""
+        return isinstance(hypothesis, Empty) or self._has_shape_of(hypothesis)
+
+    def _has_shape_of(self, hypothesis: Hypothesis) -> bool:
+        return type(hypothesis) is type(self.icon)
 
     @abstractmethod
     def make_solver(self) -> Solver:

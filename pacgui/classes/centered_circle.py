@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from pacgui.classes.base import HypothesisClass
 from pacgui.classes.solvers.base import Solver
 from pacgui.geometry.points import Box
-from pacgui.geometry.regions import Disk
+from pacgui.geometry.regions import Disk, Hypothesis
 
 if TYPE_CHECKING:
     from pacgui.classes.proofs.base import Proof
@@ -26,6 +26,9 @@ class CenteredCircles(HypothesisClass):
 
     def growth(self, m: int) -> int | None:
         return m + 1
+
+    def _has_shape_of(self, hypothesis: Hypothesis) -> bool:
+        return isinstance(hypothesis, Disk) and hypothesis.x == hypothesis.y == 0
 
     def make_solver(self) -> Solver:
         from pacgui.classes.solvers.centered_circle import CenteredCircleSolver

@@ -8,7 +8,7 @@ from pacgui.classes.grids import grid_lines
 from pacgui.classes.options import Option
 from pacgui.classes.solvers.base import Solver
 from pacgui.geometry.points import Box, Floats
-from pacgui.geometry.regions import Rectangle
+from pacgui.geometry.regions import Hypothesis, Rectangle
 
 if TYPE_CHECKING:
     from pacgui.classes.proofs.base import Proof
@@ -35,6 +35,9 @@ class GridRectangles(HypothesisClass):
     @property
     def grid(self) -> Floats:
         return grid_lines(self.step, 0, self.count)
+
+    def _has_shape_of(self, hypothesis: Hypothesis) -> bool:
+        return isinstance(hypothesis, Rectangle) and all(side in self.grid for side in hypothesis.box)
 
     def make_solver(self) -> Solver:
         from pacgui.classes.solvers.grid import GridRectangleSolver

@@ -7,7 +7,7 @@ from pacgui.classes.grids import grid_lines
 from pacgui.classes.options import Option
 from pacgui.classes.solvers.base import Solver
 from pacgui.geometry.points import Box, Floats
-from pacgui.geometry.regions import Intervals
+from pacgui.geometry.regions import Hypothesis, Intervals, is_along_x
 
 if TYPE_CHECKING:
     from pacgui.classes.proofs.base import Proof
@@ -38,6 +38,14 @@ class GridThresholds(HypothesisClass):
 
     def growth(self, m: int) -> int | None:
         return min(m + 1, self.count)
+
+    def _has_shape_of(self, hypothesis: Hypothesis) -> bool:
+        return (
+            is_along_x(hypothesis)
+            and len(hypothesis.ends) == 1
+            and hypothesis.ends[0] in self.grid
+            and not hypothesis.starts_inside
+        )
 
     def make_solver(self) -> Solver:
         from pacgui.classes.solvers.grid import GridThresholdSolver

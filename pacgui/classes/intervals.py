@@ -7,7 +7,7 @@ from pacgui.classes.counts import sauer
 from pacgui.classes.options import Option
 from pacgui.classes.solvers.base import Solver
 from pacgui.geometry.points import Box
-from pacgui.geometry.regions import Intervals
+from pacgui.geometry.regions import Hypothesis, Intervals, is_along_x
 
 if TYPE_CHECKING:
     from pacgui.classes.proofs.base import Proof
@@ -29,6 +29,9 @@ class IntervalUnions(HypothesisClass):
 
     def growth(self, m: int) -> int | None:
         return sauer(m, 2 * self.k)
+
+    def _has_shape_of(self, hypothesis: Hypothesis) -> bool:
+        return is_along_x(hypothesis) and len(hypothesis.pieces) <= self.k
 
     def make_solver(self) -> Solver:
         from pacgui.classes.solvers.line import IntervalsSolver

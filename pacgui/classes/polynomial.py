@@ -9,7 +9,7 @@ from pacgui.classes.counts import cover
 from pacgui.classes.options import Option
 from pacgui.classes.solvers.base import Solver
 from pacgui.geometry.points import Box
-from pacgui.geometry.regions import Polynomial
+from pacgui.geometry.regions import HalfPlane, Hypothesis, Polynomial
 
 if TYPE_CHECKING:
     from pacgui.classes.proofs.base import Proof
@@ -29,6 +29,11 @@ class Polynomials(HypothesisClass):
 
     def growth(self, m: int) -> int | None:
         return cover(m, int(self.vc_dimension))
+
+    def _has_shape_of(self, hypothesis: Hypothesis) -> bool:
+        return isinstance(hypothesis, HalfPlane) or (
+            isinstance(hypothesis, Polynomial) and hypothesis.degree <= self.degree
+        )
 
     def make_solver(self) -> Solver:
         from pacgui.classes.solvers.polynomial import PolynomialSolver

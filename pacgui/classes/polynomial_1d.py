@@ -7,7 +7,7 @@ from pacgui.classes.counts import cover
 from pacgui.classes.options import Option
 from pacgui.classes.solvers.base import Solver
 from pacgui.geometry.points import Box
-from pacgui.geometry.regions import Intervals
+from pacgui.geometry.regions import Hypothesis, Intervals, is_along_x
 
 if TYPE_CHECKING:
     from pacgui.classes.proofs.base import Proof
@@ -28,6 +28,9 @@ class LinePolynomials(HypothesisClass):
 
     def growth(self, m: int) -> int | None:
         return cover(m, self.degree + 1)
+
+    def _has_shape_of(self, hypothesis: Hypothesis) -> bool:
+        return is_along_x(hypothesis) and len(hypothesis.ends) <= self.degree
 
     def make_solver(self) -> Solver:
         from pacgui.classes.solvers.line import SignChangeSolver

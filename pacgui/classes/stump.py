@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from pacgui.classes.base import HypothesisClass
 from pacgui.classes.solvers.base import Solver
 from pacgui.geometry.points import Box
-from pacgui.geometry.regions import Intervals
+from pacgui.geometry.regions import Hypothesis, Intervals
 
 if TYPE_CHECKING:
     from pacgui.classes.proofs.base import Proof
@@ -21,6 +21,9 @@ class Stumps(HypothesisClass):
     @property
     def vc_dimension(self) -> float:
         return 3
+
+    def _has_shape_of(self, hypothesis: Hypothesis) -> bool:
+        return isinstance(hypothesis, Intervals) and len(hypothesis.ends) <= 1
 
     def make_solver(self) -> Solver:
         from pacgui.classes.solvers.stump import StumpSolver

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from pacgui.classes.base import HypothesisClass
 from pacgui.classes.solvers.base import Solver
 from pacgui.geometry.points import Box
-from pacgui.geometry.regions import Intervals
+from pacgui.geometry.regions import Hypothesis, Intervals, is_along_x
 
 if TYPE_CHECKING:
     from pacgui.classes.proofs.base import Proof
@@ -26,6 +26,9 @@ class Thresholds(HypothesisClass):
 
     def growth(self, m: int) -> int | None:
         return m + 1
+
+    def _has_shape_of(self, hypothesis: Hypothesis) -> bool:
+        return is_along_x(hypothesis) and len(hypothesis.ends) + hypothesis.starts_inside <= 1
 
     def make_solver(self) -> Solver:
         from pacgui.classes.solvers.line import ThresholdSolver

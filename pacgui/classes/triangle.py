@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from pacgui.classes.base import HypothesisClass
 from pacgui.classes.solvers.base import Solver
 from pacgui.geometry.points import Box
-from pacgui.geometry.regions import Polygon
+from pacgui.geometry.regions import Hypothesis, Polygon
 
 if TYPE_CHECKING:
     from pacgui.classes.proofs.base import Proof
@@ -22,6 +22,9 @@ class Triangles(HypothesisClass):
     @property
     def vc_dimension(self) -> float:
         return 7
+
+    def _has_shape_of(self, hypothesis: Hypothesis) -> bool:
+        return isinstance(hypothesis, Polygon) and len(hypothesis.corners) <= 3
 
     def make_solver(self) -> Solver:
         from pacgui.classes.solvers.triangle import TriangleSolver

@@ -8,7 +8,6 @@ import numpy as np
 
 from pacgui.classes import hypothesis_class
 from pacgui.classes.base import HypothesisClass
-from pacgui.classes.membership import is_member
 from pacgui.classes.solvers.base import TieRule
 from pacgui.geometry.points import UNIT_BOX
 from pacgui.geometry.regions import Hypothesis
@@ -33,7 +32,7 @@ def _sample(rows: list[Row]) -> Sample:
 
 
 def _check_member(role: str, hypothesis: Hypothesis, family: HypothesisClass) -> None:
-    if not is_member(hypothesis, family):
+    if hypothesis not in family:
         raise ValueError(f"the {role} is not a member of the class {family.name}")
     try:
         with np.errstate(over="raise", invalid="raise"):

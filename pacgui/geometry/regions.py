@@ -6,7 +6,7 @@ Parameters are exact. They are fractions, or floats that mean their decimals as 
 import math
 from fractions import Fraction
 from itertools import pairwise
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeGuard
 
 import msgspec
 import numpy as np
@@ -256,3 +256,7 @@ class PointSet(Region, frozen=True, tag="points"):
 
 
 Hypothesis: TypeAlias = Empty | HalfPlane | Disk | Polynomial | Rectangle | Polygon | Intervals | PointSet
+
+
+def is_along_x(region: Region) -> TypeGuard[Intervals]:
+    return isinstance(region, Intervals) and region.axis == 0

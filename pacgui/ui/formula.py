@@ -16,7 +16,11 @@ _TYPESETTER = threading.Lock()  # ziamath's fonts read from one shared buffer
 
 @lru_cache(maxsize=512)
 def typeset(latex: str, color: str, pixels: float, inline: bool = False) -> bytes:
-    """Return a formula as SVG. It takes tens of milliseconds, so call it off the GUI thread."""
+    r"""Return a formula as SVG. It takes tens of milliseconds, so call it off the GUI thread.
+
+    ziamath raises nothing for an unknown command, and stretches \left| around a sum to thousands of pixels, where
+    \Big| is right. So look at every new formula.
+    """
     with _TYPESETTER:
         import ziamath
 

@@ -119,6 +119,10 @@ def apply_theme(chosen: Theme) -> None:
         application.setStyle("Fusion")  # the one style that obeys a palette on every platform
     state.theme, state.is_applied = chosen, True
     application.setPalette(_palette(chosen))
+    boxes = _palette(chosen)  # Fusion outlines a check box in a darker shade, which a dark card swallows
+    boxes.setColor(QPalette.ColorRole.Base, QColor("#4a525d" if chosen.is_dark else chosen.paper))
+    for kind in ("QCheckBox", "QRadioButton"):
+        application.setPalette(boxes, kind)
     application.setFont(chosen.font())
     state.changed.emit()
 

@@ -10,7 +10,6 @@ from scipy import stats
 
 import pacgui
 from pacgui.classes import CLASSES
-from pacgui.classes.membership import is_member
 from pacgui.geometry.regions import Rectangle
 from pacgui.ui.world.editor import WorldEditor
 from pacgui.words import number
@@ -218,7 +217,7 @@ def test_the_editor_keeps_what_is_not_changed_and_takes_a_target_from_any_class(
         dialog.accept()
         target = window.document.scene.world.target
         assert target.hypothesis_class.name == name
-        assert is_member(target.hypothesis, target.hypothesis_class)
+        assert target.hypothesis in target.hypothesis_class
         assert "True risk" in words(window)
 
 

@@ -86,7 +86,7 @@ class Canvas(Plot):
 
     def preview_labeling(self, preview: tuple[Ints, Ints] | None) -> None:
         """Show (rows, labels) in place of the sample's labels and their fit, or with None go back to those."""
-        self._sample_layer.preview = preview
+        self._sample_layer.preview, self._pixels = preview, None
         self._fit_layer.is_shown = preview is None and self._sample_layer.rings_mistakes
         self.redraw()
 
@@ -110,7 +110,7 @@ class Canvas(Plot):
     def sample_pixels(self) -> Points:
         sample, view = self.document.scene.sample, self.view
         if self._pixels is None or self._pixels[0] is not sample or self._pixels[1] != view:
-            self._pixels = sample, view, view.marks(sample.points, sample.positive)
+            self._pixels = sample, view, view.marks(sample.points, self._sample_layer.shown_labels()[1])
         return self._pixels[2]
 
     def points_near(self, pixel: QPointF, reach: float) -> Ints:

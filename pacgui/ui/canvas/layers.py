@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from pacgui.geometry.points import Floats, Ints, Points
+from pacgui.geometry.points import Floats, Ints, Mask, Points
 from pacgui.geometry.regions import Region
 from pacgui.sample import Sample
 from pacgui.ui.canvas.rulers import grid_steps
@@ -84,13 +84,17 @@ class SampleLayer(_DocumentLayer):
     preview: tuple[Ints, Ints] | None = None  # rows, and the labels to show on them
     rings_mistakes = True
 
+    def shown_labels(self) -> tuple[Ints, Mask]:
+        """Return the rows that are drawn in full, and where the sample is drawn as positive."""
+        positive = self.document.scene.sample.positive
+        if self.preview is None or np.any(self.preview[0] >= len(positive)):
+            return np.arange(len(positive)), positive
+        positive[self.preview[0]] = self.preview[1] > 0
+        return self.preview[0], positive
+
     def paint(self, painter: QPainter, view: View) -> None:
         colors, document = theme(), self.document
-        sample, positive = document.scene.sample, document.scene.sample.positive
-        rows = np.arange(len(sample))
-        if self.preview is not None and np.all(self.preview[0] < len(sample)):
-            rows = self.preview[0]
-            positive[rows] = self.preview[1] > 0
+        sample, (rows, positive) = document.scene.sample, self.shown_labels()
         pixels = view.marks(sample.points, positive)
         shown = view.shows(pixels)
         radius = mark_radius(int(shown.sum()))
