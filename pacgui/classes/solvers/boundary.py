@@ -17,11 +17,12 @@ from pacgui.classes.solvers.pencils import (
     workspace,
 )
 from pacgui.classes.solvers.plane import Plane, prepare_plane, warm_up_plane
-from pacgui.geometry.points import Ints, Mask
+from pacgui.geometry.points import Box, Ints, Mask
 from pacgui.work import UNLIMITED_WORK, Budget, Stop
 
 # However small the budget, a search may do this much, so that it has a good fit to show.
 _LEAST_WORK, _LEAST_WORK_PER_SITE = 4_000_000, 60
+_ANY_WEIGHT = -(2**62)
 
 
 class BoundarySolver(Solver):
@@ -72,7 +73,9 @@ class BoundarySolver(Solver):
         self.search(sites, rng.choice([-1, 1], len(sites)), Budget.of(0))
 
 
-_ANY_WEIGHT = -(2**62)
+def extent(sites: Sites) -> Box:
+    """Return the box for a hypothesis to go around when it holds every site. A lone site gets a small one."""
+    return Box.around(sites.points, margin=0.0 if len(sites) > 1 else -0.44)
 
 
 @bare_kernel

@@ -74,7 +74,7 @@ class BoundarySearch:
         count, flawless = len(self.weights), self.ceiling
         if self.weight == flawless or self._sweeping_work(len(self.positives)) < _SMALL_WORK:
             self._sweep(self._one_group(self.positives), self.weight + 1)
-        elif are_in_line(self.plane, np.arange(count, dtype=np.uint32), 0, count):
+        elif are_in_line(self.plane, np.arange(count), 0, count):
             self._sweep(self._one_group(ends_of_best_run(self.weights, self.curved)), self.weight + 1)
         else:
             is_within_reach = count < _GROWTH * _SMALLEST_SUBSAMPLE or self._solve_subsample()
@@ -171,7 +171,7 @@ class BoundarySearch:
 
     def _sweeping_work(self, group_sizes: int | Ints) -> float:
         pencils = group_sizes * (group_sizes - 1) / 2 if self.curved else 2 * group_sizes
-        return SWEEP_WORK * len(self.weights) * float(pencils if np.isscalar(pencils) else np.sum(pencils))
+        return SWEEP_WORK * len(self.weights) * float(np.sum(pencils))
 
     @contextmanager
     def _share(self, fraction: float) -> Iterator[None]:

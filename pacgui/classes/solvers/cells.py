@@ -63,7 +63,7 @@ class _State(NamedTuple):
     lifted: Floats
     weights: Ints
     cells: Records  # a stack
-    lists: NDArray[np.uint32]  # of each cell's undecided sites
+    lists: Ints  # of each cell's undecided sites
     rulers: Floats  # row k: corner k's direction, scaled, and an offset that centers its heights; row 3: their mean
     spans: NDArray[np.int16]  # the lowest and highest level of each site of one cell
     bounds: Ints  # by level
@@ -80,7 +80,7 @@ def survey(plane: Plane, lifted: Floats, weights: Ints, curved: bool, needed: in
         lifted,
         weights,
         np.empty(2 * _MOST_BANDS * (MAX_CUTS + 4), dtype=_CELL),
-        np.empty(100 * count + 1000, dtype=np.uint32),  # most of the room is never touched
+        np.empty(60 * count + 100_000, dtype=np.int64),  # most of the room is never touched
         np.empty((4, 4)),
         np.empty((2, count), dtype=np.int16),
         np.empty(_MOST_LEVELS + 1, dtype=np.int64),
@@ -212,7 +212,7 @@ def _bound_levels(state: _State, cell: Any, levels: int) -> int:
         bounds[level] = middles[level] = 0
     start, total_span = cell["start"], 0
     for i in range(cell["count"]):
-        site = state.lists[np.uint64(start + i)]  # unsigned indices spare the check for negative ones
+        site = np.uint64(state.lists[np.uint64(start + i)])  # unsigned indices spare the check for negative ones
         a, b, c = height(lifted, site, first), height(lifted, site, second), height(lifted, site, third)
         error, weight = height_error(lifted, site, steepest), state.weights[site]
         low, high = _level(min(a, b, c) - error, top), _level(max(a, b, c) + error, top)
@@ -284,7 +284,7 @@ def _narrow(state: _State, cell: Any, band: Any, first: int, last: int) -> None:
     for i in range(cell["count"]):
         lists[np.uint64(end)] = site = lists[np.uint64(start + i)]
         end += (state.spans[0, i] <= last) & (state.spans[1, i] >= first)
-        above += state.weights[site] * (state.spans[0, i] > last)
+        above += state.weights[np.uint64(site)] * (state.spans[0, i] > last)
     band["start"], band["count"], band["above"], band["cuts"] = (
         cell["free"],
         end - cell["free"],

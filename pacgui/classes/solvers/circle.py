@@ -11,7 +11,7 @@ from fractions import Fraction
 import numpy as np
 
 from pacgui.classes.solvers.base import Choice, Sites, TieRule
-from pacgui.classes.solvers.boundary import BoundarySolver
+from pacgui.classes.solvers.boundary import BoundarySolver, extent
 from pacgui.classes.solvers.circle_center import clearest_center
 from pacgui.classes.solvers.pencils import START, Member, Pencil, next_to_move
 from pacgui.classes.solvers.plane import Plane, WholePoint, prepare_plane, unit, whole_points
@@ -31,7 +31,7 @@ class CircleSolver(BoundarySolver):
         if not choice.inside.any():
             return Empty()
         if choice.inside.all():
-            return _disk_around(Box.around(sites.points))
+            return _disk_around(extent(sites))
         plane = sites.prepared(prepare_plane)
         disk = _halfway_disk(plane, choice.inside)
         if disk is not None and np.array_equal(disk.contains(sites.points), choice.inside):

@@ -11,12 +11,12 @@ import numpy as np
 
 from pacgui.classes.solvers.bare import bare_kernel
 from pacgui.classes.solvers.base import Choice, Sites, TieRule
-from pacgui.classes.solvers.boundary import BoundarySolver
+from pacgui.classes.solvers.boundary import BoundarySolver, extent
 from pacgui.classes.solvers.hull import convex_hull
 from pacgui.classes.solvers.plane import Plane, prepare_plane, stretched, unit, whole_points
 from pacgui.classes.solvers.predicates import cross_sign, dot_sign, orientation
 from pacgui.geometry.exact import exact
-from pacgui.geometry.points import Box, Ints, Points
+from pacgui.geometry.points import Ints, Points
 from pacgui.geometry.regions import Empty, HalfPlane, Hypothesis
 
 
@@ -29,7 +29,7 @@ class HalfPlaneSolver(BoundarySolver):
         if not len(inside):
             return Empty()
         if not len(outside):
-            box = Box.around(sites.points, margin=0.25)
+            box = extent(sites).grown(0.25)
             return HalfPlane(Fraction(1), Fraction(0), -exact(math.nextafter(box.left, -math.inf)))
         plane = sites.prepared(prepare_plane)
         hulls = convex_hull(plane, inside), convex_hull(plane, outside)

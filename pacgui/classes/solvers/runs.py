@@ -1,7 +1,6 @@
 """Sites along one line. A half-plane holds a prefix or a suffix of them, and a disk a run."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pacgui.classes.solvers.bare import bare_kernel
 from pacgui.classes.solvers.plane import Plane
@@ -10,15 +9,15 @@ from pacgui.geometry.points import Ints
 
 
 @bare_kernel
-def are_in_line(plane: Plane, sites: NDArray[np.uint32], start: int, end: int) -> bool:
+def are_in_line(plane: Plane, sites: Ints, start: int, end: int) -> bool:
     for place in range(start + 1, end - 1):
-        if orientation(plane, np.int64(sites[start]), np.int64(sites[end - 1]), np.int64(sites[place])):
+        if orientation(plane, sites[start], sites[end - 1], sites[place]):
             return False
     return True
 
 
 @bare_kernel
-def weigh_runs(weights: Ints, sites: NDArray[np.uint32], start: int, end: int, curved: bool, heaviest: Ints) -> None:
+def weigh_runs(weights: Ints, sites: Ints, start: int, end: int, curved: bool, heaviest: Ints) -> None:
     """Find for each site the heaviest prefix, suffix or, if `curved`, run that has the site at one end."""
     for backward in range(2):
         weight = 0
@@ -33,7 +32,7 @@ def ends_of_best_run(weights: Ints, curved: bool) -> Ints:
     before = np.concatenate([[0], np.cumsum(weights)])
     if curved:
         end = int((before - np.minimum.accumulate(before)).argmax())
-        ends = [before[:end].argmin(), end - 1]
+        ends = [int(before[:end].argmin()), end - 1]
     else:
-        ends = [before.argmax() - 1, before.argmin()]
+        ends = [int(before.argmax()) - 1, int(before.argmin())]
     return np.unique(np.clip(ends, 0, len(weights) - 1))

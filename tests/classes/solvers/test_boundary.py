@@ -8,11 +8,13 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from pacgui import Sample, hypothesis_class
 from pacgui.classes.solvers import boundary_search
-from pacgui.classes.solvers.base import Choice
+from pacgui.classes.solvers.base import Choice, Sites
 from pacgui.classes.solvers.circle import CircleSolver
 from pacgui.classes.solvers.half_plane import HalfPlaneSolver
-from pacgui.work import UNLIMITED_WORK, Budget, Stop
+from pacgui.classes.solvers.plane import prepare_plane
+from pacgui.work import FRAME_WORK, UNLIMITED_WORK, Budget, Stop, Stopped
 from tests.classes.oracles import circle, half_plane
 from tests.classes.solvers.layouts import LAYOUTS, sites_in
 
@@ -136,3 +138,96 @@ def test_branch_and_bound_matches_brute_force(name, layout):
     sites, rows = solved_layout(name, layout)
     for weights in weightings(np.random.default_rng(8), rows):
         check_search(SOLVERS[name], sites, weights, (rows @ weights).max())
+
+
+@each_class
+@each_layout
+def test_pruning_changes_nothing_on_larger_samples(name, layout, monkeypatch):
+    """The plain sweep of every pencil, which the tests above hold to brute force, is the reference here."""
+    solver, rng = SOLVERS[name], np.random.default_rng(9)
+    sites = sites_in(layout, rng, 700 if name == "half-plane" else 70)
+    middle = abs(np.arange(len(sites)) / len(sites) - 0.4) < 0.3
+    weights = np.where(middle ^ (rng.random(len(sites)) < 0.2), len(sites), -len(sites) - 2)
+    pruned = solver.search(sites, weights, Budget.of(UNLIMITED_WORK))
+    monkeypatch.setattr(boundary_search, "_SMALL_WORK", math.inf)
+    check_search(solver, sites, weights, weights @ pruned.inside)
+    assert pruned.ceiling == weights @ pruned.inside
+
+
+@each_class
+@pytest.mark.parametrize("layout", ["five digits", "tenths", "ring", "three rows", "tiny beside huge"])
+@pytest.mark.usefixtures("eager_pruning")
+def test_any_budget_brackets_the_best_weight(name, layout):
+    sites, rows = solved_layout(name, layout)
+    plane, weights = prepare_plane(sites.points), np.random.default_rng(10).choice([-3, 2, 4], len(sites))
+    best, proven = (rows @ weights).max(), set()
+    for work in np.geomspace(10, 1e8, 60):
+        search = boundary_search.BoundarySearch(plane, weights, name == "circle", Budget.of(work))
+        search.run()
+        assert weights @ search.inside == search.weight <= best <= search.ceiling
+        assert (rows == search.inside).all(axis=1).any()
+        proven.add(search.weight == search.ceiling)
+    assert proven == {False, True}
+
+
+@each_class
+@pytest.mark.usefixtures("eager_pruning")
+def test_the_sweeps_take_over_when_pruning_costs_too_much(name, monkeypatch):
+    monkeypatch.setattr(boundary_search, "SWEEP_WORK", 0.01)
+    sites, rows = solved_layout(name, "five digits")
+    for weights in weightings(np.random.default_rng(11), rows):
+        check_search(SOLVERS[name], sites, weights, (rows @ weights).max())
+
+
+def large_sample(name, count, noise):
+    """Return a sample, and the mistakes of the hypothesis that labeled it."""
+    rng = np.random.default_rng(12)
+    x, y = rng.random((2, count)).round(5)
+    flipped = rng.random(count) < noise
+    truth = x + 0.6 * y > 0.812345 if name == "half-plane" else np.hypot(x - 0.4, y - 0.5) < 0.3456789
+    return Sample(np.column_stack([x, y]), np.where(truth ^ flipped, 1, -1)), flipped.sum()
+
+
+@each_class
+def test_no_budget_still_gives_a_good_fit_and_a_bound(name):
+    sample, flips = large_sample(name, 50_000, 0.1)
+    fit = hypothesis_class(name).erm(sample, budget=0)
+    assert 0 < fit.unavoidable <= flips
+    assert fit.mistakes < 1.05 * flips
+
+
+@each_class
+def test_a_frame_of_work_solves_a_large_separable_sample(name):
+    assert hypothesis_class(name).erm(large_sample(name, 50_000, 0)[0], budget=FRAME_WORK).mistakes == 0
+
+
+@each_class
+def test_a_stopped_search_claims_nothing(name):
+    sample, flips = large_sample(name, 3000, 0.1)
+    solver, sites, stop = SOLVERS[name], Sites.of(sample.points), Stop()
+    stop.request()
+    choice = solver.search(sites, sites.merged(sample.labels), Budget.of(UNLIMITED_WORK, stop))
+    assert choice.ceiling >= sample.positive.sum() - flips > sites.merged(sample.labels) @ choice.inside
+    with pytest.raises(Stopped):
+        solver.realize(sites, sites.points[:, 0] > 0.5, stop)
+
+
+def test_counts_in_general_position_are_the_growth_functions():
+    sites = sites_in("full precision", np.random.default_rng(13), 100)
+    assert SOLVERS["half-plane"].count_labelings(sites, Stop()) == 100**2 - 100 + 2
+    assert SOLVERS["circle"].count_labelings(sites, Stop()) == sum(math.comb(100, i) for i in range(4))
+
+
+@pytest.mark.parametrize(
+    ("points", "counts"),
+    [
+        ([], (1, 1)),
+        ([(0, 0), (0, 1), (1, 0), (1, 1)], (14, 14)),
+        ([(0, 0), (1, 3), (2, 6), (3, 9)], (8, 11)),
+        ([(x, y) for x in range(3) for y in range(3)], (58, 108)),
+    ],
+)
+def test_counts_of_degenerate_layouts(points, counts):
+    sites = Sites.of(np.array(points).reshape(-1, 2) / 10)
+    for solver, count in zip(SOLVERS.values(), counts, strict=True):
+        assert solver.count_labelings(sites, Stop()) == len(solver.labelings(sites, Stop())) == count
