@@ -1,16 +1,18 @@
 """Draw a sample, fit it, and measure the fit's true risk; thousands of times."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
 from pacgui.classes.base import HypothesisClass
+from pacgui.classes.solvers.base import TieRule
 from pacgui.experiments.guarantees import planned_bounds
 from pacgui.experiments.learner import fit_each
 from pacgui.experiments.members import member_mistakes
+from pacgui.experiments.processes import Processes
 from pacgui.experiments.shares import Share
 from pacgui.geometry.points import Floats, Ints, Mask
 from pacgui.geometry.regions import Hypothesis
@@ -107,6 +109,49 @@ def worst_erm(world: World, finite: HypothesisClass, sample: Sample, stop: Stop 
     return member(member_boxes(finite)[_worst_members(class_risks(world, finite, stop), mistakes)[0]])
 
 
+@dataclass(frozen=True, eq=False)
+class _Protocol:
+    """All that a trial needs but its number."""
+
+    world: World
+    chosen: HypothesisClass
+    tie_rule: TieRule
+    m: int
+    seed: int
+    realizable: bool
+    member_risks: Floats | None  # given if the worst ERM is wanted
+    fixed: Hypothesis | None
+
+    def __call__(self, batch: range, stop: Stop) -> Floats:
+        """Return a column for each trial: true risk, empirical risk, whether exact, and the fixed hypothesis's risk."""
+        at_once = max(1, _CELLS // max(self.m, 0 if self.member_risks is None else len(self.member_risks)))
+        return np.hstack([self._run(batch[start : start + at_once], stop) for start in range(0, len(batch), at_once)])
+
+    def _run(self, some: range, stop: Stop) -> Floats:
+        stop.check()
+        points, labels = self.world.draw_many(self.m, [trial_seed(self.seed, trial) for trial in some])
+        rows = np.full((4, len(some)), np.nan)
+        if self.member_risks is not None:
+            mistakes = member_mistakes(self.chosen, points, labels)
+            worst = _worst_members(self.member_risks, mistakes)
+            rows[0], rows[1], rows[2] = self.member_risks[worst], mistakes.min(axis=1), True
+        else:
+            outcomes = fit_each(self.chosen, self.tie_rule, points, labels, self.realizable, stop)
+            fits, rows[1], rows[2] = zip(*outcomes, strict=True)
+            rows[0] = self._true_risks(fits, stop)
+        rows[1] /= self.m
+        if self.fixed is not None:
+            rows[3] = (self.fixed.contains(points.reshape(-1, 2)).reshape(labels.shape) != (labels > 0)).mean(axis=1)
+        return rows
+
+    def _true_risks(self, fits: Sequence[Hypothesis], stop: Stop) -> Floats:
+        if self.chosen.size is None:
+            return true_risks(self.world, fits, stop)
+        # Boxes on a grid may be integrated together, and a trial's last digits must not depend on its batch.
+        known = {fit: true_risk(self.world, fit).value for fit in set(fits)}
+        return np.array([known[fit] for fit in fits])
+
+
 def run_trials(
     scene: Scene,
     m: int | None = None,
@@ -123,37 +168,15 @@ def run_trials(
     check_count("m", m, 1, MAX_POINTS)
     check_count("count", count, 1, MAX_TRIALS)
     check_seed(seed)
-    size, count, first_seed = int(m), int(count), seed
+    m, count, least = int(m), int(count), least_risk(world, chosen, halt)
     member_risks = class_risks(world, chosen, halt) if worst else None
-    least = least_risk(world, chosen, halt)
-    at_once = max(1, _CELLS // max(size, 0 if member_risks is None else len(member_risks)))
-    # A finite class repeats its fits. Measured one by one, their risks cannot depend on how the trials are batched.
-    risk_of_member = lru_cache(maxsize=4096)(lambda hypothesis: true_risk(world, hypothesis).value)
-
-    def measure(some: range) -> Floats:
-        halt.check()
-        points, labels = world.draw_many(size, [trial_seed(first_seed, trial) for trial in some])
-        rows = np.full((4, len(some)), np.nan)
-        if member_risks is not None:
-            table = member_mistakes(chosen, points, labels)
-            rows[0], rows[1], rows[2] = member_risks[_worst_members(member_risks, table)], table.min(axis=1), True
-        else:
-            outcomes = fit_each(chosen, scene.tie_rule, points, labels, bool(least.realizable), halt)
-            fits, rows[1], rows[2] = zip(*outcomes, strict=True)
-            rows[0] = list(map(risk_of_member, fits)) if chosen.size else true_risks(world, fits, halt)
-        if fixed is not None:
-            rows[3] = (fixed.contains(points.reshape(-1, 2)).reshape(labels.shape) != (labels > 0)).mean(axis=1)
-        rows[1] /= size
-        return rows
-
-    def measure_batch(batch: range) -> Floats:
-        return np.hstack([measure(batch[start : start + at_once]) for start in range(0, len(batch), at_once)])
-
+    protocol = _Protocol(world, chosen, scene.tie_rule, m, seed, bool(least.realizable), member_risks, fixed)
     (risks, empirical, of_fixed), exact, done = np.empty((3, count)), np.empty(count, dtype=np.bool_), 0
-    for rows in in_batches(measure_batch, count, halt):
-        new = slice(done, done := done + rows.shape[1])
-        risks[new], empirical[new], exact[new], of_fixed[new] = rows
-        yield Trials(scene, size, seed, least, risks[:done], empirical[:done], exact[:done], of_fixed[:done], worst)
+    with Processes(protocol, count, halt) as work:
+        for rows in in_batches(work, count, halt):
+            new = slice(done, done := done + rows.shape[1])
+            risks[new], empirical[new], exact[new], of_fixed[new] = rows
+            yield Trials(scene, m, seed, least, risks[:done], empirical[:done], exact[:done], of_fixed[:done], worst)
 
 
 def trials(
