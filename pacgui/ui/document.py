@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 
 from pacgui.geometry.points import Ints
 from pacgui.sample import MAX_POINTS, Sample
@@ -25,7 +25,8 @@ class Document(QObject):
         self.scene = scene
         self.selection = NO_ROWS  # rows of the sample, in increasing order
         self.spotlight = NO_ROWS  # rows being pointed at, in any view
-        self.history = QUndoStack(self, undoLimit=UNDO_DEPTH)
+        self.histories = QUndoGroup(self)  # a scene that is set aside keeps its own
+        self._use_history(None)
         self.fitting = Fitting(self)
         self.fitting.follow(scene)
 
@@ -44,6 +45,11 @@ class Document(QObject):
     def reset(self, scene: Scene) -> None:
         """Start over from `scene`, with no history."""
         self.history.clear()
+        self.restore(scene, NO_ROWS)
+
+    def switch(self, scene: Scene, history: QUndoStack | None) -> None:
+        """Show another scene with its own history, or with a new one. The history that was in use stays whole."""
+        self._use_history(history)
         self.restore(scene, NO_ROWS)
 
     def select(self, rows: ArrayLike) -> None:
@@ -66,6 +72,11 @@ class Document(QObject):
         self.changed.emit()
         if is_reselected:
             self.selection_changed.emit()
+
+    def _use_history(self, history: QUndoStack | None) -> None:
+        self.history = QUndoStack(self, undoLimit=UNDO_DEPTH) if history is None else history
+        self.histories.addStack(self.history)
+        self.histories.setActiveStack(self.history)
 
     def _selection_in(self, sample: Sample) -> Ints:
         """Keep the selection if its rows still hold the same points."""

@@ -25,7 +25,7 @@ def install(window: "MainWindow") -> None:
 
 def _fill_edit(window: "MainWindow") -> None:
     menu, document = window.menus["Edit"], window.document
-    undo, redo = document.history.createUndoAction(menu, "&Undo"), document.history.createRedoAction(menu, "&Redo")
+    undo, redo = document.histories.createUndoAction(menu, "&Undo"), document.histories.createRedoAction(menu, "&Redo")
     undo.setShortcut(QKeySequence.StandardKey.Undo)
     redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
     menu.addActions([undo, redo])

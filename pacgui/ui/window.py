@@ -42,6 +42,7 @@ class MainWindow(QMainWindow):
         self.banner = Banner()
         self.canvas_card = Card()  # features add strips to the end of its body
         self.canvas_column = QVBoxLayout()  # and cards of their own above or below it
+        self.panel_column = QVBoxLayout()  # or above the workspaces
         self._lay_out()
 
         titles = ("&File", "&Edit", "&Sample", "&View", "&Lessons", "&Help")
@@ -125,13 +126,19 @@ class MainWindow(QMainWindow):
         self.canvas_column.setSpacing(6)
         self.canvas_column.addWidget(self.canvas_card, 1)
 
+        right = QWidget()
+        right.setLayout(self.panel_column)
+        self.panel_column.setContentsMargins(0, 0, 0, 0)
+        self.panel_column.setSpacing(6)
+        self.panel_column.addWidget(self.workspaces, 1)
+
         self.setCentralWidget(central := QWidget())
         page = QVBoxLayout(central)
         page.setContentsMargins(8, 4, 8, 0)
         page.setSpacing(5)
         page.addLayout(row(self.class_bar, None, self.workspaces.tabs))
         page.addWidget(self.banner)
-        page.addWidget(splitter("sides", Qt.Orientation.Horizontal, (left, 39), (self.workspaces, 61)), 1)
+        page.addWidget(splitter("sides", Qt.Orientation.Horizontal, (left, 39), (right, 61)), 1)
 
         position = Text(color="muted", wrap=False)
         self.canvas.hovered.connect(position.setText)

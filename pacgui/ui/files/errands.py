@@ -26,6 +26,11 @@ class Errands(QObject):
         if len(self._queue) == 1:
             self._start()
 
+    def close(self) -> None:
+        """Wait for the running task, and start no more."""
+        self._job.close()
+        self._queue.clear()
+
     def _start(self) -> None:
         task = self._queue[0][0]
 

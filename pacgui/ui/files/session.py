@@ -22,6 +22,7 @@ from pacgui.ui.files.errors import ErrorReporter
 from pacgui.ui.files.home import Home
 from pacgui.ui.files.reader import Reader
 from pacgui.ui.files.recovery import Autosave, Slot
+from pacgui.ui.files.shelf import Shelf
 from pacgui.ui.files.views import show_view, view_of
 from pacgui.words import counted
 
@@ -69,6 +70,7 @@ class Files(QObject):
         self._stamps: dict[Path, int | None] = {}
         self._autosave = Autosave(self, lambda: (self.home.name, self._snapshot()) if self.is_modified else None)
         self._autosave.failed.connect(window.complain)
+        self.shelf = Shelf(window, self._autosave, self._snapshot)
         self._is_users_close = False
         window.installEventFilter(self)
         self._document.changed.connect(self._follow_scene)
@@ -210,7 +212,7 @@ class Files(QObject):
         self.errands.run(lambda: write_atomically(path, encode_scene(saved)), finish)
 
     def quit(self) -> None:
-        self.confirm_discard(self._abandon)
+        self.confirm_discard(partial(self.shelf.confirm_discard, self._abandon))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Close:
@@ -219,10 +221,11 @@ class Files(QObject):
 
     def may_close(self) -> bool:
         """A user is asked about unsaved work. A script or the system is not, and the autosave stays for next time."""
-        if self._is_users_close and (self.is_modified or self.errands.is_busy):
+        if self._is_users_close and (self.is_modified or self.errands.is_busy or self.shelf.unsaved):
             self.quit()
             return False
         self._autosave.close()
+        self.shelf.close()
         return True
 
     def launched(self) -> None:
@@ -271,6 +274,7 @@ class Files(QObject):
 
     def _abandon(self) -> None:
         self._autosave.close(keep=False)
+        self.shelf.close(keep=False)
         QTimer.singleShot(0, self._window, self._window.close)
 
     def _snapshot(self) -> SavedScene:

@@ -1,0 +1,1 @@
+"""Lessons: scenes with words to read and tasks to do."""
