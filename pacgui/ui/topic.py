@@ -115,9 +115,8 @@ class Topic(Panel, Generic[Result]):
     def show_instead(self, shapes: list[Shape], signs: Ints | None = None) -> None:
         """Draw `shapes` in place of the ERM fit, and `signs` in place of the labels. No shapes bring both back."""
         if shapes or self._has_canvas:
-            labels = self.document.scene.sample.labels if signs is None else signs
             self._has_canvas = bool(shapes)
-            self.canvas.preview_labeling((np.arange(len(labels)), labels) if shapes else None)
+            self._preview(signs)
             self.canvas.sketch(self, shapes)
 
     @property
@@ -145,8 +144,14 @@ class Topic(Panel, Generic[Result]):
             while time.monotonic() - self._edited_at < _STILL_SECONDS:
                 wait_for_stillness(stop)
 
+    def _preview(self, signs: Ints | None = None) -> None:
+        labels = self.document.scene.sample.labels if signs is None else signs
+        self.canvas.preview_labeling((np.arange(len(labels)), labels) if self._has_canvas else None)
+
     def _note_edit(self) -> None:
         self._edited_at = time.monotonic()
+        if self._has_canvas:  # the shapes may trail an edit, but the labels must not
+            self._preview()
         if self.document.scene.hidden and not self._was_hidden:  # what was learned from the world goes at once
             self.explain("")
         self._was_hidden = self.document.scene.hidden

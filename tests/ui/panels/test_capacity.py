@@ -213,6 +213,8 @@ def test_mdl_shows_bits_mistakes_and_the_bound(window):
     assert "no interval" in panel.word.text()
     push(window, panel.back)
     assert "3 intervals" in panel.word.text()
+    window.document.edit_sample("Flip", scene.sample.flipped([0]))
+    assert previewed(window)[0] == -scene.sample.labels[0]
 
 
 def test_no_free_lunch(window):

@@ -55,6 +55,7 @@ class Summary(NamedTuple):
 
 
 def _haunt(scene: Scene, number: int, stop: Stop) -> Haunting:
+    wait_for_stillness(stop)
     ghost = ghost_of(scene, number)
     widest = ghost_deviation(scene.hypothesis_class, scene.sample, ghost, SEARCH_WORK, stop).hypothesis()
     risks = (float(np.mean(widest.contains(each.points) != each.positive)) for each in (scene.sample, ghost))
@@ -96,7 +97,7 @@ class SymmetrizationPanel(Topic[Summary]):
         super().__init__(document, canvas)
         self.ghosts, self._ghost_number = _GhostLayer(), 0
         canvas.add_layer(self.ghosts)
-        self._haunting = self.job(self._show_ghost)
+        self._haunting = self.job(self._show_ghost, grace_ms=0)
         self.prepare = button("Set up", "Make the edit that this topic needs. Undo takes it back.", self._prepare)
         self.another = button("Another ghost", "Draw a new ghost sample on the canvas", self._next_ghost)
         counts: dict[object, str] = {count: counted(count, "trial") for count in (100, 500, 2000)}
