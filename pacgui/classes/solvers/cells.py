@@ -34,7 +34,8 @@ Records: TypeAlias = NDArray[Any]
 
 _LEAF_SITES = 6
 _SAMPLED_SITES = 12
-_MOST_LEVELS, _MOST_BANDS = 1024, 2
+_MOST_LEVELS = 1024
+_MOST_BANDS = 4  # with fewer, one band could hold two parallel rows of sites however often it is cut
 _SITE_WORK, _BAND_WORK, _CELL_WORK = 5, 1, 400
 
 _CELL_NUMBERS = (
