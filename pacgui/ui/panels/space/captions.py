@@ -113,9 +113,9 @@ def note(picture: Picture, has_guess: bool, version_space: str, is_beside_slice:
 
 def _held_fixed(plane: Plane, is_beside_cloud: bool) -> str:
     fixed = [(axis, plane.anchor[i]) for i, axis in enumerate(plane.space.axes) if i not in plane.chosen]
-    if len(fixed) > 2:
-        return f"The other {len(fixed)} parameters are held fixed."
-    values = (f"{axis.name} = {dict(axis.ticks).get(value) or number(value)}" for axis, value in fixed)
+    if len(fixed) > 2 or any(abs(axis.low) > 100 * axis.length for axis, _ in fixed):
+        return "The slice holds the other parameters fixed."
+    values = (f"{axis.name} = {dict(axis.ticks).get(value) or number(value, 4)}" for axis, value in fixed)
     return f"{'Beside it: the slice at' if is_beside_cloud else 'At'} {' and '.join(values)}."
 
 
@@ -125,8 +125,8 @@ def _hint(picture: Picture, has_guess: bool) -> str:
     if len(picture.survey.request.sample) and not picture.survey.request.fit.mistakes:
         return "Show > Version space shades where the consistent ones agree."
     if isinstance(picture, CloudPicture):
-        return "Drag to turn it. Point at a dot to see it on the canvas; click to make it yours."
-    return "Point to see a hypothesis on the canvas; click to make it yours."
+        return "Drag to turn it. Point at a dot to see it, or click to try it."
+    return "Point at one to see it, or click to try it."
 
 
 def _census_note(census: Census, size: int, version_space: str) -> str:

@@ -1,15 +1,20 @@
 """The widget that shows a picture, marks hypotheses in it, and turns the mouse and keys into places."""
 
+import math
+from dataclasses import replace
+
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPaintEngine, QPainter, QPixmap, QWheelEvent
 
 from pacgui.classes.spaces.base import Axis
 from pacgui.geometry.points import Floats
+from pacgui.ui.canvas.rulers import round_step
 from pacgui.ui.drawing import View
 from pacgui.ui.panels.space.cloud import CloudPicture, Turn
 from pacgui.ui.panels.space.pictures import Picture
 from pacgui.ui.plot import Key, Layer, Plot
 from pacgui.ui.theme import theme
+from pacgui.words import number
 
 _REACH = 8  # pixels around a marker
 _WOBBLE = 4
@@ -102,7 +107,6 @@ class LandscapePlot(Plot):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleDescription("Enter places your own hypothesis. Arrow keys move it, or turn a cloud.")
         self.add_layer(_PictureLayer(self))
-        self.plotItem.vb.sigResized.connect(self._lay_out_axes)
         self._lay_out_axes()
 
     def show_picture(self, picture: Picture | None) -> None:
@@ -123,8 +127,8 @@ class LandscapePlot(Plot):
             self.redraw()
 
     def _lay_out_axes(self) -> None:
-        axes = None if self.picture is None else self.picture.axes
-        frame = axes and ([(axis.name, axis.low, axis.high, axis.ticks) for axis in axes], self.width(), theme().scale)
+        axes = None if self.picture is None or self.picture.axes is None else [*map(_from_origin, self.picture.axes)]
+        frame = axes and [(axis.name, axis.low, axis.high, axis.ticks) for axis in axes]
         if frame == self._frame:
             return
         self._frame = frame
@@ -207,6 +211,16 @@ class LandscapePlot(Plot):
             self._choose(picture.step(start, QPointF(*_ARROWS[key]), self.view))
         else:
             self._choose(picture.pick(self.view.rect.center(), self.view) if start is None else start)
+
+
+def _from_origin(axis: Axis) -> Axis:
+    """Count from a round number on an axis far from 0, whose long tick labels would run into each other."""
+    if abs(axis.low) < 1000 * axis.length:
+        return axis
+    step = round_step(axis.length / 5)
+    first = math.ceil(axis.low / step)
+    ticks = tuple(((first + i) * step, number(i * step)) for i in range(int(axis.high / step - first) + 1))
+    return replace(axis, name=f"{axis.name} {'−' if first > 0 else '+'} {abs(first * step):,.13g}", ticks=ticks)
 
 
 def _thinned(axis: Axis) -> list[tuple[float, str]]:

@@ -22,6 +22,7 @@ from pacgui.work import Stop
 
 SNAP = 5  # pixels within which pointing finds a minimizer
 _MOST_DOTS = 60  # members of a finite class that are drawn one by one
+_MOST_STEPS = 1000
 
 
 class Picture:
@@ -122,7 +123,7 @@ class SheetPicture(Picture):
             rings = [view.to_pixels(ring) for ring in self.sheet.best_outline]
             specks = np.array([ring.mean(axis=0) for ring in rings if np.ptp(ring, axis=0).max() < 5]).reshape(-1, 2)
             specks = specks[np.unique(specks // 14, axis=0, return_index=True)[1]]
-            paint_symbols(painter, specks, "ring", QColor(colors.paper), 6 * colors.scale)
+            paint_symbols(painter, specks, "ring", QColor(colors.fit), 6 * colors.scale)
 
     def paint_walls(self, painter: QPainter, view: View) -> None:
         for index, wall in enumerate(self.survey.walls):
@@ -179,6 +180,8 @@ class CurvePicture(SheetPicture):
         top = shading.top if shading.measure is Measure.GAP else 1.0
         self.axes = sheet.plane.axes[0], Axis(shading.measure.value, -0.06 * top, 1.03 * top)
         self.stops, self.is_best = sheet.plane.stops(0), sheet.scores.is_best[0]
+        count = min(len(self.stops), _MOST_STEPS)
+        self._groups = np.arange(count) * len(self.stops) // count  # the first stop of each step that is drawn
         # A dip can be narrower than a cell.
         self.empirical = sheet.scores.empirical[0].copy()
         self.empirical[self.is_best] = np.minimum(self.empirical[self.is_best], survey.request.fit.empirical_risk)
@@ -186,8 +189,7 @@ class CurvePicture(SheetPicture):
 
     def _steps(self, heights: Floats, view: View) -> Points:
         """Return the corners of a step curve. Steps that share a pixel are drawn as their lowest."""
-        stride = math.ceil(len(heights) / 1000)
-        heights = np.minimum.reduceat(heights, np.arange(0, len(heights), stride))
+        heights = np.minimum.reduceat(heights, self._groups)
         starts = np.flatnonzero(np.diff(heights, prepend=-1))
         edges = view.box.left + np.append(starts, len(heights)) * (view.box.width / len(heights))
         return np.column_stack([edges.repeat(2)[1:-1], heights[starts].repeat(2)])
@@ -195,9 +197,10 @@ class CurvePicture(SheetPicture):
     def paint(self, painter: QPainter, view: View) -> None:
         colors, rect = theme(), view.rect
         floor = view.to_pixels(np.zeros((1, 2)))[0, 1]
-        cell = rect.width() / len(self.stops)
-        runs = rect.left() + cell * np.flatnonzero(np.diff(self.is_best, prepend=False, append=False)).reshape(-1, 2)
-        bands = [QRectF(left - 1, rect.top(), right - left + 2, rect.height()) for left, right in runs[:500].tolist()]
+        is_best = np.logical_or.reduceat(self.is_best, self._groups)
+        cell = rect.width() / len(is_best)
+        runs = rect.left() + cell * np.flatnonzero(np.diff(is_best, prepend=False, append=False)).reshape(-1, 2)
+        bands = [QRectF(left - 1, rect.top(), right - left + 2, rect.height()) for left, right in runs.tolist()]
         for band in bands:
             painter.fillRect(band, tint(colors.fit, 0.22))
             painter.fillRect(QRectF(band.left(), floor + 2, band.width(), rect.height()), QColor(colors.fit))
@@ -207,7 +210,7 @@ class CurvePicture(SheetPicture):
             steps = self._steps(self.heights, view)
             painter.save()
             painter.setClipPath(view.path([np.vstack([steps, (view.box.right, 0), (view.box.left, 0)])]))
-            painter.drawImage(rect, self.shading.image(self.heights[None, :: math.ceil(len(self.heights) / 1000)]))
+            painter.drawImage(rect, self.shading.image(self.heights[None, self._groups]))
             painter.restore()
             self._paint_steps(painter, view, steps, colors.ink)
         if self._shows_both:
