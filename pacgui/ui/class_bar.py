@@ -64,7 +64,7 @@ class _ClassRow(QStyledItemDelegate):
             write(index.data(), 8, colors.muted, True, Qt.AlignmentFlag.AlignLeft)
             return
         side = rect.height() - 5
-        index.data(Qt.ItemDataRole.DecorationRole).paint(painter, rect.left() + 14, rect.top() + 2, side, side)
+        class_icon(index.data(Qt.ItemDataRole.UserRole)).paint(painter, rect.left() + 14, rect.top() + 2, side, side)
         write(index.data(), 46, colors.ink, False, Qt.AlignmentFlag.AlignLeft)
         write(index.data(_DESCRIPTION), 175, colors.muted, False, Qt.AlignmentFlag.AlignLeft)
         write(index.data(_CAPACITY), 0, colors.ink, False, Qt.AlignmentFlag.AlignRight)
@@ -121,8 +121,8 @@ class ClassBar(QWidget):
         layout.addWidget(self.tie_rule)
         self.setLayout(layout)
 
-        self._restyle()
         self._follow_scene()
+        self._restyle()
         self.picker.currentIndexChanged.connect(self._choose_class)
         self.tie_rule.currentIndexChanged.connect(self._choose_tie_rule)
         document.changed.connect(self._follow_scene)
@@ -145,8 +145,7 @@ class ClassBar(QWidget):
     def _restyle(self) -> None:
         self.picker.setIconSize(QSize(20, 20) * theme().scale)
         self.picker.view().setMinimumWidth(round(760 * theme().scale))
-        for name, listed in self._last.items():
-            self.picker.setItemIcon(self.picker.findData(name), class_icon(listed))
+        self.picker.setItemIcon(self.picker.currentIndex(), class_icon(self._document.scene.hypothesis_class.name))
 
     def _follow_scene(self) -> None:
         scene = self._document.scene
@@ -157,6 +156,7 @@ class ClassBar(QWidget):
                     self._offer_controls(chosen)
                 self._shown = self._last[chosen.name] = chosen
                 self.picker.setCurrentIndex(index := self.picker.findData(chosen.name))
+                self.picker.setItemIcon(index, class_icon(chosen.name))
                 self.picker.setItemData(index, capacity(chosen), _CAPACITY)
                 self._capacity.setText(capacity(chosen))
                 for name, value in chosen.options.items():

@@ -1,16 +1,18 @@
 """Icons, drawn in the theme's colors at any size."""
 
 from collections.abc import Callable
+from functools import cache
 from importlib.resources import files
 
 from PySide6.QtCore import QByteArray, QRectF, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
+from pacgui.classes import hypothesis_class
 from pacgui.classes.base import HypothesisClass
 from pacgui.geometry.points import UNIT_BOX
 from pacgui.ui.drawing import View, paint_outline
-from pacgui.ui.theme import theme
+from pacgui.ui.theme import Theme, theme
 
 _SIDE = 24
 _STROKES = {
@@ -50,20 +52,24 @@ def icon(name: str) -> QIcon:
     return _painted(lambda painter: QSvgRenderer(QByteArray(svg.encode())).render(painter, QRectF(0, 0, _SIDE, _SIDE)))
 
 
-def class_icon(hypothesis_class: HypothesisClass) -> QIcon:
+def class_icon(name: str) -> QIcon:
+    return _class_icon(hypothesis_class(name), theme())
+
+
+@cache
+def _class_icon(shown: HypothesisClass, colors: Theme) -> QIcon:
     def paint(painter: QPainter) -> None:
-        colors = theme()
-        view = View(UNIT_BOX, QRectF(1, 7, 22, 10) if hypothesis_class.on_line else QRectF(1, 1, 22, 22))
+        view = View(UNIT_BOX, QRectF(1, 7, 22, 10) if shown.on_line else QRectF(1, 1, 22, 22))
         painter.setPen(colors.pen(colors.muted, 0.7 / colors.scale))
-        if hypothesis_class.on_line:
+        if shown.on_line:
             painter.drawLine(0, 12, _SIDE, 12)
-        if hypothesis_class.grid is not None:
+        if shown.grid is not None:
             for at in (1, 6.5, 12, 17.5, 23):
-                painter.drawRect(QRectF(at, 4, 0, 16) if hypothesis_class.on_line else QRectF(1, 1, at - 1, 22))
-                if not hypothesis_class.on_line:
+                painter.drawRect(QRectF(at, 4, 0, 16) if shown.on_line else QRectF(1, 1, at - 1, 22))
+                if not shown.on_line:
                     painter.drawRect(QRectF(1, at, 22, 0))
         painter.setClipRect(view.rect)
-        outline = hypothesis_class.icon.outline(UNIT_BOX.grown(0.2))
+        outline = shown.icon.outline(UNIT_BOX.grown(0.2))
         paint_outline(painter, view, outline, colors.fit, fill=0.35, width=1.6 / colors.scale)
 
     return _painted(paint)

@@ -1,5 +1,6 @@
 """Starting the application."""
 
+import gc
 import signal
 import sys
 from pathlib import Path
@@ -17,6 +18,7 @@ def run(path: Path | None = None, scene: "Scene | None" = None) -> int:
         print(f"pacgui: {reason}", file=sys.stderr)
         return 1
 
+    gc.disable()  # imports leave little garbage, and the window collects on a timer of its own
     from PySide6.QtWidgets import QApplication
 
     from pacgui.ui import preferences

@@ -14,7 +14,7 @@ from pacgui.ui.jobs import Job
 from pacgui.ui.theme import styling
 from pacgui.ui.widgets import Card, Text, described, row
 
-_REFRESH_MS = 45  # panels trail a drag at a lower rate than the canvas, which keeps the frame for the point itself
+_REFRESH_MS = 55  # panels trail a drag at a lower rate than the canvas, which keeps the frame for the point itself
 
 
 class Panel(Card):

@@ -11,7 +11,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QStyleOptionGraphicsItem, QWidget
 
 from pacgui.geometry.points import Box
 from pacgui.ui.drawing import Symbol, View, paint_symbols
@@ -79,9 +79,10 @@ class _Sheet(pg.GraphicsWidget):
         super().__init__(plot.plotItem)
         self._plot = plot
         self.setZValue(10)
+        self.setFlag(self.GraphicsItemFlag.ItemUsesExtendedStyleOption)  # so that it is told what needs painting
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
 
-    def paint(self, painter: QPainter, *_: object) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, *_: object) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(theme().font(0.92))
         view = self._plot.view
@@ -96,7 +97,8 @@ class _Sheet(pg.GraphicsWidget):
         for key, place in self._plot.legend_places:
             if place.intersects(view.rect):
                 painter.fillRect(place, tint(theme().paper, 0.85))
-            _paint_key(painter, key, place.topLeft())
+            if place.intersects(option.exposedRect):
+                _paint_key(painter, key, place.topLeft())
 
 
 def _paint_key(painter: QPainter, key: Key, corner: QPointF) -> None:
@@ -168,7 +170,7 @@ class Plot(pg.PlotWidget):
 
     def redraw(self) -> None:
         self._lay_out_legend()
-        self._sheet.update()
+        self._sheet.update(self.plotItem.vb.geometry())
 
     def restyle(self) -> None:
         colors = theme()
@@ -179,6 +181,7 @@ class Plot(pg.PlotWidget):
             axis.setTextPen(colors.muted)
             axis.setStyle(tickFont=colors.font(0.88), tickLength=3, maxTickLevel=1, maxTextLevel=1, tickAlpha=255)
         self.set_labels(*self._labels)
+        self._sheet.update()
         self.redraw()
 
     def _cover(self, *_: Any) -> None:
@@ -191,6 +194,7 @@ class Plot(pg.PlotWidget):
         if self._laid_out == (keys, scale, width):
             return
         self._laid_out = keys, scale, width
+        self._sheet.update()
         metrics = QFontMetricsF(theme().font(0.92))
         self.legend_places, x, y = [], 2.0, 0.0
         for key in keys:

@@ -15,6 +15,7 @@ from tests.benchmarks.report import Table, duration
 def probe(home, *arguments):
     folders = {f"XDG_{kind}_HOME": tempfile.mkdtemp(dir=home) for kind in ("CONFIG", "DATA", "STATE")}
     environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, **folders, "XDG_CACHE_HOME": home}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the baseline's do
     command = [sys.executable, "-m", "tests.benchmarks.window_probes", *map(str, arguments)]
     return json.loads(subprocess.run(command, env=environment, capture_output=True, check=True).stdout)
 

@@ -121,7 +121,11 @@ def bare_launch():
 
 
 def launch():
+    import gc
+
     from pacgui import cli
+
+    gc.disable()  # as the command does before it imports the window
     from pacgui.ui.window import MainWindow
 
     times, show = {}, MainWindow.show
