@@ -44,8 +44,8 @@ def _majority(known: Ints, _random: np.random.Generator) -> Ints:
 
 
 LEARNERS = {
-    "nearest": Learner("Copy the nearest seen point", _nearest),
-    "contrary": Learner("Contradict the nearest seen point", lambda known, random: -_nearest(known, random)),
+    "nearest": Learner("Copy the nearest", _nearest),
+    "contrary": Learner("Contradict the nearest", lambda known, random: -_nearest(known, random)),
     "majority": Learner("Follow the majority", _majority),
     "negative": Learner("Always guess −", lambda known, _: np.full_like(known, -1)),
     "positive": Learner("Always guess +", lambda known, _: np.ones_like(known)),

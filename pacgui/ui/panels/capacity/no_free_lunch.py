@@ -139,7 +139,8 @@ class NoFreeLunchPanel(Topic[Contest]):
         m, lunches, average = result.m, result.lunches, average_risk(result.m)
         self.detail.setText(
             f"A learner gets {counted(m, 'draw')} from {2 * m} equally likely points, "
-            "keeps the labels that it saw, and guesses the rest."
+            "keeps the labels that it saw, and guesses the rest. "
+            f"Each has {_TRIALS:,} trials."
         )
         if result.is_rigged:
             self.headline.setText(f"This target defeats the learner: its true risk averages {lunches.mean:.3f}.")
@@ -149,17 +150,13 @@ class NoFreeLunchPanel(Topic[Contest]):
                 "least 1/4 (the dashed line) and a share of at least 1/7."
             )
         else:
-            self.headline.setText(
-                f"Over all targets, all of these learners have the same mean true risk: {average:.3f}."
-            )
+            self.headline.setText(f"Over all targets, these learners all have the same mean risk: {average:.3f}.")
             self.moral.setText(
                 f"A point goes unseen with probability {2 * average:.3f}, and then any guess is wrong for half of the "
                 "targets. The dashed line is the formula. Learning is possible only where some targets are ruled out, "
                 "or unlikely."
             )
-        self.risks.title = (
-            f"Mean true risk in {_TRIALS:,} trials, on {'this target' if result.is_rigged else 'random targets'}"
-        )
+        self.risks.title = f"Mean true risk on {'this target' if result.is_rigged else 'random targets'}"
         bars = []
         for name, mean in result.means.items():
             is_chosen = name == result.learner

@@ -30,7 +30,7 @@ from pacgui.work import FRAME_WORK, Stop
 
 _RIVAL_DRAWS = 40
 _MOST_DOTS = 500
-_RUNGS = {"observed": "≤ Massart, n = {}", "growth": "≤ growth, n = {}", "sauer": "≤ Sauer, n = {}"}
+_RUNGS = {"observed": "≤ Massart, n {}", "growth": "≤ growth, n {}", "sauer": "≤ Sauer, n {}"}
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LEGEND = "= is exact; ≈ is an estimate, with its 95% interval; ≳ is an estimate from fits that may not be the best."
 _LADDER = "n counts labelings: of these points, then of the richest m points, then Sauer’s bound on those."
@@ -90,8 +90,8 @@ def _bar(name: str, found: Complexity | None, is_chosen: bool) -> Bar:
 
 def _labelings(log_count: float) -> str:
     if log_count < math.log(1e9):
-        return f"{round(math.exp(log_count)):,}"
-    return "about 10" + str(round(log_count / math.log(10))).translate(_SUPERSCRIPTS)
+        return f"= {round(math.exp(log_count)):,}"
+    return "≈ 10" + str(round(log_count / math.log(10))).translate(_SUPERSCRIPTS)
 
 
 def _title(kind: HypothesisClass) -> str:
@@ -130,7 +130,7 @@ class RademacherPanel(Topic[Findings]):
         self.absolute.toggled.connect(self._ask_again)
         self.add_controls(self.play, self.step, self.end, None, self.absolute, self.draws)
 
-        self.chart = Chart("Each draw, and their mean so far", "draws of random signs", "correlation with the signs")
+        self.chart = Chart("Each draw, and their mean so far", "draws of random signs", "correlation")
         self.classes = described(Bars("Classes side by side, on these points", 10, 18), "Classes", _LEGEND)
         self.ladder = described(Bars("The ladder of bounds", 4), "Ladder", "Massart’s lemma, for three values of n")
         self.counts, self.formula = Text(size=0.92, color="muted"), Formula(size=1.0)
@@ -159,7 +159,7 @@ class RademacherPanel(Topic[Findings]):
         self._follow_flips()
         symbol = "absolute Rademacher complexity" if best.absolute else "Rademacher complexity"
         self.headline.setText(
-            f"{kind.title}: on {counted(best.m, 'point')}, the best fit to random signs has a mean correlation of "
+            f"{kind.title}: on {counted(best.m, 'point')}, the best fit to random signs has mean correlation "
             f"{'' if best.exact else 'about ' if best.proven else 'at least about '}{best.value:z.3f}."
         )
         if flip is None:

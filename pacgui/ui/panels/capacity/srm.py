@@ -51,7 +51,7 @@ def _choose(family: Family, scene: Scene, stop: Stop) -> Reports[Choices]:
         ).T
         outcomes = Outcomes.of(scene, [each.fit.hypothesis for each in candidates], stop)
         picks = {str(rule): index for rule, index in selection.picks.items()}
-        ranks, ticks = np.arange(1.0, len(names) + 1), None if family.option else names
+        ranks, ticks = np.arange(1.0, len(names) + 1), None if family.option else [name.split()[0] for name in names]
         m = len(scene.sample)
         loose = [
             index for index, kind in enumerate(family.classes) if not Givens(hypothesis_class=kind).growth(m).is_exact

@@ -86,7 +86,7 @@ class SurrogatesPanel(Topic[Rivalry]):
         self.walk.valueChanged.connect(self._move_to)
         self.mistakes, self.complexities = (
             Bars("Mistakes of each fit", 3),
-            Bars("Contraction: Rademacher complexities", 5),
+            Bars("Contraction of complexity", 5),
         )
         self.note = Text(size=0.88, color="muted")
         left = self.mistakes, Formula(_LOSS_FORMULA, size=1.0, inline=True), Text(_MARGIN, size=0.88, color="muted")
@@ -134,8 +134,8 @@ class SurrogatesPanel(Topic[Rivalry]):
             m = len(result.scores.sample)
             where = f", on {_MOST_CONTRACTED} of the points" if m > _MOST_CONTRACTED else ""
             self.note.setText(
-                f"F is the scores with ‖w‖ ≤ B = {_RADIUS:g}{where}. These are estimates from random signs; "
-                "a loss’s comes out slightly low."
+                f"F is the scores with ‖w‖ ≤ B = {_RADIUS:g}{where}. These Rademacher complexities are estimates; "
+                "a loss’s is slightly low."
             )
         self.complexities.setEnabled(result.contraction is not None)
         self._sketch()

@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter
 from pacgui.experiments.means import Mean
 from pacgui.experiments.shares import Share, percent
 from pacgui.experiments.symmetrization import SEARCH_WORK, Symmetrization, ghost_of, run_symmetrization
-from pacgui.geometry.regions import Hypothesis
+from pacgui.geometry.regions import Empty, Hypothesis
 from pacgui.sample import Sample
 from pacgui.scene import Scene
 from pacgui.theory.deviation import ghost_deviation
@@ -105,7 +105,9 @@ class SymmetrizationPanel(Topic[Summary]):
         self.reading = Text()
         self.add_controls(self.prepare, self.another, None, self.trials)
 
-        self.chart = charts.Chart("V in each trial", "V, the largest |L − Lₛ| in the class", "trials")
+        self.chart = charts.Chart(
+            "V in each trial", "V, the largest distance between true and empirical risk", "trials"
+        )
         self.chain, self.spread = Bars("Means over the trials", 3, 22), Text()
         left = self.chain, Formula(_CHAIN, size=1.0), Formula(_LOSS_CLASS, size=1.0)
         right = Text("V stays near its mean", bold=True), self.spread, Formula(_MCDIARMID, size=1.0)
@@ -141,7 +143,7 @@ class SymmetrizationPanel(Topic[Summary]):
         least = ["" if is_exact else "at least " for is_exact in result.exact]
         self.headline.setText(
             f"Over {counted(len(trials), 'sample')} of {counted(trials.m, 'point')}, V averages {least[0]}"
-            f"{true.value:.3f}. Symmetrization bounds its mean by 2R, here {least[2]}{doubled.value:.3f}."
+            f"{true.value:.3f}; its bound, 2R, is {least[2]}{doubled.value:.3f}."
         )
         self.detail.setText(
             "V is the largest distance between true and empirical risk in the class. R is the loss class’s Rademacher "
@@ -187,11 +189,13 @@ class SymmetrizationPanel(Topic[Summary]):
     def _show_ghost(self, found: Haunting) -> None:
         if self.document.scene.visible_world is not None:
             self.ghosts.ghost = found.ghost
+            (own, other), is_empty = found.risks, isinstance(found.hypothesis, Empty)
             self.reading.setText(
-                "On the canvas, in gray, is a ghost sample. The shaded hypothesis has the widest gap found: its risk "
-                "is {:.3f} on the sample and {:.3f} on the ghost.".format(*found.risks)
+                "On the canvas, in gray, is a ghost sample. The largest difference found is for the "
+                f"{'all-negative' if is_empty else 'shaded'} hypothesis, with risk {own:.3f} on the sample and "
+                f"{other:.3f} on the ghost."
             )
-            self.show_instead([Shape(found.hypothesis, "guess", "widest gap", fill=0.13)])
+            self.show_instead([Shape(found.hypothesis, "guess", "differs most", fill=0.13)])
 
     def _next_ghost(self) -> None:
         self._ghost_number += 1
