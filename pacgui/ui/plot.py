@@ -122,7 +122,8 @@ def _paint_key(painter: QPainter, key: Key, corner: QPointF) -> None:
 class Plot(pg.PlotWidget):
     """A pyqtgraph plot that follows the theme and ignores the mouse unless a subclass handles it."""
 
-    legend_takes_room = True  # if not, the legend's rows after the first lie over the plot
+    # A steady plot repaints only within its axes, and a legend that grows lies over it instead of moving it.
+    is_steady = False
 
     def __init__(self, description: str, x_label: str = "", y_label: str = "", parent: QWidget | None = None) -> None:
         axes = {side: _Axis(side) for side in ("left", "bottom")}
@@ -170,7 +171,7 @@ class Plot(pg.PlotWidget):
 
     def redraw(self) -> None:
         self._lay_out_legend()
-        self._sheet.update(self.plotItem.vb.geometry())
+        self._sheet.update(self.plotItem.vb.geometry() if self.is_steady else self._sheet.rect())
 
     def restyle(self) -> None:
         colors = theme()
@@ -203,5 +204,5 @@ class Plot(pg.PlotWidget):
                 x, y = 2.0, y + 18 * scale
             self.legend_places.append((key, QRectF(x, y, length + 10 * scale, 18 * scale)))
             x += length + 10 * scale
-        top = 22 * scale + (y if self.legend_takes_room else 0) if keys else 7 * scale
+        top = 22 * scale + (0 if self.is_steady else y) if keys else 7 * scale
         self.plotItem.layout.setContentsMargins(1, top, 8 * scale, 1)

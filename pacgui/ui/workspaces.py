@@ -37,60 +37,68 @@ def splitter(name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]
 
 
 class _Page(QWidget):
-    def __init__(self, panels: list[Panel]) -> None:
+    def __init__(self, kinds: tuple[type[Panel], ...], document: Document, canvas: Canvas) -> None:
         super().__init__()
-        self.panels = panels
+        self.kinds, self._document, self._canvas = kinds, document, canvas
+        self.panels: dict[int, Panel] = {}  # those that have been built, by position
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.setSpacing(4)
 
-    def reveal(self, panel: Panel) -> None:
+    def build(self, position: int) -> Panel:
+        self.panels[position] = self.kinds[position](self._document, self._canvas)
+        return self.panels[position]
+
+    def reveal(self, position: int) -> None:
         raise NotImplementedError
 
 
 class _Tiles(_Page):
     """Three panels at once, any of which can be enlarged to fill the side."""
 
-    def __init__(self, panels: list[Panel]) -> None:
-        super().__init__(panels)
-        first, second, third = panels
+    def __init__(self, kinds: tuple[type[Panel], ...], document: Document, canvas: Canvas) -> None:
+        super().__init__(kinds, document, canvas)
+        first, second, third = map(self.build, range(len(kinds)))
         self._top = splitter("upperPanels", Qt.Orientation.Horizontal, (first, 50), (second, 50))
         self.column.addWidget(splitter("panelRows", Qt.Orientation.Vertical, (self._top, 56), (third, 44)))
-        for panel in panels:
-            panel.enlarge_toggled.connect(partial(self._enlarge, panel))
+        for position, panel in self.panels.items():
+            panel.enlarge_toggled.connect(partial(self._enlarge, position))
 
-    def reveal(self, panel: Panel) -> None:
-        for other in self.panels:
-            if other is not panel:
-                other.enlarge.setChecked(False)
+    def reveal(self, position: int) -> None:
+        for other, panel in self.panels.items():
+            if other != position:
+                panel.enlarge.setChecked(False)
 
-    def _enlarge(self, panel: Panel, is_enlarged: bool) -> None:
+    def _enlarge(self, position: int, is_enlarged: bool) -> None:
         if is_enlarged:
-            self.reveal(panel)
-        for other in self.panels:
-            other.setVisible(other is panel or not is_enlarged)
-        self._top.setVisible(not is_enlarged or panel.parent() is self._top)
+            self.reveal(position)
+        for other, panel in self.panels.items():
+            panel.setVisible(other == position or not is_enlarged)
+        self._top.setVisible(not is_enlarged or self.panels[position].parent() is self._top)
 
 
 class _Topics(_Page):
-    """One panel at a time."""
+    """One panel at a time, each built when it is first shown."""
 
-    def __init__(self, panels: list[Panel]) -> None:
-        super().__init__(panels)
+    def __init__(self, kinds: tuple[type[Panel], ...], document: Document, canvas: Canvas) -> None:
+        super().__init__(kinds, document, canvas)
         self._tabs = described(QTabBar(drawBase=False, expanding=False), "Topic", "Choose a topic")
         self._tabs.setElideMode(Qt.TextElideMode.ElideRight)
-        stack = _Stack()
-        for panel in panels:
-            panel.enlarge.hide()
-            self._tabs.addTab(panel.title)
-            stack.addWidget(panel)
-        self._tabs.currentChanged.connect(stack.setCurrentIndex)
+        for kind in kinds:
+            self._tabs.addTab(kind.title)
+        self._stack = _Stack()
+        self._tabs.currentChanged.connect(self.reveal)
         self.column.addWidget(self._tabs)
-        self.column.addWidget(stack, 1)
-        self._tabs.setVisible(len(panels) > 1)
+        self.column.addWidget(self._stack, 1)
+        self._tabs.setVisible(len(kinds) > 1)
+        self.reveal(0)
 
-    def reveal(self, panel: Panel) -> None:
-        self._tabs.setCurrentIndex(self.panels.index(panel))
+    def reveal(self, position: int) -> None:
+        if position not in self.panels:
+            self.build(position).enlarge.hide()
+            self._stack.addWidget(self.panels[position])
+        self._stack.setCurrentWidget(self.panels[position])
+        self._tabs.setCurrentIndex(position)
 
 
 class _Stack(QStackedWidget):
@@ -128,7 +136,7 @@ class Workspaces(_Stack):
     @property
     def panels(self) -> list[Panel]:
         """The panels that have been built."""
-        return [panel for page in self._pages.values() for panel in page.panels]
+        return [panel for page in self._pages.values() for panel in page.panels.values()]
 
     def switch_to(self, workspace: str) -> None:
         self.tabs.setCurrentIndex(list(WORKSPACES).index(workspace))
@@ -137,20 +145,21 @@ class Workspaces(_Stack):
     def reveal(self, name: str, enlarged: bool = False) -> Panel:
         """Bring the panel called `name` on screen."""
         for workspace in WORKSPACES:
-            if name in (kind.name for kind in panel_types(workspace)):
+            if name in (listed := [kind.name for kind in panel_types(workspace)]):
                 self.switch_to(workspace)
-                panel = next(panel for panel in self.panels if panel.name == name)
-                self._pages[workspace].reveal(panel)
-                panel.enlarge.setChecked(enlarged)
-                return panel
+                page, position = self._pages[workspace], listed.index(name)
+                page.reveal(position)
+                page.panels[position].enlarge.setChecked(enlarged)
+                return page.panels[position]
         names = ", ".join(kind.name for workspace in WORKSPACES for kind in panel_types(workspace))
         raise ValueError(f"there is no panel {name!r}; choose from {names}")
 
     def _show_current(self) -> None:
         name = self.current
         if name not in self._pages:
-            panels = [kind(self._document, self._canvas) for kind in panel_types(name)]
-            self._pages[name] = (_Tiles if name == "explore" else _Topics)(panels)
+            self._pages[name] = (_Tiles if name == "explore" else _Topics)(
+                panel_types(name), self._document, self._canvas
+            )
             self.addWidget(self._pages[name])
             self.built.emit()
         self.setCurrentWidget(self._pages[name])

@@ -38,7 +38,7 @@ class _Pinch(QObject):
 
 class Canvas(Plot):
     hovered = Signal(str)  # the coordinates under the pointer, or nothing
-    legend_takes_room = False  # a key that comes and goes must not move the points under the pointer
+    is_steady = True  # a key that comes and goes must not move the points under the pointer
 
     def __init__(self, document: Document) -> None:
         super().__init__("Canvas")
