@@ -229,7 +229,7 @@ class PolynomialSpace(_LocalSpace):
         chosen = [int(local[:, 0].argmax())]
         while len(chosen) < min(len(self.powers) - 1, 2 * self.degree, len(corners)):
             chosen.append(int(((local[:, None] - local[chosen]) ** 2).sum(axis=2).min(axis=1).argmax()))
-        return corners[chosen]
+        return np.asarray(corners[chosen])
 
     def pulled(self, hypothesis: Hypothesis, handle: int, position: Points) -> Hypothesis:
         """Change the coefficients least, so that the curve passes through the moved handle and the others."""

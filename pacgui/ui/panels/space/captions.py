@@ -126,7 +126,7 @@ def _hint(picture: Picture, has_guess: bool) -> str:
         return "Show > Version space shades where the consistent ones agree."
     if isinstance(picture, CloudPicture):
         return "Drag to turn it. Point at a dot to see it, or click to try it."
-    return "Point at one to see it, or click to try it."
+    return "Point at a hypothesis to see it, or click to try it."
 
 
 def _census_note(census: Census, size: int, version_space: str) -> str:

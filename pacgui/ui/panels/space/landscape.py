@@ -99,7 +99,7 @@ class LandscapePlot(Plot):
         self.guess: Floats | None = None
         self.pointed: Floats | None = None
         self.turn = Turn()
-        self._frame: object = ()
+        self._frame: object = None
         self._pressed: QPointF | None = None
         self._last = QPointF()
         self._gesture: object = None
@@ -128,7 +128,7 @@ class LandscapePlot(Plot):
 
     def _lay_out_axes(self) -> None:
         axes = None if self.picture is None or self.picture.axes is None else [*map(_from_origin, self.picture.axes)]
-        frame = axes and [(axis.name, axis.low, axis.high, axis.ticks) for axis in axes]
+        frame = [(axis.name, axis.low, axis.high, axis.ticks) for axis in axes or ()]
         if frame == self._frame:
             return
         self._frame = frame
