@@ -234,6 +234,11 @@ def test_no_free_lunch(window):
     assert window.document.scene == before
 
 
+def test_a_surrogate_fit_that_is_out_of_sight_is_explained(window):
+    panel = opened(window, "surrogates", pacgui.example("which-shape"))
+    assert "Under hinge and logistic loss, all points get one label." in panel.detail.text()
+
+
 def test_an_outlier_fools_the_surrogates(window):
     panel = opened(window, "surrogates", TEN_POINTS)
     push(window, panel.planar)

@@ -43,6 +43,7 @@ class Rivalry:
     scores: Scores
     exact: Fit
     fits: dict[Loss, tuple[HalfPlane, int]]  # with their mistakes
+    one_sided: list[str]  # the losses whose fit gives all the points one label, and so may be out of sight
     landscape: Landscape
     contraction: Contraction | None = None
 
@@ -56,7 +57,8 @@ def _compare(sample: Sample, seed: int, stop: Stop) -> Reports[Rivalry]:
     exact = _HALF_PLANES.erm(sample, stop=stop)
     for line, _ in fits.values():  # a search that ran out of work may lose to a surrogate
         exact = Fit(line, line.contains(sample.points) != sample.positive, 0).improved_by(exact)
-    found = Rivalry(scores, exact, fits, landscape(scores, weights[HINGE], exact.hypothesis, stop))
+    one_sided = [loss.name for loss, (line, _) in fits.items() if not np.ptp(line.predict(sample.points))]
+    found = Rivalry(scores, exact, fits, one_sided, landscape(scores, weights[HINGE], exact.hypothesis, stop))
     yield found, 0.9
     some = sample.subset(np.random.default_rng(seed).permutation(len(sample))[:_MOST_CONTRACTED])
     yield replace(found, contraction=contraction(Scores(some), _RADIUS, seed=seed, stop=stop)), 1.0
@@ -112,9 +114,10 @@ class SurrogatesPanel(Topic[Rivalry]):
             f"The best half-plane{'' if exact.exact else ' found'} makes {counted(exact.mistakes, 'mistake')}; "
             f"the hinge fit makes {hinge:,}, and the logistic fit {logistic:,}."
         )
+        absent = f" Under {' and '.join(result.one_sided)} loss, all points get one label." if result.one_sided else ""
         self.detail.setText(
             "The 0-1 loss is a staircase, with no slope to follow. A convex loss is easy to minimize, but it charges "
-            "more for a mistake the farther away it is."
+            "more for a mistake the farther away it is." + absent
         )
         marks: list[Mark] = [Rule("x", 0, colors.guess, "hinge fit"), Rule("x", 1, colors.fit, "0-1 fit")]
         marks.append(Curve(*land.stairs, colors.fit))
