@@ -37,7 +37,9 @@ class Document(QObject):
             self.refused.emit(f"A sample holds at most {MAX_POINTS:,} points; this would make {len(scene.sample):,}.")
         elif scene != self.scene:
             rows = self._selection_in(scene.sample) if selection is None else _rows(selection)
+            self.gesture = gesture
             self.history.push(_Edit(self, text, scene, rows, gesture))
+            self.gesture = None
 
     def edit_sample(self, text: str, sample: Sample, *, gesture: object = None, keep_selection: bool = False) -> None:
         selection = self.selection if keep_selection else None
@@ -75,6 +77,7 @@ class Document(QObject):
             self.selection_changed.emit()
 
     def _use_history(self, history: QUndoStack | None) -> None:
+        self.gesture: object = None  # that of the edit being announced
         self.history = QUndoStack(self, undoLimit=UNDO_DEPTH) if history is None else history
         self.histories.addStack(self.history)
         self.histories.setActiveStack(self.history)

@@ -31,7 +31,7 @@ class Panel(Card):
         self.setObjectName(first + "".join(word.title() for word in rest) + "Panel")
         self.setAccessibleName(self.title)
         self._jobs: list[Job] = []
-        self._due = QTimer(self, singleShot=True, interval=_REFRESH_MS)
+        self._due = QTimer(self, singleShot=True)
         self._due.timeout.connect(self._refresh_now)
         self._calm = QTimer(self, singleShot=True, interval=50)  # keeps "updating" from flickering in a drag
         self._calm.timeout.connect(self._clear_status)
@@ -46,7 +46,8 @@ class Panel(Card):
         self.body.addLayout(self.header)
         self.body.addWidget(self.headline)
 
-        for signal in (document.changed, document.selection_changed, document.fitting.changed):
+        document.changed.connect(self._follow_scene)
+        for signal in (document.selection_changed, document.fitting.changed):
             signal.connect(self.schedule_refresh)
         styling().changed.connect(self._follow_theme)
         self.enlarge.setIcon(icon("enlarge"))
@@ -82,11 +83,11 @@ class Panel(Card):
 
     def schedule_refresh(self) -> None:
         if self.isVisible() and not self._due.isActive():
-            self._due.start()
+            self._due.start(_REFRESH_MS)
             self._show_status()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.schedule_refresh()
+        self._follow_scene()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # a minimized window goes on working
@@ -94,6 +95,11 @@ class Panel(Card):
             for job in self._jobs:
                 job.cancel()
             self.retract()
+
+    def _follow_scene(self) -> None:
+        self.schedule_refresh()
+        if self._due.isActive() and self.document.gesture is None:
+            self._due.start(0)  # before the next click can reach a control that no longer applies
 
     def _refresh_now(self) -> None:
         self.refresh()
