@@ -27,7 +27,7 @@ class Standing:
     assumes_realizable: bool = False  # and it is not known whether the world is
     reason: str = ""
     numbers: str = ""  # those put into the formula
-    suits_class: bool = True  # other points or another world could switch it on
+    is_at_hand: bool = True  # it applies, or only these points or this world switch it off
 
     @property
     def applies(self) -> bool:
@@ -94,7 +94,7 @@ def guarantees(
     """Judge every bound for a scene and its fit. With no fit yet, the values that need one are left out."""
     realizable = is_realizable(scene, fit, stop)
     judged = [_judge(each, scene, fit, realizable, complexity) for each in BOUNDS.values()]
-    judged.sort(key=lambda each: (not each.applies, not each.suits_class, each.bound.name != "test-set"))
+    judged.sort(key=lambda each: (not each.applies, not each.is_at_hand, not each.bound.reads_sample))
     lead = _least_size(judged, "risk") or _least_size(judged, "gap")
     caption = f"Each holds for {number(100 * (1 - scene.delta), 12)}% of samples, "
     caption += "for a class, m and δ fixed before drawing"
@@ -133,10 +133,18 @@ def _headline(scene: Scene, lead: Standing | None) -> tuple[str, str]:
     enough = f"{counted(lead.size, 'point')} {'is' if lead.size == 1 else 'are'} enough for"
     goal = f"ε = {scene.epsilon:g}, δ = {scene.delta:g}"
     if lead.bound.quantity == "gap":
-        return f"{enough} a gap within {goal}; {have}.", "That size holds in every world, realizable or not."
+        return f"{enough} a gap within {goal}; {have}.", f"That size holds in every world{_in_contrast(scene)}."
     if lead.assumes_realizable:
         return f"{enough} {goal}; {have}.", "That size is for a realizable world, where some hypothesis never errs."
     return f"{enough} {goal}; {have}.", "That size is for a realizable world, and this one is."
+
+
+def _in_contrast(scene: Scene) -> str:
+    """Where only these points rule realizability out, say what it would be worth."""
+    givens = Givens(hypothesis_class=scene.hypothesis_class)
+    rivals = [each for each in planned_bounds(scene, realizable=True, exact=True) if each.quantity == "risk"]
+    sizes = [size for each in rivals if (size := size_if_any(each, scene.epsilon, scene.delta, givens))]
+    return f"; a realizable one would take {min(sizes):,}" if sizes and not scene.visible_world else ""
 
 
 def _misfit(bound: Bound, scene: Scene) -> str:
@@ -165,7 +173,7 @@ def _judge(
     bound: Bound, scene: Scene, fit: Fit | None, realizable: bool | None, complexity: Complexity | None
 ) -> Standing:
     if reason := _misfit(bound, scene):
-        return Standing(bound, reason=reason, suits_class=False)
+        return Standing(bound, reason=reason, is_at_hand=False)
     m, givens = len(scene.sample), Givens(hypothesis_class=scene.hypothesis_class)
     if isinstance(bound, LowerBound):
         return Standing(
@@ -196,6 +204,7 @@ def _judge(
         assumes_realizable=needs_realizable and realizable is None,
         reason=no_size or no_value,
         numbers=_numbers(bound, None if value is None else m, scene, givens),
+        is_at_hand=no_value != UNESTIMATED and bool(m or not bound.reads_sample),
     )
 
 

@@ -58,7 +58,8 @@ def test_a_drag_redraws_nothing_that_it_leaves_alone(window, panel):
 def test_a_mistake_switches_the_realizable_bound_off_in_sight(window, panel):
     window.document.edit_sample("Add", CIRCLE.sample.added(pacgui.Sample([(0, 0)], [-1])))
     window.settle()
-    assert "1,899" not in words(panel)
+    assert "1,899" not in panel.headline.text()
+    assert "a realizable one would take 1,899" in words(panel)
     assert "No hypothesis fits" in panel.list.rows["vc-realizable"].remark.text()
     assert panel.list.rows["vc-realizable"].isVisible()
     assert "gap" in panel.headline.text()
@@ -116,7 +117,9 @@ def test_rademacher_is_estimated_on_demand_and_dropped_when_a_point_moves(window
     line = pacgui.Sample([(x, 0) for x in range(10)], [-1] * 5 + [1] * 5)
     load(window, pacgui.Scene(line, pacgui.hypothesis_class("threshold")))
     assert panel.found.standings["rademacher"].value is None
-    panel.list.estimate.click()
+    panel.list.more.click()
+    assert panel.list.estimate.isVisible()
+    QTest.mouseClick(panel.list.estimate, LEFT)
     window.settle()
     assert panel.found.standings["rademacher"].value == pytest.approx(0.416797 + 3 * math.sqrt(math.log(40) / 20))
     window.document.edit_sample("Move", line.moved(np.array([0]), np.array([(1.0, 0.0)])))

@@ -182,4 +182,5 @@ class BoundsPanel(Panel):
 
     def _show_estimate(self, result: tuple[object, Complexity]) -> None:
         self._complexity = result
+        self.list.verticalScrollBar().setValue(0)  # its row moves to the top
         self.schedule_refresh()

@@ -35,6 +35,7 @@ class BoundRow(QAbstractButton):
         grid = QGridLayout(self)
         grid.setContentsMargins(round(26 * theme().scale), 2, 4, 3)
         grid.setVerticalSpacing(0)
+        grid.setHorizontalSpacing(10)
         self.first_line = row(self._name, self.value, None)
         grid.addLayout(self.first_line, 0, 0)
         grid.addWidget(self.remark, 1, 0)
@@ -137,8 +138,8 @@ class BoundList(QScrollArea):
         return self.rows[name]
 
     def _arrange(self) -> None:
-        rest = [each for each in self._standings.values() if not each.suits_class]
-        order: list[QWidget] = [self._row(each) for each in self._standings.values() if each.suits_class]
+        rest = [each for each in self._standings.values() if not each.is_at_hand]
+        order: list[QWidget] = [self._row(each) for each in self._standings.values() if each.is_at_hand]
         order += [self.more, *(self._row(each) for each in rest if self.more.isChecked())]
         self.more.setText(f"{'Hide' if self.more.isChecked() else 'Show'} {len(rest)} bounds that do not apply")
         if order == self._order:

@@ -80,7 +80,7 @@ class TrialsPanel(Experiment[Trials]):
         self.histogram.clicked.connect(self._show_nearest)
         self.picked = Text(color="muted")
         self.show_worst = button("Show the worst", "Put the worst trial’s sample on the canvas", self._show_worst)
-        self.shares = bars.Bars("", 4)
+        self.shares = bars.Bars("", 5)
         picking = row(self.picked, self.show_worst)
         picking.setStretch(0, 1)
         self.content.addWidget(self.histogram, 1)
