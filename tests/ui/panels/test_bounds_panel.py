@@ -117,6 +117,7 @@ def test_rademacher_is_estimated_on_demand_and_dropped_when_a_point_moves(window
     line = pacgui.Sample([(x, 0) for x in range(10)], [-1] * 5 + [1] * 5)
     load(window, pacgui.Scene(line, pacgui.hypothesis_class("threshold")))
     assert panel.found.standings["rademacher"].value is None
+    assert not panel.list.estimate.isVisible()
     panel.list.more.click()
     assert panel.list.estimate.isVisible()
     QTest.mouseClick(panel.list.estimate, LEFT)
@@ -125,6 +126,12 @@ def test_rademacher_is_estimated_on_demand_and_dropped_when_a_point_moves(window
     window.document.edit_sample("Move", line.moved(np.array([0]), np.array([(1.0, 0.0)])))
     window.settle()
     assert panel.found.standings["rademacher"].value is None
+
+
+def test_a_test_set_bounds_the_risk_of_this_fit(window, panel):
+    load(window, CIRCLE.with_test(pacgui.Sample([(0, 0)] * 100, [1] * 90 + [-1] * 10)))
+    assert panel.list.rows["test-set"].value.text() == "risk ≤ 0.164"
+    assert panel.list.rows["test-set"].isVisible()
 
 
 def test_the_calculator_solves_for_each_number(window, panel):

@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from pacgui.classes.base import Fit, HypothesisClass
-from pacgui.experiments.guarantees import UNESTIMATED, Guarantees, guarantees
+from pacgui.experiments.guarantees import Guarantees, guarantees
 from pacgui.scene import Scene
 from pacgui.theory.bounds import Bound
 from pacgui.theory.bounds.bound import LowerBound
@@ -135,7 +135,6 @@ class BoundsPanel(Panel):
         self.learnability.setText(f"{self.found.learnability} {self.found.condition}")
         self.caption.setText(self.found.caption)
         self.list.show_standings(self.found.standings)
-        self.list.estimate.setVisible(picture.m > 0 and self.found.standings["rademacher"].reason == UNESTIMATED)
         if picture != self._picture:
             self._picture = picture
             self._draw()

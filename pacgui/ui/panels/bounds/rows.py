@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QEnterEvent, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from pacgui.experiments.guarantees import Standing
+from pacgui.experiments.guarantees import UNESTIMATED, Standing
 from pacgui.theory.bounds import BOUNDS, Bound
 from pacgui.theory.bounds.bound import Condition
 from pacgui.ui.formula import Formula
@@ -132,8 +132,10 @@ class BoundList(QScrollArea):
             self.rows[name] = made = BoundRow(BOUNDS[name])
             made.setChecked(self._is_open)
             made.pointed_at.connect(self.pointed_at)
-            if Condition.PROVEN_DRAWS in standing.bound.conditions:
-                made.first_line.insertWidget(2, self.estimate)
+        if Condition.PROVEN_DRAWS in standing.bound.conditions:
+            if self.estimate.parent() is self:
+                self.rows[name].first_line.insertWidget(2, self.estimate)
+            self.estimate.setVisible(standing.reason == UNESTIMATED)
         self.rows[name].show_standing(standing)
         return self.rows[name]
 
