@@ -32,7 +32,6 @@ from pacgui.work import Budget
 
 Records: TypeAlias = NDArray[Any]
 
-_LEAF_SITES = 6
 _SAMPLED_SITES = 12
 _MOST_LEVELS = 1024
 _MOST_BANDS = 4  # with fewer, one band could hold two parallel rows of sites however often it is cut
@@ -68,8 +67,8 @@ class _State(NamedTuple):
     rulers: Floats  # row k: corner k's direction, scaled, and an offset that centers its heights; row 3: their mean
     spans: NDArray[np.int16]  # the lowest and highest level of each site of one cell
     bounds: Ints  # by level
-    runs: Ints  # for each site of one leaf
     middles: Ints  # by level: the weight in the cell's middle direction
+    runs: Ints  # for each site of one leaf
     best: Floats
     needed: Ints  # one number
 
@@ -85,8 +84,8 @@ def survey(plane: Plane, lifted: Floats, weights: Ints, curved: bool, needed: in
         np.empty((4, 4)),
         np.empty((2, count), dtype=np.int16),
         np.empty(_MOST_LEVELS + 1, dtype=np.int64),
-        np.empty(count, dtype=np.int64),
         np.empty(_MOST_LEVELS + 1, dtype=np.int64),
+        np.empty(count, dtype=np.int64),
         np.zeros(4),
         np.array([needed]),
     )
@@ -100,14 +99,14 @@ def survey(plane: Plane, lifted: Floats, weights: Ints, curved: bool, needed: in
 @kernel
 def _search(plane: Plane, state: _State, curved: bool, spare: Records, leaves: Ints, budget: Budget) -> tuple[int, int]:
     """Search depth first. Return the number of rows of leaves, and the bound of what is left."""
-    cells, half = state.cells, spare[0]
+    cells, root = state.cells, spare[0]
     size, rows = 0, 0
-    half["count"] = half["free"] = len(state.weights)
+    root["count"] = root["free"] = len(state.weights)
     for quadrant in range(4):
-        half["corners"][0, 0], half["corners"][1, 1] = 1 - 2 * (quadrant & 1), 1 - (quadrant & 2)
-        half["corners"][2, 1], half["corners"][2, 2] = (0, 1) if curved else (1 - (quadrant & 2), 0)
-        size = _push_bands(state, half, size, budget)
-    _order(cells, 0, size, half["free"], spare)
+        root["corners"][0, 0], root["corners"][1, 1] = 1 - 2 * (quadrant & 1), 1 - (quadrant & 2)
+        root["corners"][2, 1], root["corners"][2, 2] = (0, 1) if curved else (1 - (quadrant & 2), 0)
+        size = _push_bands(state, root, size, budget)
+    _order(cells, 0, size, root["free"], spare)
     while size and rows + cells[size - 1]["count"] <= len(leaves) and spend(budget, 0):
         size -= 1
         cell = cells[size]
@@ -123,8 +122,8 @@ def _search(plane: Plane, state: _State, curved: bool, spare: Records, leaves: I
         size = _push_bands(state, spare[1], size, budget)
         _order(cells, first, size, spare[1]["free"], spare)
     open_bound = state.needed[0] - 1
-    for level in range(size):
-        open_bound = max(open_bound, cells[level]["bound"])
+    for i in range(size):
+        open_bound = max(open_bound, cells[i]["bound"])
     return rows, open_bound
 
 
@@ -171,7 +170,8 @@ def _ruler(state: _State, k: int) -> tuple[float, float, float, float]:
 def _cut(state: _State, cell: Any, copy: Any, curved: bool) -> bool:
     """Turn two copies of a cell into its halves, across the edge along which heights change most. False for a leaf."""
     has_room = cell["cuts"] < MAX_CUTS and cell["free"] + 2 * _MOST_BANDS * cell["count"] < len(state.lists)
-    if not has_room or cell["count"] <= _LEAF_SITES or cell["idle"] > 3 + cell["count"] // 4:
+    few = 5 if len(state.weights) < 500 else 3  # the dearer a sweep, the more cuts it is worth to save one
+    if not has_room or cell["count"] <= few or cell["idle"] > 3 + cell["count"] // 4:
         return False
     _set_rulers(state, cell, 0.0, 1.0)
     i, longest, blur = 0, 0.0, 0.0
