@@ -68,10 +68,18 @@ class Sample:
 
     def moved(self, rows: Ints, positions: Points) -> "Sample":
         points = self._points.copy()
-        points[rows] = positions
-        return Sample(points, self._labels)
+        points[rows] = as_points(positions)
+        return self._sharing(points, self._labels)
 
     def flipped(self, rows: Ints) -> "Sample":
         labels = self._labels.copy()
         labels[rows] *= -1
-        return Sample(self._points, labels)
+        return self._sharing(self._points, labels)
+
+    @classmethod
+    def _sharing(cls, points: Points, labels: Ints) -> "Sample":
+        """Wrap checked arrays without a copy, so that the undo history holds an unchanged one only once."""
+        sample = cls()
+        points.flags.writeable = labels.flags.writeable = False
+        sample._points, sample._labels = points, labels
+        return sample

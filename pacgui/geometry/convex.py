@@ -67,7 +67,7 @@ def _holds_exactly(corners: Sequence[ExactPoint], ring: Points, points: Points) 
     spans = np.sort(np.column_stack([ring[:, 0], np.roll(ring[:, 0], -1)]), axis=1)
     firsts = np.searchsorted(points[order, 0], spans[:, 0], side="left")
     lasts = np.searchsorted(points[order, 0], spans[:, 1], side="right")
-    for index in np.flatnonzero(firsts < lasts):
+    for index in np.flatnonzero(firsts < lasts).tolist():
         rows = order[firsts[index] : lasts[index]]
         inside[rows] &= is_nonnegative(side(corners[index], corners[(index + 1) % len(corners)]), points[rows])
     # The sides of a flat polygon do not close its ends.

@@ -25,6 +25,7 @@ class Document(QObject):
         self.scene = scene
         self.selection = NO_ROWS  # rows of the sample, in increasing order
         self.spotlight = NO_ROWS  # rows being pointed at, in any view
+        self.gesture: object = None  # that of the edit being announced
         self.histories = QUndoGroup(self)  # a scene that is set aside keeps its own
         self._use_history(None)
         self.fitting = Fitting(self)
@@ -77,7 +78,6 @@ class Document(QObject):
             self.selection_changed.emit()
 
     def _use_history(self, history: QUndoStack | None) -> None:
-        self.gesture: object = None  # that of the edit being announced
         self.history = QUndoStack(self, undoLimit=UNDO_DEPTH) if history is None else history
         self.histories.addStack(self.history)
         self.histories.setActiveStack(self.history)

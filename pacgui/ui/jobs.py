@@ -1,10 +1,12 @@
 """Work off the GUI thread, with one job running and one replaceable job waiting."""
 
+import atexit
 import gc
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -14,6 +16,17 @@ from pacgui.work import STOP_OF_THREAD, Stop, Stopped
 
 Compute: TypeAlias = Callable[[Stop], Any]
 _NO_KEY = object()
+_WORKERS: dict[threading.Thread, Stop] = {}
+
+
+@atexit.register
+def _stop_workers() -> None:
+    """End the work of windows that were never closed, before the interpreter is taken down under it."""
+    workers = _WORKERS.copy()
+    for stop in workers.values():
+        stop.request()
+    for worker in workers:
+        worker.join()
 
 
 class Job(QObject):
@@ -41,7 +54,7 @@ class Job(QObject):
         super().__init__(parent)
         self.in_background = in_background  # nobody waits for it
         self._on_result, self._on_error, self._grace_ms = on_result, on_error, grace_ms
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="pacgui")
+        self._worker: threading.Thread | None = None
         self._running: Stop | None = None
         self._waiting: Compute | None = None
         self._key: object = _NO_KEY
@@ -82,7 +95,8 @@ class Job(QObject):
     def close(self) -> None:
         self._is_closed = True
         self.cancel()
-        self._thread.shutdown()
+        if self._worker is not None:
+            self._worker.join()
 
     def _stop_running(self) -> None:
         if self._running is not None:
@@ -93,7 +107,9 @@ class Job(QObject):
         compute, self._waiting, self._running = self._waiting, None, None
         if compute is not None:
             self._running, self._started, self._has_result = Stop(), time.monotonic(), False
-            self._thread.submit(self._run, compute, self._running)
+            self._worker = threading.Thread(None, self._run, "pacgui job", (compute, self._running), daemon=True)
+            _WORKERS[self._worker] = self._running
+            self._worker.start()
 
     def _run(self, compute: Compute, stop: Stop) -> None:
         failure = None
@@ -107,7 +123,9 @@ class Job(QObject):
             pass
         except Exception as error:
             failure = error
-        self._ended.emit(stop, failure)
+        with suppress(RuntimeError):  # the widget that asked may be gone
+            self._ended.emit(stop, failure)
+        del _WORKERS[threading.current_thread()]
 
     def _deliver(self, stop: Stop, result: object) -> None:
         if stop.requested:

@@ -122,7 +122,7 @@ def apply_theme(chosen: Theme) -> None:
     boxes = _palette(chosen)  # Fusion outlines a check box in a darker shade, which a dark card swallows
     boxes.setColor(QPalette.ColorRole.Base, QColor("#4a525d" if chosen.is_dark else chosen.paper))
     for kind in ("QCheckBox", "QRadioButton"):
-        application.setPalette(boxes, kind)
+        application.setPalette(boxes, kind)  # type: ignore[arg-type]
     application.setFont(chosen.font())
     state.changed.emit()
 

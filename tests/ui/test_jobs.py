@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -72,3 +74,18 @@ def test_an_error_reaches_the_gui_thread(qtbot, make_job):
     job.submit(lambda stop: 1 / 0)
     qtbot.waitUntil(lambda: not job.is_busy)
     assert errors == [(ZeroDivisionError, threading.main_thread())]
+
+
+def test_a_script_that_never_closes_its_busy_window_exits_cleanly():
+    script = """
+import numpy as np, pacgui
+from PySide6.QtWidgets import QApplication
+from pacgui.ui import MainWindow
+application, random = QApplication([]), np.random.default_rng(1)
+noise = pacgui.Sample(random.random((20_000, 2)), random.choice([-1, 1], 20_000))
+window = MainWindow(pacgui.Scene(noise))
+while not window.document.fitting.is_searching:
+    application.processEvents()
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=300)
+    assert (result.returncode, result.stderr) == (0, "")
