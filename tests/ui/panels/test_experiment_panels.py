@@ -133,6 +133,15 @@ def test_a_proof_is_not_shown_where_it_does_not_hold(window, scene):
     assert panel.strips.isVisible()
 
 
+def test_a_click_just_after_the_world_is_gone_does_nothing(window):
+    panel = opened(window, NINE, "proofs")
+    panel.fresh.click()
+    assert window.document.scene == NINE.fresh()
+    window.document.edit("Remove world", CLICKED)
+    panel.fresh.click()
+    assert window.document.scene == CLICKED
+
+
 def test_only_an_exact_v_can_call_a_sample_representative(window):
     panel = opened(window, pacgui.example("two-gaussians"), "uniform-convergence")
     assert panel.headline.text().startswith("This sample is ε-representative: V = ")

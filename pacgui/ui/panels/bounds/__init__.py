@@ -172,7 +172,7 @@ class BoundsPanel(Panel):
     def _start_estimate(self) -> None:
         if self._estimate_job.is_busy:
             self._estimate_job.cancel()
-        else:
+        elif len(self.document.scene.sample):  # the button trails the scene by a moment
             self._estimating = _points_of(self.document.scene)
             self._estimate_job.submit(partial(_estimate, self.document.scene))
 

@@ -1,11 +1,11 @@
 """What the experiments share: each needs a world in sight, and offers to set one up."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
-from PySide6.QtWidgets import QAbstractSpinBox, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QPushButton, QSpinBox, QVBoxLayout, QWidget
 
 from pacgui.experiments.shares import Share, percent
 from pacgui.experiments.trials import Trials, run_trials
@@ -128,6 +128,14 @@ class Experiment(Topic[Result]):
         chosen = scene.hypothesis_class
         preset = PRESETS["threshold"] if chosen.on_line else PRESETS.get(chosen.name, PRESETS["rectangle"])
         return scene.with_world(preset.world).drawn(FIRST_SIZE)
+
+    def fresh_button(self) -> QPushButton:
+        return button("Fresh sample", "Draw as many points again, with the next seed", lambda: self.draw(Scene.fresh))
+
+    def draw(self, change: Callable[[Scene], Scene]) -> None:
+        """Make an edit that needs a world. The controls trail the scene by a moment, so it may have none by now."""
+        if self.document.scene.visible_world is not None:
+            self.document.edit("Draw sample", change(self.document.scene))
 
     def _prepare_scene(self) -> None:
         scene = self.document.scene

@@ -50,6 +50,10 @@ def _find(scene: Scene, stop: Stop) -> Reports[_Findings]:
     yield _Findings(scene, spread, int(spread.distances.argmax()), fit, risk, least), 1.0
 
 
+def _doubled(scene: Scene) -> Scene:
+    return scene.drawn(min(2 * len(scene.sample), MAX_POINTS))
+
+
 class ConvergencePanel(Experiment[_Findings]):
     name = "uniform-convergence"
     title = "Uniform convergence"
@@ -59,16 +63,15 @@ class ConvergencePanel(Experiment[_Findings]):
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
-        fresh = button("Fresh sample", "Draw as many points again, with the next seed", partial(self._draw, 1))
-        self.double = button("Twice the points", "Draw a sample twice as large", partial(self._draw, 2))
-        self.add_settings(self.epsilon, fresh, self.double, None)
+        self.double = button("Twice the points", "Draw a sample twice as large", partial(self.draw, _doubled))
+        self.add_settings(self.epsilon, self.fresh_button(), self.double, None)
         self.chart = Chart("Empirical and true risk across the class")
         self.numbers = Bars("", 4)
         self.content.addWidget(self.chart, 1)
         self.content.addWidget(self.numbers)
 
     def investigate(self, scene: Scene) -> None:
-        self.double.setEnabled(2 * len(scene.sample) <= MAX_POINTS)
+        self.double.setEnabled(len(scene.sample) < MAX_POINTS)
         self.ask(partial(_find, scene), learning_problem(scene), scene.sample, scene.seed)
         self.redraw_for(scene.epsilon)
 
@@ -110,10 +113,6 @@ class ConvergencePanel(Experiment[_Findings]):
         rows = np.argsort(-spread.distances, kind="stable")[:_MOST_ROWS].tolist()
         cells = ((spread.hypothesis(r).describe(), spread.true_risks[r], spread.empirical_risks[r]) for r in rows)
         return [("hypothesis", "true_risk", "empirical_risk"), *((name, float(a), float(b)) for name, a, b in cells)]
-
-    def _draw(self, factor: int) -> None:
-        scene = self.document.scene
-        self.document.edit("Draw sample", scene.fresh() if factor == 1 else scene.drawn(factor * len(scene.sample)))
 
     def _draw_thresholds(self, found: _Findings, epsilon: float) -> None:
         colors, spread, frame = theme(), found.spread, world_of(found.scene).frame

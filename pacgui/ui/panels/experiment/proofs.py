@@ -23,7 +23,7 @@ from pacgui.ui.panels.experiment.base import INTERVALS, Experiment, learning_pro
 from pacgui.ui.plot import Key
 from pacgui.ui.theme import theme
 from pacgui.ui.topic import Reports
-from pacgui.ui.widgets import Text, button
+from pacgui.ui.widgets import Text
 from pacgui.words import counted, number
 from pacgui.work import Stop
 from pacgui.worlds.optimum import least_risk
@@ -89,7 +89,7 @@ class ProofsPanel(Experiment[_Findings]):
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
-        self.fresh = button("Fresh sample", "Draw as many points again, with the next seed", self._draw_fresh)
+        self.fresh = self.fresh_button()
         self.finite = self.example_button("Nine thresholds", "nine-thresholds")
         self.strips = self.example_button("Four strips", "rectangle-game")
         self.add_settings(self.epsilon, self.fresh, None, "Set up:", self.finite, self.strips)
@@ -142,9 +142,6 @@ class ProofsPanel(Experiment[_Findings]):
             return None
         rows = [(bar.name, bar.value, *(bar.interval or (None, None)), bar.reading) for bar in self.chain.bars]
         return [("step", "probability", "low", "high", "as_shown"), *rows]
-
-    def _draw_fresh(self) -> None:
-        self.document.edit("Draw a fresh sample", self.document.scene.fresh())
 
     def _show_finite(self, proof: FiniteProof, on_line: bool) -> None:
         colors, bad, misleading = theme(), proof.bad, np.flatnonzero(proof.misleading)

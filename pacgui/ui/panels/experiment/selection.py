@@ -79,7 +79,7 @@ class SelectionPanel(Experiment[_Findings]):
         self.m = self.size_box()
         self.count = self.count_box("Trials", "How many samples to draw", 1, 2000, MOST_TRIALS)
         tooltip = "Make every label a coin flip: then all hypotheses have true risk 0.5, and ERM only finds luck"
-        self.coins = button("Coin-flip labels", tooltip, self._flip_coins)
+        self.coins = button("Coin-flip labels", tooltip, partial(self.draw, self._with_coin_flips))
         self.add_settings(self.epsilon, "m", self.m, "Trials", self.count, None, self.coins)
         self.chart = Chart("How often the gap is large", "t", "share of samples with |gap| ≥ t", log="y")
         self.shares = Bars("Share of samples with |gap| ≥ ε", 5)
@@ -158,7 +158,5 @@ class SelectionPanel(Experiment[_Findings]):
             legend.append(Key(label, color, style=style))
         self.chart.draw(marks, (0, steps[-1]), (floor, 2.2), legend)
 
-    def _flip_coins(self) -> None:
-        scene = self.document.scene
-        coins = msgspec.structs.replace(world_of(scene), noise=0.5)
-        self.set_up("Make labels coin flips", scene.with_world(coins).drawn(self.m.value()))
+    def _with_coin_flips(self, scene: Scene) -> Scene:
+        return scene.with_world(msgspec.structs.replace(world_of(scene), noise=0.5)).drawn(self.m.value())
