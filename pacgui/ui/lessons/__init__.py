@@ -1,10 +1,87 @@
-"""Not built yet."""
+"""The Lessons menu. All else is imported when the first lesson opens."""
 
+from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QObject
+
+from pacgui.files.disk import cause
+from pacgui.ui.files.dialogs import choose_file
+from pacgui.ui.jobs import Job
+from pacgui.ui.widgets import add_action
+from pacgui.work import Stop
+
 if TYPE_CHECKING:
+    from pacgui.files.lessons.lesson import Lesson
+    from pacgui.ui.lessons.guide import Guide
     from pacgui.ui.window import MainWindow
 
 
-def install(window: "MainWindow") -> object:
-    return None
+def _read(path: Path, stop: Stop) -> "Lesson":
+    from pacgui.files.lessons.course import FOLDER
+    from pacgui.files.lessons.lesson import read_lesson
+
+    lesson = read_lesson(path)
+    if lesson.path.parent != FOLDER:  # the tests have rehearsed those
+        lesson.rehearse(stop)
+    return lesson
+
+
+class Lessons(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._menu = window, window.menus["Lessons"]
+        self._reading = Job(self, self._begin, self._refuse, grace_ms=0)
+        self._reading.busy_changed.connect(self._show_progress)
+        menu = self._menu
+        self._course_end = menu.addSeparator()
+        menu.aboutToShow.connect(self._list_course)
+        add_action(menu, "&Open a lesson…", lambda: choose_file(window, "Open a lesson", ["Lessons (*.toml)"], self.open))
+        menu.addSeparator()
+        self.back = add_action(menu, "Previous step", lambda: self.guide.go_back(), "PgUp", "Alt+Left")
+        self.next = add_action(menu, "&Next step", lambda: self.guide.go_on(), "PgDown", "Alt+Right")
+        self.reset = add_action(menu, "&Reset the step", lambda: self.guide.reset(), "Ctrl+R")
+        self.close = add_action(menu, "&Close the lesson", lambda: self.guide.close(), "Ctrl+L")
+        for action in (self.back, self.next, self.reset, self.close):
+            action.setEnabled(False)
+            action.setAutoRepeat(False)
+
+    @cached_property
+    def guide(self) -> "Guide":
+        from pacgui.ui.lessons.guide import Guide
+
+        return Guide(self._window, self)
+
+    def open(self, path: Path) -> None:
+        """Start the lesson in a file. A bad file gets a message, and changes nothing."""
+        self._reading.submit(partial(_read, path))
+
+    def cancel_opening(self) -> None:
+        self._reading.cancel()
+
+    def _list_course(self) -> None:
+        from pacgui.files.lessons.course import course
+
+        if self._menu.actions()[0] is self._course_end:
+            for place, (path, title) in enumerate(course().items(), start=1):
+                action = add_action(self._menu, f"{place}. {title}", partial(self.open, path))
+                self._menu.insertAction(self._course_end, action)
+
+    def _begin(self, lesson: "Lesson") -> None:
+        try:
+            self.guide.begin(lesson)
+        except ValueError as error:
+            self._refuse(error)
+
+    def _refuse(self, error: Exception) -> None:
+        if not isinstance(error, ValueError | OSError):
+            raise error
+        self._window.complain(f"Cannot open {cause(error)}.")
+
+    def _show_progress(self) -> None:
+        self._window.statusBar().showMessage("Reading the lesson…" if self._reading.is_busy else "")
+
+
+def install(window: "MainWindow") -> Lessons:
+    return Lessons(window)

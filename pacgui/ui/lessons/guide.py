@@ -1,0 +1,173 @@
+"""Going through a lesson. Each step has a desk of its own, and so has the scene that the user had before."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QComboBox, QTabBar
+
+from pacgui.files.lessons.course import course
+from pacgui.files.lessons.lesson import Lesson, Step
+from pacgui.files.scene_file import SavedScene
+from pacgui.ui.files.home import Home
+from pacgui.ui.files.shelf import Desk
+from pacgui.ui.files.views import show_view, view_of
+from pacgui.ui.lessons.strip import Strip
+from pacgui.ui.panel import Panel
+from pacgui.ui.workspaces import WORKSPACES, panel_types
+
+if TYPE_CHECKING:
+    from pacgui.ui.lessons import Lessons
+    from pacgui.ui.window import MainWindow
+
+
+@dataclass(eq=False)
+class _Visit:
+    """A step that the user has been to."""
+
+    lesson: Lesson
+    index: int
+    start: SavedScene
+    desk: Desk
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.index]
+
+
+def _name(lesson: Lesson, index: int) -> str:
+    return f"{lesson.title}, step {index + 1}"
+
+
+def _choose(panel: Panel, words: str) -> bool:
+    """Turn to the tab, or pick the choice, that begins with `words`."""
+    for tabs in panel.findChildren(QTabBar):
+        for index in range(tabs.count()):
+            if tabs.tabText(index).startswith(words) and tabs.isTabEnabled(index):
+                tabs.setCurrentIndex(index)
+                return True
+    for box in panel.findChildren(QComboBox):
+        for index in range(box.count()):
+            if box.itemText(index).startswith(words):
+                box.setCurrentIndex(index)
+                return True
+    return False
+
+
+class Guide:
+    def __init__(self, window: "MainWindow", menu: "Lessons") -> None:
+        self._window, self._menu, self._shelf = window, menu, window.files.shelf
+        self._course = course()
+        self._visits: dict[tuple[Path, int], _Visit] = {}
+        self._own_desk: Desk | None = None  # while a lesson is open
+        self.visit: _Visit | None = None
+        self.strip = Strip(window.document, menu)
+        self.strip.hide()
+        window.panel_column.insertWidget(0, self.strip)
+
+    def begin(self, lesson: Lesson) -> None:
+        if lesson.path not in self._course:  # looking at every panel would import them all
+            lesson.check_panels([kind.name for workspace in WORKSPACES for kind in panel_types(workspace)])
+        # A lecturer who has edited the lesson that is open wants to see the same step again.
+        is_reopened = self.visit and self.visit.lesson.path == lesson.path and lesson.path not in self._course
+        self.go_to(lesson, min(self.visit.index, len(lesson.steps) - 1) if self.visit and is_reopened else 0)
+
+    def go_back(self) -> None:
+        if self.visit and self.visit.index:
+            self._menu.cancel_opening()
+            self.go_to(self.visit.lesson, self.visit.index - 1)
+
+    def go_on(self) -> None:
+        if self.visit and self.visit.index + 1 < len(self.visit.lesson.steps):
+            self.go_to(self.visit.lesson, self.visit.index + 1)
+        elif self.visit and (following := self._following(self.visit.lesson)):
+            self._menu.open(following)
+
+    def go_to(self, lesson: Lesson, index: int) -> None:
+        visit, step = self._visits.get((lesson.path, index)), lesson.steps[index]
+        is_arriving_from_before = self.visit is None or index == 0 or self.visit.index < index
+        if self.visit is not None and self.visit is visit and step.own is None:
+            is_arriving_from_before = False
+        if visit is None or step.own or (is_arriving_from_before and not self._is_worked_on(visit)):
+            try:
+                start = step.start(SavedScene(self._window.document.scene, view_of(self._window)))
+            except ValueError as error:
+                self._window.complain(f"Step {index + 1} cannot go on from this scene: {error}.")
+                return
+            if visit is None or visit.start.scene != start.scene:
+                visit = self._visits[lesson.path, index] = self._new_visit(lesson, index, start)
+        visit.lesson = lesson
+        self._show(visit)
+
+    def reset(self) -> None:
+        """Bring back the scene that the step began with, as an edit that can be undone."""
+        if (visit := self.visit) is None:
+            return
+        files = self._window.files
+
+        def start_again() -> None:
+            files.start(SavedScene(visit.start.scene), _name(visit.lesson, visit.index))
+            self._arrange(visit)
+
+        if files.home.path is not None:  # Save must not put the step's scene in place of the user's
+            files.confirm_discard(start_again)
+        else:
+            self._window.document.edit("Reset the step", visit.start.scene)
+            self._arrange(visit)
+
+    def close(self) -> None:
+        self._menu.cancel_opening()
+        if self.visit and self._own_desk:
+            leaving, self.visit = self.visit.desk, None
+            self.strip.put_away()
+            self._shelf.exchange(leaving, self._own_desk)
+            self._follow_visit()
+
+    def _following(self, lesson: Lesson) -> Path | None:
+        paths = list(self._course)
+        return paths[paths.index(lesson.path) + 1] if lesson.path in paths[:-1] else None
+
+    def _is_worked_on(self, visit: _Visit) -> bool:
+        return visit.desk.saved.scene != visit.start.scene
+
+    def _new_visit(self, lesson: Lesson, index: int, start: SavedScene) -> _Visit:
+        desk = Desk(SavedScene(start.scene), Home(_name(lesson, index), start.scene), lambda: self._show(visit))
+        visit = _Visit(lesson, index, start, desk)
+        return visit
+
+    def _show(self, visit: _Visit) -> None:
+        if self.visit is None:
+            leaving = self._own_desk = self._own_desk or self._shelf.desk_on_screen(self.close)
+        else:
+            leaving = self.visit.desk
+        is_first_time, self.visit = visit.desk.history is None, visit
+        self.strip.forget()
+        if leaving is not visit.desk:
+            self._shelf.exchange(leaving, visit.desk)
+        self._arrange(visit, keeps_view=not is_first_time)
+        lesson = visit.lesson
+        place = f"{list(self._course).index(lesson.path) + 1}. " if lesson.path in self._course else ""
+        self.strip.show_step(place + lesson.title, lesson, visit.index, visit.start.scene)
+        self._follow_visit()
+
+    def _arrange(self, visit: _Visit, keeps_view: bool = False) -> None:
+        step = visit.step
+        if not keeps_view:
+            show_view(self._window, visit.start.view)
+        if step.panel is not None:
+            panel = self._window.workspaces.reveal(step.panel, enlarged=True)
+            panel.refresh()  # its tabs and choices follow the scene
+            for words in step.show:
+                if not _choose(panel, words) and visit.start.scene == self._window.document.scene:
+                    self._window.complain(f"The panel {step.panel} has no tab or choice that begins with “{words}”.")
+
+    def _follow_visit(self) -> None:
+        menu, visit = self._menu, self.visit
+        is_last = visit is not None and visit.index + 1 == len(visit.lesson.steps)
+        following = self._following(visit.lesson) if visit and is_last else None
+        menu.back.setEnabled(visit is not None and visit.index > 0)
+        menu.next.setEnabled(visit is not None and (not is_last or following is not None))
+        menu.reset.setEnabled(visit is not None)
+        menu.close.setEnabled(visit is not None)
+        self.strip.name_next(following and self._course[following])
+        self._window.canvas.setFocus()

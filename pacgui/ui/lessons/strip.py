@@ -1,0 +1,171 @@
+"""The strip above the panels: a step's words, its task's state, and the way on."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QToolButton
+
+from pacgui.files.lessons.lesson import Lesson, Step
+from pacgui.files.lessons.prose import CHANGED, Piece, Values, filled, values_of
+from pacgui.files.lessons.quantities import Facts
+from pacgui.files.lessons.tasks import Verdict
+from pacgui.scene import Scene
+from pacgui.ui.document import Document
+from pacgui.ui.jobs import Job
+from pacgui.ui.lessons.passage import Passage
+from pacgui.ui.theme import styling, theme
+from pacgui.ui.widgets import Card, Text, plain_tooltip, row
+from pacgui.work import Stop
+
+if TYPE_CHECKING:
+    from pacgui.ui.lessons import Lessons
+
+_LINES = 6
+
+
+def _judge(step: Step, start: Scene, scene: Scene, stop: Stop) -> tuple[Verdict | None, Values]:
+    facts = Facts(scene, stop)
+    verdict = step.task and step.task.check(start, facts)
+    return verdict, {} if scene == start else values_of(step.quantities, facts)
+
+
+class _Line(Text):
+    """One line, cut short where it does not fit. The tooltip has all of it."""
+
+    def __init__(self, *, size: float = 1.0, bold: bool = False, color: str = "ink") -> None:
+        super().__init__(size=size, bold=bold, color=color, wrap=False)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def say(self, text: str) -> None:
+        self.setText(" ".join(text.split()))
+        self.setToolTip(plain_tooltip(text) if text else "")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def _button(action: QAction, text: str, tooltip: str) -> QToolButton:
+    action.setIconText(text)
+    action.setToolTip(plain_tooltip(f"{tooltip} ({action.shortcut().toString()})"))
+    control = QToolButton()
+    control.setDefaultAction(action)
+    control.setAccessibleName(tooltip)
+    return control
+
+
+class Strip(Card):
+    def __init__(self, document: Document, menu: "Lessons") -> None:
+        super().__init__(border="accent")
+        self.setObjectName("lessonStrip")
+        self.setAccessibleName("Lesson")
+        self._document, self._next = document, menu.next
+        self._shown: tuple[Step, Scene] | None = None  # with the scene that it began with
+        self._at_start: Values = {}
+        self._now: Values = {}
+        self.verdict: Verdict | None = None  # of the scene on screen, or in a drag of one just before
+        self._quoting, self._judging = Job(self, self._show_quotes, grace_ms=0), Job(self, self._show_verdict)
+        self._slow = QTimer(self, singleShot=True, interval=250)
+        self._slow.timeout.connect(self._show_checking)
+
+        self.title = _Line(size=1.08, bold=True)
+        self.count, self.state = Text(color="muted", wrap=False), _Line()
+        self.footnote = Text(f"{CHANGED} as the step began", size=0.92, color="muted", wrap=False)
+        self.passage = Passage()
+        self.page = QScrollArea(widgetResizable=True)
+        self.page.setFrameShape(QFrame.Shape.NoFrame)
+        self.page.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.page.setAccessibleName("The words of this step")
+        self.page.setWidget(self.passage)
+        self.next = _button(menu.next, "Next", "Go to the next step")
+        header = row(
+            self.title,
+            self.count,
+            _button(menu.back, "Back", "Go back a step, to what you made there"),
+            self.next,
+            _button(menu.reset, "Reset", "Bring back the scene that this step began with"),
+            _button(menu.close, "Close", "Close the lesson, and go back to your own scene"),
+        )
+        footer = row(self.state, self.footnote)
+        for line in (header, footer):
+            line.setStretch(0, 1)
+        self.body.setContentsMargins(10, 5, 10, 5)
+        self.body.setSpacing(2)
+        self.body.addLayout(header)
+        self.body.addWidget(self.page)
+        self.body.addLayout(footer)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        document.changed.connect(self._check)
+        styling().changed.connect(self._restyle)
+        self._restyle()
+
+    def show_step(self, title: str, lesson: Lesson, index: int, start: Scene) -> None:
+        step = lesson.steps[index]
+        self._shown = step, start
+        self.title.say(f"{title} · {step.title}")
+        self.count.setText(f"{index + 1} of {len(lesson.steps)}")
+        self.page.verticalScrollBar().setValue(0)
+        self.passage.prepare(step.formulas, [latex for each in lesson.steps[index + 1 :][:1] for latex in each.formulas])
+        self._quoting.submit(lambda stop: values_of(step.quantities, Facts(start, stop)))
+        self._check()
+        self._show_checking()
+        self._write()
+        self.show()
+
+    def name_next(self, lesson_title: str | None) -> None:
+        self._next.setIconText("Next lesson" if lesson_title else "Next")
+        self._next.setToolTip(plain_tooltip(f"{lesson_title or 'Go to the next step'} (PgDown)"))
+
+    def forget(self) -> None:
+        """Let go of the step, so that it is not held against the scene of another."""
+        self._shown, self.verdict, self._at_start, self._now = None, None, {}, {}
+        self._quoting.cancel()
+        self._judging.cancel()
+        self._slow.stop()
+
+    def put_away(self) -> None:
+        self.forget()
+        self.hide()
+
+    def _check(self) -> None:
+        if self._shown is not None:
+            self._judging.submit(partial(_judge, *self._shown, self._document.scene))
+            if not self._slow.isActive():
+                self._slow.start()
+
+    def _show_quotes(self, values: Values) -> None:
+        self._at_start = values
+        self._write()
+
+    def _show_checking(self) -> None:
+        has_task = self._shown is not None and self._shown[0].task is not None
+        self._say("◌ Checking…" if has_task else "", "muted")
+
+    def _show_verdict(self, result: tuple[Verdict | None, Values]) -> None:
+        self.verdict, self._now = result
+        self._slow.start() if self._judging.is_stale else self._slow.stop()
+        if self.verdict is not None:
+            is_met = self.verdict.is_met
+            self._say("✔ Done." if is_met else f"○ Not yet. {self.verdict.reason}", "fit" if is_met else "muted")
+        self._write()
+
+    def _say(self, text: str, color: str) -> None:
+        self.state.say(text)
+        self.state.set_color(color)
+
+    def _write(self) -> None:
+        if self._shown is None:
+            return
+        step = self._shown[0]
+        is_done = bool(self.verdict and self.verdict.is_met and step.done)
+        text, do = (filled(prose, self._at_start, self._now) for prose in (step.text, step.done if is_done else step.do))
+        lead = Piece("term", "That’s it. " if is_done else "Your task: " if step.task else "Try this: ")
+        self.passage.set_paragraphs([text, [lead, *do]] if do else [text])
+        self.footnote.setVisible(any(CHANGED in piece.text for piece in (*text, *do)))
+
+    def _restyle(self) -> None:
+        self.page.setFixedHeight(self.passage.height_of(_LINES))
+        self.state.setFixedHeight(QFontMetrics(theme().font()).height() + 2)
