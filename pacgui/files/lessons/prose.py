@@ -102,5 +102,7 @@ def filled(prose: Prose, at_start: Values, now: Values) -> list[Piece]:
         value = at_start.get(piece.text, "…")
         return Piece("words", f"{value}{CHANGED * (now.get(piece.text, value) != value)}")
 
-    whole = (each for each in prose if all(at_start.get(name, "") is not None for name in texts_of("quantity", (each,))))
+    whole = (
+        each for each in prose if all(at_start.get(name, "") is not None for name in texts_of("quantity", (each,)))
+    )
     return [fill(piece) for sentence in whole for piece in sentence]

@@ -37,7 +37,9 @@ class Lessons(QObject):
         menu = self._menu
         self._course_end = menu.addSeparator()
         menu.aboutToShow.connect(self._list_course)
-        add_action(menu, "&Open a lesson…", lambda: choose_file(window, "Open a lesson", ["Lessons (*.toml)"], self.open))
+        add_action(
+            menu, "&Open a lesson…", lambda: choose_file(window, "Open a lesson", ["Lessons (*.toml)"], self.open)
+        )
         menu.addSeparator()
         self.back = add_action(menu, "Previous step", lambda: self.guide.go_back(), "PgUp", "Alt+Left")
         self.next = add_action(menu, "&Next step", lambda: self.guide.go_on(), "PgDown", "Alt+Right")

@@ -44,8 +44,8 @@ class _Line(Text):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 2)
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 
 
 def _button(action: QAction, text: str, tooltip: str) -> QToolButton:
@@ -71,7 +71,9 @@ class Strip(Card):
         self._slow = QTimer(self, singleShot=True, interval=250)
         self._slow.timeout.connect(self._show_checking)
 
-        self.title = _Line(size=1.08, bold=True)
+        self.title, self.lesson_title = _Line(size=1.15, bold=True), _Line(color="muted")
+        self.title.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.title.setMinimumWidth(60)
         self.count, self.state = Text(color="muted", wrap=False), _Line()
         self.footnote = Text(f"{CHANGED} as the step began", size=0.92, color="muted", wrap=False)
         self.passage = Passage()
@@ -83,6 +85,7 @@ class Strip(Card):
         self.next = _button(menu.next, "Next", "Go to the next step")
         header = row(
             self.title,
+            self.lesson_title,
             self.count,
             _button(menu.back, "Back", "Go back a step, to what you made there"),
             self.next,
@@ -90,8 +93,8 @@ class Strip(Card):
             _button(menu.close, "Close", "Close the lesson, and go back to your own scene"),
         )
         footer = row(self.state, self.footnote)
-        for line in (header, footer):
-            line.setStretch(0, 1)
+        header.setStretch(1, 1)
+        footer.setStretch(0, 1)
         self.body.setContentsMargins(10, 5, 10, 5)
         self.body.setSpacing(2)
         self.body.addLayout(header)
@@ -105,10 +108,13 @@ class Strip(Card):
     def show_step(self, title: str, lesson: Lesson, index: int, start: Scene) -> None:
         step = lesson.steps[index]
         self._shown = step, start
-        self.title.say(f"{title} · {step.title}")
+        self.title.say(step.title)
+        self.lesson_title.say(f"· {title}")
         self.count.setText(f"{index + 1} of {len(lesson.steps)}")
         self.page.verticalScrollBar().setValue(0)
-        self.passage.prepare(step.formulas, [latex for each in lesson.steps[index + 1 :][:1] for latex in each.formulas])
+        self.passage.prepare(
+            step.formulas, [latex for each in lesson.steps[index + 1 :][:1] for latex in each.formulas]
+        )
         self._quoting.submit(lambda stop: values_of(step.quantities, Facts(start, stop)))
         self._check()
         self._show_checking()
@@ -161,7 +167,9 @@ class Strip(Card):
             return
         step = self._shown[0]
         is_done = bool(self.verdict and self.verdict.is_met and step.done)
-        text, do = (filled(prose, self._at_start, self._now) for prose in (step.text, step.done if is_done else step.do))
+        text, do = (
+            filled(prose, self._at_start, self._now) for prose in (step.text, step.done if is_done else step.do)
+        )
         lead = Piece("term", "That’s it. " if is_done else "Your task: " if step.task else "Try this: ")
         self.passage.set_paragraphs([text, [lead, *do]] if do else [text])
         self.footnote.setVisible(any(CHANGED in piece.text for piece in (*text, *do)))
