@@ -4,11 +4,13 @@ Counting costs two atomic operations per array per call: ten times the arithmeti
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numba
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+from pacgui.classes.solvers.compiled import kernel
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -17,13 +19,7 @@ STACK_WORDS = 2800
 
 def bare_kernel(function: _Function) -> _Function:
     """`kernel` for a function that creates no array, returns none, and calls nothing that does."""
-    compiled: Any = numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)(function)
-    specialize = compiled.get_call_template
-    # numba would compile one more copy for each constant that a caller passes.
-    compiled.get_call_template = lambda arguments, named: specialize(
-        tuple(map(numba.types.unliteral, arguments)), named
-    )
-    return cast(_Function, compiled)
+    return kernel(function, _nrt=False)
 
 
 def _stack_table(_typing: Any, _rows: Any, _columns: Any) -> Any:

@@ -11,9 +11,13 @@ from pacgui.work import Budget
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-def kernel(function: _Function) -> _Function:
+def kernel(function: _Function, **options: bool) -> _Function:
     """Compile `function` once, keep it on disk, and let it run beside the window."""
-    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    compiled: Any = numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+    specialize = compiled.get_call_template
+    # numba would compile one more copy for each constant that a caller passes.
+    compiled.get_call_template = lambda types, named: specialize(tuple(map(numba.types.unliteral, types)), named)
+    return cast(_Function, compiled)
 
 
 def _first_item_afresh(_typing: Any, array: Any) -> Any:
