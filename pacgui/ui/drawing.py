@@ -16,6 +16,7 @@ from pacgui.ui.theme import theme, tint
 
 Symbol: TypeAlias = Literal["plus", "minus", "ring", "dot"]
 _MOST_SPRITES = 4000  # beyond this, marks overlap so much that single pixels show the same picture
+_MOST_VECTORS = 20_000  # in a file, more would make a solid blot that takes seconds to write and to open
 
 
 @dataclass(frozen=True)
@@ -121,10 +122,11 @@ def paint_symbols(
     """Draw one symbol at each of `pixels`, which lie in or near the view: vectors in a file, pictures on a screen."""
     if not len(pixels):
         return
-    if painter.paintEngine().type() != QPaintEngine.Type.Raster:
-        _paint_vectors(painter, pixels, symbol, color, radius)
-    elif max(crowd, len(pixels)) > _MOST_SPRITES:
+    is_screen = painter.paintEngine().type() == QPaintEngine.Type.Raster
+    if max(crowd, len(pixels)) > (_MOST_SPRITES if is_screen else _MOST_VECTORS):
         _paint_specks(painter, pixels, symbol, color)
+    elif not is_screen:
+        _paint_vectors(painter, pixels, symbol, color, radius)
     else:
         density = painter.deviceTransform().m11()
         sprite = _sprite(symbol, color.rgba(), radius, density)
