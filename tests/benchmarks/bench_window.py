@@ -24,7 +24,7 @@ def drags(home):
     table = Table(
         "Dragging a point",
         "CPU time of the GUI thread per step of a 60 Hz drag, at 1366×768 with circles, 10% flipped labels and all "
-        "Explore panels live. The baseline is a bare pyqtgraph window that redraws the same points. Target: at most 5×.",
+        "Explore panels live. The baseline is a bare pyqtgraph window that redraws the same points. Target: 5×.",
         ["Points", "pacgui", "Baseline", "Ratio", "Steps a second", "Fits a second", "Target"],
     )
     for m in (20, 200, 2000):

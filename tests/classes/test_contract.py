@@ -180,7 +180,7 @@ def test_a_separable_fit_does_not_jump_while_an_unrelated_point_moves(kind):
     for label in np.unique(sample.labels):
         row = np.where(sample.labels == label, clearance, -1).argmax()
         path = (points[row] + np.linspace(0, 0.06, 7)[:, None] * (0.5 - points[row])).round(4)
-        moved = [sample.moved([row], place) for place in path if target.predict([place])[0] == label]
+        moved = [sample.moved([row], [place]) for place in path if target.predict([place])[0] == label]
         fits = [kind.erm(step) for step in moved]
         assert all(fit.mistakes == 0 for fit in fits)
         shaded = np.array([fit.hypothesis.contains(probes) for fit in fits])

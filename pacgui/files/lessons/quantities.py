@@ -1,4 +1,4 @@
-"""The numbers and facts that a lesson may quote or ask for. Each is proven for the scene, or is refused with a reason."""
+"""The numbers and facts that a lesson may quote or ask for. Each is proven for the scene, or refused with a reason."""
 
 import math
 from collections.abc import Callable

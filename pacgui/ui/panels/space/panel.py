@@ -71,7 +71,7 @@ class SpacePanel(Panel):
         self.options.changed.connect(self._follow_options)
         self.options.guess_toggled.connect(self._toggle_guess)
         canvas.camera.moved.connect(self.schedule_refresh)
-        document.changed.connect(self._follow_scene)
+        document.changed.connect(self._drop_outdated)
         self.restyle()
 
     @property
@@ -140,7 +140,7 @@ class SpacePanel(Panel):
         self.restyle()
         self.schedule_refresh()
 
-    def _follow_scene(self) -> None:
+    def _drop_outdated(self) -> None:
         """Drop at once what must not outlive the scene: another class's picture, or the risks of a hidden world."""
         scene = self.document.scene
         if scene.guess is not self._adopted or scene.guess is None:  # such as by an undo
