@@ -123,7 +123,7 @@ def _step(fields: dict[str, Any], folder: Path) -> Step:
     wanted = record.task
     if wanted and not record.do.strip():
         raise ValueError("a task needs a do, which tells the user what is asked")
-    task = wanted and Task(tuple(map(parse_condition, wanted.require)), wanted.may_change)
+    task = Task(tuple(map(parse_condition, wanted.require)), wanted.may_change) if wanted else None
     text, do, done = map(parse_prose, (record.text, record.do, wanted.done if wanted else ""))
     own = record.scene.own_scene(folder)
     return Step(record.title, text, do, done, task, record.panel, record.show, record.scene, own)

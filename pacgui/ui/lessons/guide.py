@@ -169,5 +169,5 @@ class Guide:
         menu.next.setEnabled(visit is not None and (not is_last or following is not None))
         menu.reset.setEnabled(visit is not None)
         menu.close.setEnabled(visit is not None)
-        self.strip.name_next(following and self._course[following])
+        self.strip.name_next(self._course[following] if following else None)
         self._window.canvas.setFocus()

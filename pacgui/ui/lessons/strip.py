@@ -27,7 +27,7 @@ _LINES = 6
 
 def _judge(step: Step, start: Scene, scene: Scene, stop: Stop) -> tuple[Verdict | None, Values]:
     facts = Facts(scene, stop)
-    verdict = step.task and step.task.check(start, facts)
+    verdict = step.task.check(start, facts) if step.task else None
     return verdict, {} if scene == start else values_of(step.quantities, facts)
 
 
