@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-import pacgui.resources
 from pacgui.files.scene_file import SUFFIX, read_heading, read_scene
+from pacgui.files.shipped import RESOURCES
 from pacgui.scene import Scene
 
-FOLDER = Path(pacgui.resources.__file__).resolve().parent / "examples"
+FOLDER = RESOURCES / "examples"
 
 
 def examples() -> list[str]:

@@ -156,8 +156,13 @@ def _paint_vectors(painter: QPainter, pixels: Points, symbol: Symbol, color: QCo
     shape, pen, brush = _shape(symbol, color, radius)
     painter.setPen(pen)
     painter.setBrush(brush)
-    for x, y in pixels.tolist():
-        painter.drawPath(shape.translated(x, y))
+    at_once = 1 if len(pixels) < 500 else 25  # a crowd is written faster in groups, and nobody edits its marks
+    for start in range(0, len(pixels), at_once):
+        group = QPainterPath()
+        group.setFillRule(Qt.FillRule.WindingFill)
+        for x, y in pixels[start : start + at_once].tolist():
+            group.addPath(shape.translated(x, y))
+        painter.drawPath(group)
 
 
 @lru_cache(maxsize=256)

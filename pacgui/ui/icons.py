@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache
-from importlib.resources import files
 
 from PySide6.QtCore import QByteArray, QRectF, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
@@ -10,6 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from pacgui.classes import hypothesis_class
 from pacgui.classes.base import HypothesisClass
+from pacgui.files.shipped import RESOURCES
 from pacgui.geometry.points import UNIT_BOX
 from pacgui.ui.drawing import View, paint_outline
 from pacgui.ui.theme import Theme, theme
@@ -76,4 +76,4 @@ def _class_icon(shown: HypothesisClass, colors: Theme) -> QIcon:
 
 
 def application_icon() -> QIcon:
-    return QIcon(str(files("pacgui.resources") / "icons" / "pacgui.svg"))
+    return QIcon(str(RESOURCES / "icons" / "pacgui.svg"))

@@ -1,10 +1,12 @@
 """The sentence under the canvas: how well the best hypothesis does, and whether that is proven."""
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from pacgui.classes.base import Fit
 from pacgui.ui.document import Document
-from pacgui.ui.widgets import Text, button, plain_tooltip, row
+from pacgui.ui.widgets import Text, button, plain_tooltip
 from pacgui.words import counted, number
 
 
@@ -15,11 +17,31 @@ def bracket(fit: Fit) -> str:
     return f"at least {fit.unavoidable:,} {'is' if fit.unavoidable == 1 else 'are'} unavoidable"
 
 
+class _Line(Text):
+    """Text that shrinks a little and is then cut short. To wrap would resize the canvas under the pointer."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + 3)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        font, room = self.font(), self.width()
+        smallest = round(0.78 * font.pixelSize())
+        while QFontMetrics(font).horizontalAdvance(self.text()) > room and font.pixelSize() > smallest:
+            font.setPixelSize(font.pixelSize() - 1)
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            shown = QFontMetrics(font).elidedText(self.text(), Qt.TextElideMode.ElideRight, room)
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
+
+
 class Summary(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self.headline = Text(size=1.15, bold=True)
+        self.headline = _Line(size=1.15, bold=True, wrap=False)
         self.headline.setObjectName("ermSummary")
         self.headline.setToolTip(
             plain_tooltip(
@@ -27,14 +49,16 @@ class Summary(QWidget):
                 "Its empirical risk is the share of points that it gets wrong."
             )
         )
-        self.detail = Text(color="muted")
+        self.detail = _Line(color="muted", wrap=False)
         self.cancel = button("Cancel", "Stop looking for a better fit", document.fitting.stop_searching)
-        layout = QVBoxLayout(self)
+        self.cancel.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)  # as high as its line
+        layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(1)
-        layout.addWidget(self.headline)
-        layout.addLayout(second := row(self.detail, self.cancel))
-        second.setStretch(0, 1)
+        layout.setVerticalSpacing(0)
+        layout.addWidget(self.headline, 0, 0, 1, 2)
+        layout.addWidget(self.detail, 1, 0)
+        layout.addWidget(self.cancel, 1, 1)
+        layout.setColumnStretch(0, 1)
         document.changed.connect(self._refresh)
         document.fitting.changed.connect(self._refresh)
         self._refresh()
@@ -60,3 +84,4 @@ class Summary(QWidget):
                 detail = f"Updating: {fit.hypothesis.describe()}"
         self.headline.setText(headline)
         self.detail.setText(detail)
+        self.detail.setToolTip(plain_tooltip(detail))

@@ -62,11 +62,11 @@ def launches(home):
 def stalls(home):
     table = Table(
         "Stalls",
-        "The longest gap between the ticks of a 2 ms timer, over opening, saving, editing, drawing from a world, and "
-        "showing every class and every panel for the first time. Target: 100 ms.",
+        "The longest gap between the ticks of a 2 ms timer, over opening, saving, exporting, editing, drawing from a "
+        "world, and showing every class and every panel for the first time. Target: 100 ms.",
         ["Points", "Longest", "In", "Features over 100 ms", "Target"],
     )
-    for m in (200, MAX_POINTS):
+    for m in (200, 20_000, MAX_POINTS):
         gaps = probe(home, "stalls", m)
         worst, over = max(gaps, key=gaps.get), sum(gap > 0.1 for gap in gaps.values())
         table.add(f"{m:,}", duration(gaps[worst]), worst, f"{over} of {len(gaps)}", met=not over)

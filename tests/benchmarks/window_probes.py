@@ -169,6 +169,7 @@ def stalls(m):
 
     import pacgui
     from pacgui.classes import CLASSES
+    from pacgui.ui.files.figures import FORMATS, Figure
     from tests.e2e.monkey import PANELS
     from tests.ui.driver import action
     from tests.ui.driver import drag as drag_mouse
@@ -190,6 +191,9 @@ def stalls(m):
     def choose(name):
         document.edit("", document.scene.with_class(pacgui.hypothesis_class(name)))
 
+    def export(suffix):
+        window.files.errands.run(Figure(window.canvas, suffix).content, lambda error: None)
+
     sample = noisy_sample(int(m))
     np.savetxt(folder / "large.csv", np.column_stack([sample.points, sample.labels]), "%.5f,%.5f,%d")
     watch("open a table", lambda: window.open(folder / "large.csv"), at_most=5)
@@ -202,6 +206,8 @@ def stalls(m):
         watch(name.lower(), action(window, name).trigger)
     watch("undo", document.history.undo)
     watch("drag", lambda: drag_mouse(window, document.scene.sample.points[0], (0.5, 0.5), steps=1))
+    for suffix in FORMATS:
+        watch(f"export {suffix[1:].upper()}", lambda suffix=suffix: export(suffix), at_most=5)
     watch("save", lambda: window.files.save_to(folder / "large.pacgui"), at_most=5)
     watch("open a scene", lambda: window.open(folder / "large.pacgui"), at_most=5)
     world = pacgui.example("rectangle-game").world

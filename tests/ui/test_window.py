@@ -58,6 +58,15 @@ def test_an_unproven_fit_states_its_bracket_and_can_be_canceled(window, qtbot):
     assert not window.summary.cancel.isVisible()
 
 
+def test_the_canvas_keeps_its_size_whatever_the_summary_says(window, qtbot):
+    size, random = window.canvas.size(), np.random.default_rng(5)
+    noise = Sample(random.random((12_000, 2)).round(4), random.choice([-1, 1], 12_000))
+    window.document.edit("", Scene(noise, hypothesis_class("triangle")))
+    qtbot.waitUntil(window.summary.cancel.isVisible, timeout=60_000)
+    qtbot.wait(10)
+    assert window.canvas.size() == size
+
+
 def test_compare_shows_each_planar_class_and_a_click_chooses_one(window):
     load(window, Scene(XOR))
     panel = window.workspaces.reveal("compare")

@@ -3,9 +3,9 @@
 import tomllib
 from pathlib import Path
 
-import pacgui.resources
+from pacgui.files.shipped import RESOURCES
 
-FOLDER = Path(pacgui.resources.__file__).resolve().parent / "lessons"
+FOLDER = RESOURCES / "lessons"
 
 
 def course() -> dict[Path, str]:

@@ -11,7 +11,7 @@ from pacgui.sample import Sample
 from pacgui.ui.canvas import gestures, keys
 from pacgui.ui.canvas.camera import Camera
 from pacgui.ui.canvas.gestures import Tool
-from pacgui.ui.canvas.layers import FitLayer, GridLayer, SampleLayer, Shape, SketchLayer
+from pacgui.ui.canvas.layers import BoundaryLayer, FitLayer, GridLayer, SampleLayer, Shape, SketchLayer
 from pacgui.ui.canvas.pointer import PointerLayer
 from pacgui.ui.canvas.rulers import fine_steps, grid_steps, on_lattice, round_step
 from pacgui.ui.document import Document
@@ -58,7 +58,8 @@ class Canvas(Plot):
         self._is_editing = False
         self._axes: object = None
         self._pixels: tuple[Sample, View, Points] | None = None
-        for layer in (GridLayer(document), self._fit_layer, self._sketches, self._sample_layer, self.pointer):
+        scenery = GridLayer(document), self._fit_layer, BoundaryLayer(self._fit_layer)
+        for layer in (*scenery, self._sketches, self._sample_layer, self.pointer):
             self.add_layer(layer)
 
         self.plotItem.vb.sigResized.connect(self._follow_camera)

@@ -7,17 +7,19 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from pacgui.geometry.outlines import Outline
 from pacgui.geometry.points import Floats, Ints, Mask, Points
 from pacgui.geometry.regions import Region
 from pacgui.sample import Sample
 from pacgui.ui.canvas.rulers import grid_steps
 from pacgui.ui.document import Document
-from pacgui.ui.drawing import View, mark_radius, paint_marks, paint_outline, paint_symbols
+from pacgui.ui.drawing import Symbol, View, mark_radius, paint_marks, paint_outline, paint_symbols
 from pacgui.ui.plot import Key, Layer
 from pacgui.ui.theme import theme, tint
 
 _HISTOGRAM_FROM = 50  # points on the line
-_MOST_RINGS = 2000
+_MOST_RINGS = 500  # more would hide the sample, so mistakes become dots
+_CROWD = 1000  # points, from which they would bury the boundary of the fit
 
 
 class _DocumentLayer(Layer):
@@ -67,14 +69,30 @@ def _rule(painter: QPainter, view: View, columns: Floats, rows: Floats, reach: Q
 class FitLayer(_DocumentLayer):
     depth = 40
     is_shown = True
+    outline: Outline  # as last painted
 
     def paint(self, painter: QPainter, view: View) -> None:
         fit = self.document.fitting.fit
-        if fit is not None and self.is_shown:
-            paint_outline(painter, view, view.outline(fit.hypothesis), theme().fit, width=2.2)
+        self.outline = view.outline(fit.hypothesis) if fit is not None and self.is_shown else []
+        paint_outline(painter, view, self.outline, theme().fit, width=2.2)
 
     def legend(self) -> list[Key]:
         return [Key("ERM fit", theme().fit, "area")] if self.is_shown and len(self.document.scene.sample) else []
+
+
+class BoundaryLayer(Layer):
+    """The boundary of the fit once more, on top of a crowd of points."""
+
+    depth = 65
+
+    def __init__(self, fit: FitLayer) -> None:
+        self._fit = fit
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        if len(self._fit.document.scene.sample) >= _CROWD:
+            rings = [ring for ring in self._fit.outline if len(ring) > 1]
+            paint_outline(painter, view, rings, theme().paper, fill=0, width=5)
+            paint_outline(painter, view, rings, theme().fit, fill=0, width=2.6)
 
 
 class SampleLayer(_DocumentLayer):
@@ -111,7 +129,7 @@ class SampleLayer(_DocumentLayer):
             painter.setOpacity(1.0)
         paint_marks(painter, among(rows), positive[rows][shown[rows]], radius)
         wrong = among(self._mistakes())
-        if len(wrong) <= _MOST_RINGS:
+        if self._mistake_symbol() == "ring":
             paint_symbols(painter, wrong, "ring", QColor(colors.mistake), 1.7 * radius)
         else:
             paint_symbols(painter, wrong, "dot", QColor(colors.mistake), radius / 2, crowd=len(sample))
@@ -120,7 +138,13 @@ class SampleLayer(_DocumentLayer):
     def legend(self) -> list[Key]:
         colors = theme()
         keys = [Key("positive", colors.positive, "plus"), Key("negative", colors.negative, "minus")]
-        return [*keys, Key("mistake", colors.mistake, "ring")] if self.rings_mistakes and self.preview is None else keys
+        if self.rings_mistakes and self.preview is None:
+            keys.append(Key("mistake", colors.mistake, self._mistake_symbol()))
+        return keys
+
+    def _mistake_symbol(self) -> Symbol:
+        fit = self.document.fitting.fit
+        return "ring" if fit is None or fit.mistakes <= _MOST_RINGS else "dot"
 
     def _mistakes(self) -> Ints:
         fit = self.document.fitting.fit

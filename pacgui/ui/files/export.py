@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu, QWidget
 
 from pacgui.files.disk import cause, write_atomically
 from pacgui.ui import preferences
 from pacgui.ui.files.dialogs import choose_destination
-from pacgui.ui.files.figures import FORMATS, figure_bytes, figure_image
+from pacgui.ui.files.figures import FORMATS, Figure
 from pacgui.ui.files.session import Files
 from pacgui.ui.files.views import shown_panels
+from pacgui.ui.jobs import Job
 from pacgui.ui.theme import LIGHT, apply_theme, theme
 from pacgui.ui.widgets import add_action
 
@@ -29,6 +30,7 @@ class Export(QObject):
     def __init__(self, window: "MainWindow", files: Files) -> None:
         super().__init__(window)
         self._window, self._files = window, files
+        self._copying = Job(self, self._copy)
         menu = window.menus["File"]
         self._figures, self._copies = menu.addMenu("Export &figure"), menu.addMenu("&Copy figure")
         self._tables = menu.addMenu("Export &table")
@@ -73,14 +75,18 @@ class Export(QObject):
     def ask_for_figure(self, widget: QWidget, name: str) -> None:
         def write(path: Path) -> None:
             with self._posed():
-                data = figure_bytes(widget, path.suffix)
-            self._write(path, partial(write_atomically, path, data))
+                figure = Figure(widget, path.suffix)
+            self._write(path, lambda: write_atomically(path, figure.content()))
 
         choose_destination(self._window, "Export the figure", f"{self._files.home.name}-{name}", FORMATS, write)
 
     def copy_figure(self, widget: QWidget) -> None:
         with self._posed():
-            QGuiApplication.clipboard().setImage(figure_image(widget))
+            figure = Figure(widget, ".png")
+        self._copying.submit(lambda _stop: figure.image())
+
+    def _copy(self, image: QImage) -> None:
+        QGuiApplication.clipboard().setImage(image)
         self._window.statusBar().showMessage("Copied the figure", 5000)
 
     def _ask_for_sample(self) -> None:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QPointF, QRect, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QRegion
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QRegion
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pacgui.ui.files.flattener import Flattener
+from pacgui.ui.files.flattener import Flattener, Recording
 from pacgui.ui.panel import Panel
 from pacgui.ui.theme import theme
 
@@ -36,7 +36,7 @@ def _parts(widget: QWidget, root: QWidget, frame: QRect) -> Iterator[tuple[QWidg
     corner = widget.mapTo(root, QPoint())
     frame = frame.intersected(QRect(corner, widget.size()))
     is_old_status = isinstance(root, Panel) and widget is root.status and not root.is_updating
-    if frame.isEmpty() or isinstance(widget, _CONTROLS) or is_old_status:
+    if frame.isEmpty() or isinstance(widget, _CONTROLS) or widget.property("screenOnly") or is_old_status:
         return
     if widget is not root or not isinstance(root, Panel):  # a panel itself draws only its border
         yield widget, corner, frame
@@ -81,11 +81,10 @@ def _paint_slider(painter: QPainter, slider: QSlider, place: QRectF) -> None:
     painter.drawEllipse(QPointF(track.left() + share * track.width(), middle), 4, 4)
 
 
-def _paint(root: QWidget, device: QPaintDevice, scale: float = 1.0) -> None:
-    with QPainter(device) as target, _without_sprites(root):
-        target.scale(scale, scale)
-        target.fillRect(root.rect(), QColor(theme().paper))
-        flattener = Flattener(target, root)
+def _record(root: QWidget, scale: float) -> Recording:
+    flattener = Flattener(root, scale)
+    flattener.recording.fillRect(QRect(QPoint(), root.size() * scale), QColor(theme().paper))
+    with _without_sprites(root):
         for widget, corner, frame in _parts(root, root, root.rect()):
             with QPainter(flattener) as painter:  # a fresh one, since a widget starts with its pen and brush
                 flattener.engine.limit_to(QRectF(frame))
@@ -97,40 +96,55 @@ def _paint(root: QWidget, device: QPaintDevice, scale: float = 1.0) -> None:
                     painter.setPen(QColor(theme().ink))
                     painter.setFont(widget.font())
                     painter.drawText(QRect(corner, widget.size()), Qt.AlignmentFlag.AlignVCenter, value)
+    return flattener.recording
 
 
-def figure_image(widget: QWidget) -> QImage:
-    image = QImage(widget.size() * PNG_SCALE, QImage.Format.Format_RGB32)
-    _paint(widget, image, PNG_SCALE)
-    dots_per_meter = round(PNG_SCALE * widget.logicalDpiX() / 0.0254)
-    image.setDotsPerMeterX(dots_per_meter)
-    image.setDotsPerMeterY(dots_per_meter)
-    return image
+class Figure:
+    """A widget as it looks now. The methods take longer, and may run on any thread."""
 
+    def __init__(self, widget: QWidget, suffix: str) -> None:
+        self._suffix, self._title = suffix.lower(), widget.accessibleName()
+        self._size, self._dpi = widget.size(), widget.logicalDpiX()
+        self._scale = PNG_SCALE if self._suffix == ".png" else 1
+        self._recording = _record(widget, self._scale)
 
-def figure_bytes(widget: QWidget, suffix: str) -> bytes:
-    file, dpi = QBuffer(), widget.logicalDpiX()
-    file.open(QBuffer.OpenModeFlag.WriteOnly)
-    if suffix.lower() == ".svg":
+    def image(self) -> QImage:
+        image = QImage(self._size * self._scale, QImage.Format.Format_RGB32)
+        self._recording.play(image)
+        dots_per_meter = round(self._scale * self._dpi / 0.0254)
+        image.setDotsPerMeterX(dots_per_meter)
+        image.setDotsPerMeterY(dots_per_meter)
+        return image
+
+    def content(self) -> bytes:
+        file = QBuffer()
+        file.open(QBuffer.OpenModeFlag.WriteOnly)
+        if self._suffix == ".svg":
+            self._write_svg(file)
+            # Without a generic family, a machine that lacks the font falls back on one with serifs.
+            return re.sub(rb'(font-family="[^"]*)"', rb'\1, sans-serif"', bytes(file.data().data()))
+        if self._suffix == ".pdf":
+            self._write_pdf(file)
+        else:
+            self.image().save(file, "PNG")  # type: ignore[call-overload]
+        return bytes(file.data().data())
+
+    def _write_svg(self, file: QBuffer) -> None:
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, SVG Tiny, cannot clip
         svg.setOutputDevice(file)
-        svg.setResolution(dpi)
-        svg.setSize(widget.size())
-        svg.setViewBox(widget.rect())
-        svg.setTitle(widget.accessibleName())
+        svg.setResolution(self._dpi)
+        svg.setSize(self._size)
+        svg.setViewBox(QRect(QPoint(), self._size))
+        svg.setTitle(self._title)
         svg.setDescription("Made with pacgui")
-        _paint(widget, svg)
-        # Without a generic family, a machine that lacks the font falls back on one with serifs.
-        return re.sub(rb'(font-family="[^"]*)"', rb'\1, sans-serif"', bytes(file.data().data()))
-    if suffix.lower() == ".pdf":
+        self._recording.play(svg)
+
+    def _write_pdf(self, file: QBuffer) -> None:
         pdf = QPdfWriter(file)
-        pdf.setResolution(dpi)
-        size = QSizeF(widget.size()) * 72 / dpi
+        pdf.setResolution(self._dpi)
+        size = QSizeF(self._size) * 72 / self._dpi
         pdf.setPageSize(QPageSize(size, QPageSize.Unit.Point, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch))
         pdf.setPageMargins(QMarginsF())
-        pdf.setTitle(widget.accessibleName())
+        pdf.setTitle(self._title)
         pdf.setCreator("pacgui")
-        _paint(widget, pdf)
-    else:
-        figure_image(widget).save(file, "PNG")  # type: ignore[call-overload]
-    return bytes(file.data().data())
+        self._recording.play(pdf)

@@ -1,10 +1,12 @@
-"""A paint device that hands plain shapes on to an SVG, a PDF or an image.
+"""A paint device that records plain shapes for an SVG, a PDF or an image.
 
 Painted directly, widgets spill out of their scroll areas, and pyqtgraph's lines, which lie in data units with a pen
 in pixels, come out hair-thin in a PNG, huge in many SVG viewers, and rounded to six digits. Here they become pixels.
 """
 
-from typing import Any
+from collections.abc import Callable
+from operator import methodcaller
+from typing import Any, cast
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
@@ -29,9 +31,9 @@ _Metric = QPaintDevice.PaintDeviceMetric
 
 
 class _Engine(QPaintEngine):
-    def __init__(self, target: QPainter) -> None:
+    def __init__(self, target: QPainter, scale: float) -> None:
         super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
-        self._target, self._base = target, target.transform()
+        self._target, self._base = target, QTransform.fromScale(scale, scale)
         self._frame = QPainterPath()
         self._clip: QPainterPath | None = None
         self._matrix = QTransform()
@@ -109,12 +111,12 @@ class _Engine(QPaintEngine):
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
         # Hinting makes text on screen a little wider or narrower than its outlines, and the layout rests on that.
         natural = QFontMetricsF(font).horizontalAdvance(item.text())
-        before = target.transform()
+        target.save()
         target.setFont(font)
         target.translate(position)
         target.scale(item.width() / natural if natural and item.width() else 1.0, 1.0)
         target.drawText(QPointF(), item.text())
-        target.setTransform(before)
+        target.restore()
 
     def drawPixmap(self, place: Any, pixmap: Any, part: Any) -> None:
         self.drawImage(place, pixmap.toImage(), part)
@@ -123,10 +125,26 @@ class _Engine(QPaintEngine):
         self._prepared().drawImage(place, image.copy(part.toAlignedRect()))
 
 
+class Recording:
+    """Stands in for a painter, and repeats its calls later on any thread. A QPicture would hold the GIL throughout."""
+
+    def __init__(self) -> None:
+        self._calls: list[Callable[[QPainter], object]] = []
+
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        return lambda *arguments, **keywords: self._calls.append(methodcaller(name, *arguments, **keywords))
+
+    def play(self, device: QPaintDevice) -> None:
+        with QPainter(device) as painter:
+            for call in self._calls:
+                call(painter)
+
+
 class Flattener(QPaintDevice):
-    def __init__(self, target: QPainter, widget: QWidget) -> None:
+    def __init__(self, widget: QWidget, scale: float) -> None:
         super().__init__()
-        self.engine = _Engine(target)
+        self.recording = Recording()
+        self.engine = _Engine(cast(QPainter, self.recording), scale)
         self._metrics = {
             _Metric.PdmWidth: widget.width(),
             _Metric.PdmHeight: widget.height(),

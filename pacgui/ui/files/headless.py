@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QWidget
 
 from pacgui.files.scene_file import SavedScene
-from pacgui.ui.files.figures import figure_bytes
+from pacgui.ui.files.figures import Figure
 from pacgui.ui.theme import DARK, LIGHT, apply_theme
 from pacgui.ui.window import MainWindow
 
@@ -36,7 +36,7 @@ def draw_figure(saved: SavedScene, panel: str, suffix: str, size: tuple[int, int
         window.resize(wanted + QSize(1000, 400))
         window.show()
         window.settle()
-        data = figure_bytes(widget, suffix)
+        data = Figure(widget, suffix).content()
     finally:
         window.close()
         window.deleteLater()

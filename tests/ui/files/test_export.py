@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 import pacgui
-from pacgui.ui.files.figures import PNG_SCALE, figure_bytes, figure_image
+from pacgui.ui.files.figures import PNG_SCALE, Figure
 from pacgui.ui.plot import Plot
 from pacgui.ui.theme import DARK, apply_theme, theme
 from tests.ui.driver import action, load
@@ -50,7 +50,7 @@ def test_the_svg_is_vectors_with_a_legend_and_looks_like_the_screen(window, tmp_
 
 
 def test_the_pdf_is_vectors_on_a_page_of_the_same_proportions(window):
-    pdf = figure_bytes(window.canvas, ".pdf")
+    pdf = Figure(window.canvas, ".pdf").content()
     width, height = map(float, re.search(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", pdf).groups())
     assert width / height == pytest.approx(window.canvas.width() / window.canvas.height(), rel=0.005)
     assert b"/Subtype /Image" not in pdf
@@ -61,7 +61,7 @@ def test_lines_keep_their_width_and_place_in_a_png_at_any_offset(window):
     plot.plot([1e9, 1e9 + 1], [5, 5], pen=theme().plot_pen("#ff0000", 4))
     plot.resize(300, 200)
     plot.show()
-    column = pixels(figure_image(plot))[:, 170 * PNG_SCALE]
+    column = pixels(Figure(plot, ".png").image())[:, 170 * PNG_SCALE]
     assert np.all(column == (0, 0, 255), axis=1).sum() == pytest.approx(4 * PNG_SCALE, abs=1)
 
 
@@ -69,6 +69,7 @@ def test_a_dark_figure_is_white_on_request(window):
     apply_theme(DARK)
     for paper in (DARK.paper, "white"):
         choose(window, "Copy figure", "Canvas")
+        window.settle()
         image = QGuiApplication.clipboard().image()
         assert image.size() == window.canvas.size() * PNG_SCALE
         assert image.pixelColor(image.width() - 2, image.height() - 2) == QColor(paper)
@@ -86,6 +87,13 @@ def test_a_panel_exports_its_headline_and_its_table(window, tmp_path):
     choose(window, "Export table", panel.title, tmp_path / "panel.csv")
     rows = list(csv.reader((tmp_path / "panel.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert (rows[0], len(rows)) == (list(panel.table()[0]), 1 + 16)
+
+
+def test_a_figure_leaves_out_what_is_meant_for_the_screen(window):
+    panel = window.workspaces.reveal("shattering")
+    assert b"labelings: not shattered" in Figure(panel, ".svg").content()
+    panel.headline.setProperty("screenOnly", True)
+    assert b"labelings: not shattered" not in Figure(panel, ".svg").content()
 
 
 def test_the_sample_exports_as_csv(window, tmp_path):
@@ -106,6 +114,6 @@ def test_a_panel_has_the_colors_that_it_has_on_screen(window, name):
     window.settle()
     drawn, shown = (
         pixels(image.scaled(20, 20, mode=Qt.TransformationMode.SmoothTransformation))
-        for image in (figure_image(panel), panel.grab().toImage())
+        for image in (Figure(panel, ".png").image(), panel.grab().toImage())
     )
     assert np.abs(drawn - shown)[2:-2].max() < 40  # the top and bottom rows have controls

@@ -12,7 +12,7 @@ from pacgui.classes import CLASSES
 from pacgui.classes.spaces.base import Space
 from pacgui.geometry.regions import Intervals
 from pacgui.ui.canvas.layers import SketchLayer
-from pacgui.ui.files.figures import figure_bytes
+from pacgui.ui.files.figures import Figure
 from pacgui.ui.panels.space.shading import palette
 from pacgui.ui.theme import theme
 from pacgui.words import counted
@@ -256,7 +256,7 @@ def test_awkward_samples_get_a_picture(window, panel):
 
 
 def test_the_cloud_is_exported_as_vectors(window, panel):
-    assert figure_bytes(panel.cloud, ".svg").count(b"<path") > len(panel.survey.cloud.dots)
+    assert Figure(panel.cloud, ".svg").content().count(b"<path") > len(panel.survey.cloud.dots)
 
 
 @pytest.mark.parametrize("is_dark", [False, True])
