@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from pacgui.geometry.exact import exact
 from pacgui.geometry.points import Box, Floats
-from pacgui.geometry.regions import Disk, Hypothesis, Intervals, Polynomial
+from pacgui.geometry.regions import Hypothesis, Intervals, Polynomial
 from pacgui.work import Stop
 from pacgui.worlds.distributions import Atoms
 from pacgui.worlds.patches import Patch, patches_of
@@ -75,7 +75,7 @@ class LineMeter(Meter):
 
     @staticmethod
     def _error(region: Hypothesis) -> float:
-        return _ROOT_ERROR if isinstance(region, Polynomial | Disk) else 0.0
+        return _ROOT_ERROR if isinstance(region, Polynomial) else 0.0
 
     def gain_below(self, x: ArrayLike) -> Floats:
         """Return the gain of the ray that ends at each x."""

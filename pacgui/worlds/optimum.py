@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from pacgui.classes.base import HypothesisClass
+from pacgui.classes.centered_circle import CenteredCircles
 from pacgui.classes.circle import Circles
 from pacgui.classes.memorizer import Memorizer
 from pacgui.classes.rectangle import Rectangles
@@ -18,6 +19,7 @@ from pacgui.work import Budget, Stop
 from pacgui.worlds.bayes import bayes_risk, bayes_rule
 from pacgui.worlds.distributions import Mixture
 from pacgui.worlds.meters import AtomMeter, LineMeter, meter_of
+from pacgui.worlds.patches import GAUSSIAN_REACH
 from pacgui.worlds.pieces import WHOLE_LINE, as_boxes
 from pacgui.worlds.polish import polished
 from pacgui.worlds.reach import reaches
@@ -65,7 +67,8 @@ def least_risk(world: World, chosen: HypothesisClass, stop: Stop | None = None) 
     noisy = noisy_risk(world, least.risk, least.error)
     if world.noise or _labels_overlap(world):
         least = replace(least, realizable=False)
-    return replace(least, risk=noisy.value, error=noisy.error)
+    # Where labels are coin flips, every hypothesis has the same risk.
+    return replace(least, risk=noisy.value, exact=least.exact or world.noise == 0.5, error=noisy.error)
 
 
 @lru_cache(maxsize=32)
@@ -94,7 +97,8 @@ def _least_clean_risk(world: World, chosen: HypothesisClass, stop: Stop) -> Leas
     if chosen.size is not None and chosen.size <= MAX_MEMBERS:
         return _in_finite_class(world, chosen, stop)
     # On the line a region of no area may still have length, so only intervals are judged by their shape.
-    if rule is not None and (isinstance(rule, Intervals) or not world.on_line) and reaches(chosen, rule):
+    goes_by_shape = isinstance(rule, Intervals) or not world.on_line
+    if rule is not None and (rule in chosen or (goes_by_shape and reaches(chosen, rule))):
         return _exactly(bayes_risk(world), True)
     if isinstance(chosen, Memorizer):  # its members have no mass
         risk = true_risk(world, Empty())
@@ -158,7 +162,8 @@ def _within_support(world: World, region: Hypothesis) -> list[Box] | None:
 def _on_line(world: World, meter: LineMeter, chosen: HypothesisClass, stop: Stop) -> LeastRisk:
     """Cut the line wherever the likelier label changes. A best hypothesis takes each cell whole or not at all.
 
-    So one weighted point for each cell loses nothing. The cuts are mirrored, for circles about the origin.
+    So one weighted point for each cell loses nothing. The cuts are mirrored, for circles about the origin. Those move
+    both ends at once, so under a mixture the best of them may still end within a cell.
     """
     rule = bayes_rule(world)
     spans = rule.pieces if meter.target_spans is None and isinstance(rule, Intervals) else meter.target_spans or []
@@ -172,8 +177,29 @@ def _on_line(world: World, meter: LineMeter, chosen: HypothesisClass, stop: Stop
     signs = Intervals(tuple(np.ravel(spans).tolist())).predict(points) * ((low < middles) & (middles < high))
     weights = signs * _whole(np.maximum(np.abs(gains), 1e-300))  # a far tail has mass, though floats lose it
     inside, ceiling, _ = _search(chosen, points, weights, stop)
-    risk = noisy_risk(world, meter.positive - gains[inside].sum(), meter.gain(Empty())[1])
+    gain = float(gains[inside].sum())
+    if isinstance(chosen, CenteredCircles) and isinstance(world.distribution, Mixture):
+        gain = max(gain, _best_centered_gain(meter, world.distribution))
+    risk = noisy_risk(world, meter.positive - gain, meter.gain(Empty())[1])
     return LeastRisk(risk.value, bool(weights[inside].sum() == ceiling), _verdict(weights, inside, ceiling), risk.error)
+
+
+def _best_centered_gain(meter: LineMeter, mixture: Mixture) -> float:
+    """Return the greatest gain of an interval [−r, r]: scan r on the scale of each component, and zoom in on peaks."""
+
+    def gains(radii: Floats) -> Floats:
+        return meter.gain_below(radii) - meter.gain_below(-radii)
+
+    steps = np.linspace(-GAUSSIAN_REACH, GAUSSIAN_REACH, 501)
+    mesh = np.unique(np.abs([c.x + c.sigma_x * steps for c in mixture.components]))
+    values = gains(mesh)
+    peaks = np.flatnonzero((values[1:-1] > values[:-2]) & (values[1:-1] >= values[2:]))
+    low, high = mesh[peaks], mesh[peaks + 2]
+    for _ in range(50):
+        third = (high - low) / 3
+        rises = gains(low + third) < gains(high - third)
+        low, high = low + third * rises, high - third * ~rises
+    return float(gains(low).max(initial=values.max()))
 
 
 def _estimated(world: World, chosen: HypothesisClass, stop: Stop) -> LeastRisk:

@@ -105,12 +105,23 @@ def _crossings(region: Hypothesis, frame: Box) -> list[float]:
     terms = {power: c for power, c in region.terms.items() if c and not power[1]}
     if max(terms, default=(0, 0)) == (1, 0):
         return [_near(-terms.get((0, 0), Fraction(0)) / terms[1, 0])]
+    if max(terms, default=(0, 0)) == (2, 0):
+        return _quadratic_roots(*(terms.get((i, 0), Fraction(0)) / terms[2, 0] for i in (1, 0)))
     middle, unit = frame.center[0], frame.width
     local = substituted(terms, (exact(middle), Fraction(0)), (exact(unit), Fraction(1)))
     largest = max(map(abs, local.values()), default=1)
     coefficients = [float(local[i, 0] / largest) for i in range(len(local))]
     roots = np.polynomial.Polynomial(coefficients or [1.0]).trim(1e-14).roots()
-    return [middle + unit * float(root) for root in roots.real]
+    # A root on the end of a uniform law must not leave a sliver of the other label.
+    return [round(middle + unit * float(root), 12 - math.floor(math.log10(unit))) for root in roots.real]
+
+
+def _quadratic_roots(b: Fraction, c: Fraction) -> list[float]:
+    """Return the real roots of x² + bx + c, to the last digit. A circle that is all but a line needs the precision."""
+    if (square := b * b / 4 - c) < 0:
+        return []
+    half_chord = Fraction(math.isqrt(square.numerator * square.denominator << 400), square.denominator << 200)
+    return [_near(-b / 2 - half_chord), _near(-b / 2 + half_chord)]
 
 
 def _near(value: Fraction) -> float:

@@ -7,7 +7,7 @@ from scipy import integrate, stats
 
 from pacgui.classes import CLASSES, hypothesis_class
 from pacgui.geometry.points import UNIT_BOX
-from pacgui.geometry.regions import Disk, HalfPlane, Intervals, Rectangle
+from pacgui.geometry.regions import Disk, HalfPlane, Intervals, Polynomial, Rectangle
 from pacgui.sample import Sample
 from pacgui.worlds import Atom, Atoms, Gaussian, Mixture, UniformBox, UniformInterval, World
 from pacgui.worlds.bayes import bayes_outline, bayes_risk, bayes_rule
@@ -137,3 +137,38 @@ def test_the_split_adds_up_and_is_never_negative():
     world = PRESETS["noisy-circle"].world
     assert split_risk(world, LeastRisk(0.15, False, False), 0.18) == RiskSplit(0.1, 0.05, 0.03)
     assert split_risk(world, LeastRisk(0.15, False, False), 0.14) == RiskSplit(0.1, 0.04, 0)
+
+
+@pytest.mark.parametrize("target", [None, Intervals((0.0,))])
+def test_the_best_centered_circle_may_end_where_no_label_changes(target):
+    """With + about 1 and − about −3, [−r, r] gains until the two densities meet at its ends, near r = 2."""
+    law = Mixture((Gaussian(1), Gaussian(-3, label=-1)), dimension=1)
+    r, near, far = np.linspace(1, 3, 20_001), stats.norm(1).cdf, stats.norm(-3).cdf
+    if target is None:
+        world, risks = World(law), 1 - (near(r) - near(-r)) + (far(r) - far(-r))
+    else:
+        world, risks = labeled_by(law, target), sum(1 - cdf(r) + cdf(0) - cdf(-r) for cdf in (near, far))
+    least = least_risk(world, hypothesis_class("centered-circle"))
+    assert (least.exact, least.realizable) == (True, False)
+    assert least.risk == pytest.approx(risks.min() / 2, abs=1e-9)
+
+
+@pytest.mark.parametrize("radius", [0.11, 0.3, 0.45, 0.7])
+def test_the_rounding_of_a_root_leaves_no_sliver_of_the_other_label(radius):
+    (r,) = fractions(radius)
+    for height in fractions(0, 0.1):
+        world = labeled_by(UniformInterval(-1, 2), Disk(0 * r, height, r * r))
+        assert least_risk(world, hypothesis_class("centered-circle")) == LeastRisk(0, True, True)
+    cubic = Polynomial(3, fractions(-5 * r, 5 + 4 * r, 0, r - 4, 0, 0, -1, 0, 0, 0))  # (x − r)(1 − x)(x + 5)
+    for up_to_the_end in (Disk(1 - r / 2, 0 * r, r * r / 4), cubic):
+        assert least_risk(labeled_by(UniformInterval(), up_to_the_end), hypothesis_class("threshold")).realizable
+
+
+def test_a_class_too_large_to_list_is_known_to_hold_its_own_member():
+    finest = hypothesis_class("grid-rectangle", step=0.01, count=100)
+    assert least_risk(PRESETS["rectangle"].world, finest) == LeastRisk(0, True, True)
+
+
+def test_coin_flips_give_every_class_exactly_one_half():
+    world = labeled_by(UniformBox(), Rectangle(0.2, 0.4, 0.2, 0.4), noise=0.5)
+    assert least_risk(world, hypothesis_class("stump")) == LeastRisk(0.5, True, False)
