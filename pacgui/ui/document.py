@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 
 from pacgui.geometry.points import Ints
@@ -29,8 +29,7 @@ class Document(QObject):
         self.histories = QUndoGroup(self)  # a scene that is set aside keeps its own
         self._use_history(None)
         self.fitting = Fitting(self)
-        # Not at once: the first fit imports numba, which would compete with the first paint.
-        QTimer.singleShot(0, self, lambda: self.fitting.follow(self.scene))
+        self.fitting.follow(scene)
 
     def edit(self, text: str, scene: Scene, *, gesture: object = None, selection: ArrayLike | None = None) -> None:
         """Make `scene` current as one undo step. Consecutive edits with an equal `gesture` share a step."""

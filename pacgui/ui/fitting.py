@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from pacgui.classes.base import Fit
 from pacgui.scene import Scene
 from pacgui.ui.jobs import Job
+from pacgui.ui.milestones import FIRST_FIT
 from pacgui.work import DEFAULT_WORK, FRAME_WORK, Stop
 
 _FIRST_BUDGETS = (FRAME_WORK, 15 * FRAME_WORK, DEFAULT_WORK)
@@ -75,6 +76,7 @@ class Fitting(QObject):
             self._further.cancel()
 
     def _show_first(self, result: tuple[Scene, Fit, bool]) -> None:
+        FIRST_FIT.reach()
         self.scene, self.fit, is_last = result
         self.is_current = not self._first.is_stale
         if self.is_current and is_last and not self.fit.exact:

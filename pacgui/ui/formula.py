@@ -9,6 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pacgui.ui.jobs import Job
+from pacgui.ui.milestones import FIRST_FIT
 from pacgui.ui.theme import styling, theme
 
 _TYPESETTER = threading.Lock()  # ziamath's fonts read from one shared buffer
@@ -21,6 +22,7 @@ def typeset(latex: str, color: str, pixels: float, inline: bool = False) -> byte
     ziamath raises nothing for an unknown command, and stretches \left| around a sum to thousands of pixels, where
     \Big| is right. So look at every new formula.
     """
+    FIRST_FIT.wait()
     with _TYPESETTER:
         import ziamath
 

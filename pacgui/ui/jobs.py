@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
+from pacgui.ui.milestones import FIRST_PAINT
 from pacgui.work import STOP_OF_THREAD, Stop, Stopped
 
 Compute: TypeAlias = Callable[[Stop], Any]
@@ -114,6 +115,7 @@ class Job(QObject):
     def _run(self, compute: Compute, stop: Stop) -> None:
         failure = None
         STOP_OF_THREAD.set(stop)
+        FIRST_PAINT.wait()
         try:
             outcome = compute(stop)
             for result in outcome if isinstance(outcome, Iterator) else [outcome]:

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pacgui.ui.milestones import FIRST_FIT, FIRST_PAINT
 from pacgui.ui.preflight import obstacle
 
 if TYPE_CHECKING:
@@ -29,6 +30,8 @@ def run(path: Path | None = None, scene: "Scene | None" = None) -> int:
     application.setApplicationName("pacgui")
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with compile_solvers() as progress:
+        FIRST_PAINT.expect()
+        FIRST_FIT.expect()
         window = MainWindow(scene)
         progress.connect(window.statusBar().showMessage)
         preferences.restore_geometry(window)

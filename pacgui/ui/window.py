@@ -4,8 +4,8 @@ import time
 from os import PathLike
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, Qt
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QVBoxLayout, QWidget
 
 from pacgui.files.examples import example
@@ -18,6 +18,7 @@ from pacgui.ui.class_bar import ClassBar
 from pacgui.ui.document import Document
 from pacgui.ui.icons import application_icon
 from pacgui.ui.jobs import Job, share_interpreter
+from pacgui.ui.milestones import FIRST_PAINT
 from pacgui.ui.summary import Summary
 from pacgui.ui.theme import DARK, LIGHT, apply_theme
 from pacgui.ui.widgets import Banner, Card, Text, row
@@ -96,6 +97,10 @@ class MainWindow(QMainWindow):
                 if time.monotonic() > deadline:
                     raise TimeoutError(f"the window is still working after {timeout:g} s")
                 time.sleep(0.003)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if FIRST_PAINT.is_expected:
+            QTimer.singleShot(0, FIRST_PAINT.reach)  # once the children have been painted too
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.may_close():

@@ -57,7 +57,7 @@ class GridLayer(_DocumentLayer):
 def _rule(painter: QPainter, view: View, columns: Floats, rows: Floats, reach: QRectF) -> None:
     def visible(values: Floats, axis: int, low: float, high: float) -> list[float]:
         pixels = view.to_pixels(np.column_stack([values, values]))[:, axis]
-        return list(np.unique(pixels[(low <= pixels) & (pixels <= high)].round()).tolist())
+        return list(set(pixels[(low <= pixels) & (pixels <= high)].round().tolist()))
 
     rect = view.rect
     lines = [QLineF(x, reach.top(), x, reach.bottom()) for x in visible(columns, 0, rect.left(), rect.right())]

@@ -1,0 +1,30 @@
+"""The order of work at launch: the first paint, the first fit, then formulas. All are Python, and share one GIL."""
+
+import threading
+
+_PATIENCE_SECONDS = 1.0  # a window may start minimized, and the very first fit waits for the compiler
+
+
+class Milestone:
+    """Workers wait for it, but only after `expect`."""
+
+    def __init__(self) -> None:
+        self._is_reached = threading.Event()
+        self.reach()
+
+    @property
+    def is_expected(self) -> bool:
+        return not self._is_reached.is_set()
+
+    def expect(self) -> None:
+        self._is_reached.clear()
+
+    def reach(self) -> None:
+        self._is_reached.set()
+
+    def wait(self) -> None:
+        self._is_reached.wait(_PATIENCE_SECONDS)
+        self.reach()
+
+
+FIRST_PAINT, FIRST_FIT = Milestone(), Milestone()
