@@ -34,12 +34,13 @@ class Stop:
             raise Stopped
 
 
-# Lets code that only waits, and is handed no signal, give up when the job on its thread is stopped.
-STOP_OF_THREAD: ContextVar[Stop] = ContextVar("stop")
+# Lets code that is handed no signal, such as exact geometry, give up when the job on its thread is stopped.
+STOP_OF_THREAD: ContextVar[Stop | None] = ContextVar("stop", default=None)
 
 
 def check_stop_of_thread() -> None:
-    STOP_OF_THREAD.get(Stop()).check()
+    if (stop := STOP_OF_THREAD.get()) is not None:
+        stop.check()
 
 
 class Budget(NamedTuple):

@@ -14,7 +14,7 @@ from pacgui.classes.solvers.base import Sites, Solver, TieRule
 from pacgui.geometry.points import Box, Floats, Mask, Points
 from pacgui.geometry.regions import Empty, Hypothesis
 from pacgui.sample import Sample
-from pacgui.work import DEFAULT_WORK, Budget, Stop
+from pacgui.work import DEFAULT_WORK, Budget, Stop, check_stop_of_thread
 
 if TYPE_CHECKING:
     from pacgui.classes.proofs.base import Proof
@@ -151,6 +151,7 @@ class HypothesisClass(ABC):
         scale, rent = (1, 0) if tie_rule == "first" else (len(sample) + 1, 1)
         solver, weights = self.solver, sites.merged(scale * sample.labels - rent)
         choice = solver.search(sites, weights, Budget.of(budget, stop))
+        check_stop_of_thread()
         hypothesis = solver.place(sites, choice, tie_rule)
         most_weight = min((choice.ceiling + scale - 1) // scale, np.maximum(sites.merged(sample.labels), 0).sum())
         wrong = hypothesis.contains(sample.points) != sample.positive

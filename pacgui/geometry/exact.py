@@ -12,6 +12,7 @@ from typing import TypeAlias
 import numpy as np
 
 from pacgui.geometry.points import Floats, Mask, Points
+from pacgui.work import check_stop_of_thread
 
 Terms: TypeAlias = dict[tuple[int, int], Fraction]  # (i, j) → the coefficient of x^i y^j
 ExactPoint: TypeAlias = tuple[Fraction, Fraction]
@@ -24,6 +25,7 @@ def _ratio(coordinate: float) -> tuple[int, int]:
 
 def exact(coordinate: float) -> Fraction:
     """Return the decimal that `coordinate` means."""
+    check_stop_of_thread()  # every long loop in fractions comes through here
     return Fraction(*_ratio(coordinate))
 
 
@@ -32,6 +34,7 @@ def is_nonnegative(terms: Terms, points: Points) -> Mask:
 
     Floats decide each point whose value exceeds its rounding error; integers decide the few that remain.
     """
+    check_stop_of_thread()
     whole = _whole(terms)
     if not whole:
         return np.ones(len(points), dtype=np.bool_)
@@ -45,6 +48,7 @@ def is_nonnegative(terms: Terms, points: Points) -> Mask:
         rows = rows[~decided]
     degree = max(i + j for i, j in whole)
     for row in rows:
+        check_stop_of_thread()
         (a, b), (c, d) = _ratio(points[row, 0]), _ratio(points[row, 1])
         u, v, w = a * d, c * b, b * d
         result[row] = sum(k * u**i * v**j * w ** (degree - i - j) for (i, j), k in whole.items()) >= 0

@@ -1,10 +1,13 @@
 import subprocess
 import sys
 import threading
+from fractions import Fraction
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QObject
 
+from pacgui.geometry.regions import Disk
 from pacgui.ui.jobs import Job
 
 
@@ -89,3 +92,20 @@ while not window.document.fitting.is_searching:
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=300)
     assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_canceling_also_ends_exact_arithmetic_that_is_handed_no_signal(qtbot):
+    disk, begun = Disk(Fraction(0), Fraction(0), Fraction(1)), threading.Event()
+
+    def measure_forever(_stop):
+        while True:
+            disk.contains(np.array([(0.6, 0.8)]))
+            begun.set()
+
+    job = Job(owner := QObject(), pytest.fail)
+    job.submit(measure_forever)
+    assert begun.wait(30)
+    job.cancel()
+    qtbot.waitUntil(lambda: not job.is_busy, timeout=30_000)
+    job.close()
+    owner.deleteLater()

@@ -77,8 +77,9 @@ class BoundarySearch:
         elif are_in_line(self.plane, np.arange(count), 0, count):
             self._sweep(self._one_group(ends_of_best_run(self.weights, self.curved)), self.weight + 1)
         else:
-            is_within_reach = count < _GROWTH * _SMALLEST_SUBSAMPLE or self._solve_subsample()
-            if self.ceiling == flawless:
+            is_small = count < _GROWTH * _SMALLEST_SUBSAMPLE
+            is_within_reach = is_small or self._solve_subsample()
+            if self.ceiling == flawless and (self.curved or not is_small):  # a few lines are pruned sooner
                 with self._share(0.9):
                     self.separate()
             if is_within_reach and self.is_open:
@@ -171,7 +172,7 @@ class BoundarySearch:
 
     def _sweeping_work(self, group_sizes: int | Ints) -> float:
         pencils = group_sizes * (group_sizes - 1) / 2 if self.curved else 2 * group_sizes
-        return SWEEP_WORK * len(self.weights) * float(np.sum(pencils))
+        return SWEEP_WORK * len(self.weights) * float(pencils if isinstance(pencils, int | float) else pencils.sum())
 
     @contextmanager
     def _share(self, fraction: float) -> Iterator[None]:

@@ -11,6 +11,7 @@ from pacgui.classes.solvers.frame import Frame
 from pacgui.geometry.exact import ExactPoint, exact
 from pacgui.geometry.points import Points
 from pacgui.geometry.regions import Polygon
+from pacgui.work import check_stop_of_thread
 
 _EVEN_ASPECT = 16  # axes that differ by more are taken to be in different units
 _OPEN_MARGIN = 0.1  # of the hull's size, when nothing is outside
@@ -63,6 +64,7 @@ def _minkowski_sum(first: list[ExactPoint], second: list[ExactPoint]) -> Polygon
     edges: dict[tuple[bool, bool, Fraction], ExactPoint] = {}
     for ring in (first, second):
         for (x0, y0), (x1, y1) in pairwise([*ring, ring[0]] if len(ring) > 1 else []):
+            check_stop_of_thread()
             dx, dy = x1 - x0, y1 - y0
             direction = ((dx or dy) < 0, not dx, dy / dx if dx else dx)
             edges[direction] = _plus(edges[direction], (dx, dy)) if direction in edges else (dx, dy)
@@ -71,6 +73,7 @@ def _minkowski_sum(first: list[ExactPoint], second: list[ExactPoint]) -> Polygon
 
 
 def _plus(point: ExactPoint, step: ExactPoint) -> ExactPoint:
+    check_stop_of_thread()
     return point[0] + step[0], point[1] + step[1]
 
 
