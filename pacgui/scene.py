@@ -1,19 +1,25 @@
 """The one value that every view is a function of."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
 from pacgui.classes import hypothesis_class
 from pacgui.classes.base import Fit, HypothesisClass
 from pacgui.classes.solvers.base import TieRule
+from pacgui.geometry.points import Ints
 from pacgui.geometry.regions import Hypothesis
 from pacgui.sample import MAX_POINTS, Sample
+from pacgui.theory.checks import check_class, check_count, check_kind, check_share
 from pacgui.work import DEFAULT_WORK, Stop
 from pacgui.worlds.world import MAX_SEED, World, check_seed
 
 Origin: TypeAlias = Literal["edited", "imported", "drawn"]
+
+
+def _sorted_rows(sample: Sample) -> Ints:
+    return np.lexsort((sample.labels, *sample.points.T))
 
 
 @dataclass(frozen=True)
@@ -33,11 +39,18 @@ class Scene:
     test_is_split: bool = False  # the test set was taken from the sample, and not from a second file
 
     def __post_init__(self) -> None:
+        check_kind("a scene's sample", self.sample, Sample)
+        check_class(self.hypothesis_class)
         self.hypothesis_class.check_tie_rule(self.tie_rule)
-        for name, value in (("epsilon", self.epsilon), ("delta", self.delta)):
-            if not 0 < value < 1:
-                raise ValueError(f"{name} must lie strictly between 0 and 1, not {value}")
+        for name, kind in (("world", World), ("test", Sample)):
+            if getattr(self, name) is not None:
+                check_kind(f"a scene's {name}", getattr(self, name), kind)
+        if self.origin not in get_args(Origin):
+            raise ValueError(f"origin must be one of {', '.join(get_args(Origin))}, not {self.origin!r}")
+        for name in ("epsilon", "delta"):
+            object.__setattr__(self, name, check_share(name, getattr(self, name)))
         check_seed(self.seed)
+        object.__setattr__(self, "seed", int(self.seed))
         if self.hidden and self.world is None:
             raise ValueError("a scene without a world has nothing to hide")
         if not self.test and (self.test is not None or self.test_is_split):
@@ -56,6 +69,7 @@ class Scene:
         return self if sample == self.sample else replace(self, sample=sample, origin="edited")
 
     def with_class(self, chosen: HypothesisClass) -> "Scene":
+        check_class(chosen)
         if chosen == self.hypothesis_class:
             return self
         tie_rule = self.tie_rule if self.tie_rule in chosen.tie_rules else "balanced"
@@ -98,12 +112,11 @@ class Scene:
         seed = self.seed if seed is None else seed
         check_seed(seed)
         pool = self.without_test().sample
-        if not 0 < share < 1:
-            raise ValueError(f"the share to hold out must lie strictly between 0 and 1, not {share}")
+        share = check_share("the share to hold out", share)
         if len(pool) < 2:
             raise ValueError("a split needs at least 2 points")
         count = min(max(round(share * len(pool)), 1), len(pool) - 1)
-        in_order = np.lexsort((pool.labels, *pool.points.T))  # so that a seed replays whatever the order of the rows
+        in_order = _sorted_rows(pool)  # so that a seed replays whatever the order of the rows
         held = np.zeros(len(pool), dtype=np.bool_)
         held[in_order[np.random.default_rng(seed).permutation(len(pool))[:count]]] = True
         kept, test = pool.subset(~held), pool.subset(held)
@@ -111,7 +124,10 @@ class Scene:
 
     def with_test(self, test: Sample) -> "Scene":
         """Return the scene with a test set from elsewhere. An earlier split is first put back."""
-        return replace(self.without_test(), test=test)
+        scene = replace(self.without_test(), test=test)
+        if test.subset(_sorted_rows(test)) == scene.sample.subset(_sorted_rows(scene.sample)):
+            raise ValueError("these are the very points of the sample, and a test set needs new ones")
+        return scene
 
     def without_test(self) -> "Scene":
         """Return the scene with no test set. Points that were split off rejoin the sample."""
@@ -125,7 +141,7 @@ class Scene:
     def _draw(self, m: int, seed: int) -> Sample:
         if self.world is None:
             raise ValueError("drawing needs a world, and this scene has none")
-        if m > MAX_POINTS:
+        if check_count("m", m, 0) > MAX_POINTS:
             raise ValueError(f"a scene holds at most {MAX_POINTS:,} points, not {m:,}")
         return self.world.draw(m, seed)
 

@@ -52,6 +52,10 @@ def test_one_more_and_fresh():
     assert edited.one_more().sample.subset(slice(20)) == edited.sample
 
 
+def test_numpy_scalars_serve_as_size_and_seed():
+    assert DRAWN.drawn(np.int8(100), np.int64(3)).fresh() == DRAWN.drawn(100, 4)
+
+
 def test_one_more_never_repeats_a_point_after_a_deletion():
     shortened = DRAWN.with_sample(DRAWN.sample.removed(FIRST))
     assert len(np.unique(shortened.one_more().one_more().sample.points, axis=0)) == 21
@@ -78,6 +82,15 @@ def test_a_split_replays_and_loses_nothing():
         (lambda: DRAWN.split(1.0), "share"),
         (lambda: Scene().split(0.5), "at least 2"),
         (lambda: DRAWN.with_test(Sample()), "at least one"),
+        (lambda: DRAWN.split(0.3).with_test(DRAWN.sample), "very points of the sample"),
+        (lambda: DRAWN.with_test([(0, 0)]), "test must be a Sample"),
+        (lambda: DRAWN.with_class("circle"), r"hypothesis_class\(name\)"),
+        (lambda: DRAWN.drawn("5"), "m must be a whole number"),
+        (lambda: Scene([(0, 0)]), "sample must be a Sample"),
+        (lambda: Scene(hypothesis_class="circle"), r"hypothesis_class\(name\)"),
+        (lambda: Scene(world="circle"), "must be a World"),
+        (lambda: Scene(epsilon="0.1"), "epsilon must lie"),
+        (lambda: Scene(origin="iid"), "edited, imported, drawn"),
     ],
 )
 def test_bad_input_names_its_cause(make, cause):

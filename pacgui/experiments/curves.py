@@ -14,7 +14,7 @@ from pacgui.geometry.points import Floats, Ints
 from pacgui.sample import MAX_POINTS
 from pacgui.scene import Scene
 from pacgui.theory.bounds import Bound, Givens
-from pacgui.theory.bounds.givens import check_count
+from pacgui.theory.checks import check_count
 from pacgui.work import Stop
 from pacgui.worlds.optimum import LeastRisk
 from pacgui.worlds.risk import settled

@@ -7,8 +7,8 @@ from pacgui.classes.base import Fit, HypothesisClass
 from pacgui.scene import Scene
 from pacgui.theory.bounds import BOUNDS, Bound, Givens
 from pacgui.theory.bounds.bound import Condition, LowerBound, Quantity
-from pacgui.theory.bounds.catalog import ESTIMATION_SHARE
-from pacgui.theory.rademacher import Complexity, allowance
+from pacgui.theory.bounds.catalog import estimation_allowance
+from pacgui.theory.rademacher import Complexity
 from pacgui.words import counted, number
 from pacgui.work import Stop
 
@@ -69,6 +69,12 @@ class Guarantees:
         return [header, *((*row, BOUNDS[row[0]].source) for row in rows)]
 
 
+def confidence(delta: float) -> str:
+    """Return "95% of samples", but never 100%."""
+    share = f"{number(100 * (1 - delta), 12)}%" if delta >= 1e-9 else f"all but a share {delta:g}"
+    return f"{share} of samples"
+
+
 def learnability(chosen: HypothesisClass) -> str:
     if chosen.size is not None:
         return f"PAC learnable, because the class is finite: N = {chosen.size:,}."
@@ -96,9 +102,11 @@ def guarantees(
     judged = [_judge(each, scene, fit, realizable, complexity) for each in BOUNDS.values()]
     judged.sort(key=lambda each: (not each.applies, not each.is_at_hand, not each.bound.reads_sample))
     lead = _least_size(judged, "risk") or _least_size(judged, "gap")
-    caption = f"Each holds for {number(100 * (1 - scene.delta), 12)}% of samples, "
-    caption += "for a class, m and δ fixed before drawing"
-    caption += "." if scene.origin == "drawn" else ", if these points were drawn i.i.d."
+    caption = f"Each holds for {confidence(scene.delta)}, for a class, m and δ fixed before drawing"
+    if scene.origin != "drawn":
+        caption += ", if these points were drawn i.i.d."
+    else:  # a drawn sample vouches for no test set, which comes from a file
+        caption += ", if the test points were drawn i.i.d. too." if scene.test else "."
     standings = {each.bound.name: each for each in judged}
     return Guarantees(standings, learnability(scene.hypothesis_class), *_headline(scene, lead), caption, lead)
 
@@ -257,6 +265,6 @@ def _numbers(bound: Bound, m: int | None, scene: Scene, givens: Givens) -> str:
     if givens.complexity is not None and m:
         parts.append(f"complexity {number(givens.complexity)}")
         if givens.draws:
-            added = float(allowance(m, givens.draws, ESTIMATION_SHARE * scene.delta))
+            added = estimation_allowance(m, givens.draws, -math.log(scene.delta))
             parts[-1] += f" + {number(added)} for estimating it from {givens.draws:,} draws, at a tenth of δ"
     return ", ".join([*parts, f"δ = {scene.delta:g}", *([] if bound.reads_sample else [f"ε = {scene.epsilon:g}"])])

@@ -1,4 +1,4 @@
-"""No free lunch: m draws from 2m equally likely points leave most of them unseen, and a target may do anything there.
+"""No free lunch: m draws from 2m equally likely points leave half or more unseen, and a target may do anything there.
 
 The points lie on a circle, where convex sets shatter them. Each learner keeps the labels that it saw, and differs
 from the others only in what it guesses elsewhere.
@@ -7,13 +7,13 @@ from the others only in what it guesses elsewhere.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
 
 from pacgui.geometry.points import Floats, Ints, Mask, Points
 from pacgui.sample import as_labels
+from pacgui.theory.checks import check_count
 from pacgui.work import Stop
 from pacgui.worlds import Atom, Atoms, World
 from pacgui.worlds.world import check_seed
@@ -99,9 +99,7 @@ def play(learner: str, m: int, trials: int = 4000, seed: int = 1, target: Ints |
     """
     if learner not in LEARNERS:
         raise ValueError(f"there is no learner {learner!r}; choose from {', '.join(LEARNERS)}")
-    for name, value, most in (("m", m, MAX_M), ("trials", trials, MAX_TRIALS)):
-        if not isinstance(value, Integral) or not 1 <= value <= most:
-            raise ValueError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}")
+    m, trials = check_count("m", m, 1, MAX_M), check_count("trials", trials, 1, MAX_TRIALS)
     check_seed(seed)
     random = np.random.default_rng(seed)
     seen = np.zeros((trials, 2 * m), dtype=np.bool_)

@@ -17,7 +17,7 @@ from pacgui.parallel import in_batches
 from pacgui.sample import MAX_POINTS, Sample
 from pacgui.scene import Scene
 from pacgui.theory.bounds import error_bound
-from pacgui.theory.bounds.givens import check_count
+from pacgui.theory.checks import check_count
 from pacgui.theory.deviation import ghost_deviation, loss_class_draw
 from pacgui.theory.rademacher import random_signs
 from pacgui.work import FRAME_WORK, Stop
@@ -67,8 +67,7 @@ def ghost_of(scene: Scene, number: int = 0) -> Sample:
 
 def run_symmetrization(scene: Scene, m: int, count: int = 200, stop: Stop | None = None) -> Iterator[Symmetrization]:
     """Yield more and more trials. Each draws a sample, a ghost sample and signs, from the scene's world and seed."""
-    check_count("m", m, 1, MAX_POINTS)
-    check_count("count", count, 1, MAX_TRIALS)
+    m, count = check_count("m", m, 1, MAX_POINTS), check_count("count", count, 1, MAX_TRIALS)
     world, kind, stop = world_of(scene), scene.hypothesis_class, stop or Stop()
 
     def trial(index: int) -> tuple[float, ...]:

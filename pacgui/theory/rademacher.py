@@ -9,7 +9,6 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +17,7 @@ from pacgui.classes.base import HypothesisClass
 from pacgui.classes.solvers.base import Sites, Solver
 from pacgui.geometry.points import Floats, Ints, Points, as_points
 from pacgui.parallel import in_batches
+from pacgui.theory.checks import check_class, check_count, check_share
 from pacgui.work import DEFAULT_WORK, Budget, Stop
 
 MAX_DRAWS = 1_000_000
@@ -54,16 +54,14 @@ class Complexity:
 
     def allowance(self, delta: float) -> float:
         """Return t such that R_S ≤ the mean of the best fits + t, except with probability `delta` over the signs."""
-        if self.exact:
-            return 0.0
-        if not 0 < delta < 1:
-            raise ValueError(f"delta must lie strictly between 0 and 1, not {delta}")
-        return float(allowance(self.m, self.draws, delta))
+        delta = check_share("delta", delta)
+        return 0.0 if self.exact else float(allowance(self.m, self.draws, delta))
 
     def interval(self, delta: float = 0.05) -> tuple[float, float]:
         """Return an interval that holds R_S with probability 1 − `delta`. Unproven fits widen it upward."""
-        reach, ceiling = self.allowance(delta / 2), int(self.ceilings.sum()) / (self.m * self.draws)
-        return max(self.value - reach, 0.0), min(ceiling + reach, 1.0)
+        reach = self.allowance(check_share("delta", delta) / 2)
+        ceiling = int(self.ceilings.sum()) / (self.m * self.draws)
+        return max(self.value - reach, 0.0), min(max(ceiling + reach, 0.0), 1.0)
 
     def upper(self, delta: float) -> float | None:
         """Return what may stand for R_S in a bound once `delta` is added to its δ, or None if nothing may."""
@@ -76,7 +74,12 @@ class Complexity:
 
 def allowance(m: int, draws: ArrayLike, delta: float) -> Floats:
     """Return √(2 ln(1/δ)/(mK)): McDiarmid's inequality, as each of the mK signs moves the mean by 2/(mK) at most."""
-    return np.asarray(np.sqrt(-2 * math.log(delta) / (m * np.asarray(draws))))
+    return allowance_for(m, draws, -math.log(delta))
+
+
+def allowance_for(m: int, draws: ArrayLike, surprise: float) -> Floats:
+    """Return `allowance` from ln(1/δ), which cannot underflow."""
+    return np.asarray(np.sqrt(2 * surprise / (m * np.asarray(draws, dtype=np.float64))))
 
 
 def random_signs(m: int, seed: int, draw: int) -> Ints:
@@ -86,11 +89,8 @@ def random_signs(m: int, seed: int, draw: int) -> Ints:
     return 2 * np.unpackbits(words.view(np.uint8), count=m).astype(np.int64) - 1
 
 
-def check_draws(draws: object, seed: object) -> None:
-    if not isinstance(draws, Integral) or not 1 <= int(draws) <= MAX_DRAWS:
-        raise ValueError(f"draws must be a whole number from 1 to {MAX_DRAWS:,}, not {draws!r}")
-    if not isinstance(seed, Integral) or int(seed) < 0:
-        raise ValueError(f"a seed must be a whole number, 0 or more, not {seed!r}")
+def check_draws(draws: object, seed: object) -> tuple[int, int]:
+    return check_count("draws", draws, 1, MAX_DRAWS), check_count("a seed", seed, 0)
 
 
 def best_sum(solver: Solver, sites: Sites, signs: Ints, budget: Budget) -> tuple[int, int]:
@@ -135,7 +135,8 @@ def estimates(
     stop: Stop | None = None,
 ) -> Iterator[Complexity]:
     """Yield R_S from more and more draws. The last is what `rademacher` returns."""
-    check_draws(draws, seed)
+    check_class(hypothesis_class)
+    draws, seed = check_draws(draws, seed)
     points = as_points(points)
     sites, stop = hypothesis_class.sites(points), stop or Stop()
     if not (m := len(sites.site_of)):

@@ -10,6 +10,7 @@ from pacgui.classes.solvers.base import Choice, Sites
 from pacgui.geometry.points import Ints, Mask, as_points
 from pacgui.geometry.regions import Hypothesis
 from pacgui.sample import as_labels
+from pacgui.theory.checks import check_class
 from pacgui.work import Stop
 
 MOST_LISTED = 16  # points whose 2^n labelings can be gone through one by one
@@ -28,8 +29,7 @@ class Shattering:
     """
 
     def __init__(self, hypothesis_class: HypothesisClass, points: ArrayLike, stop: Stop | None = None) -> None:
-        if not isinstance(hypothesis_class, HypothesisClass):
-            raise ValueError(f"shattering needs a class from hypothesis_class(name), not {hypothesis_class!r}")
+        check_class(hypothesis_class)
         self.hypothesis_class, self.points, self.stop = hypothesis_class, as_points(points), stop or Stop()
         self.points.flags.writeable = False
 

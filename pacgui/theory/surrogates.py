@@ -118,7 +118,7 @@ def contraction(
     For the scores, a draw has the closed form B‖Σ σ_i x_i‖/m. For a loss it is a search that is not convex, made here
     over a fixed set of scores, so it comes out slightly low. Subtracting φ(0) keeps the mean and cuts the noise.
     """
-    check_draws(draws, seed)
+    draws, seed = check_draws(draws, seed)
     m, ball, stop = len(scores.sample), _ball(radius), stop or Stop()
     signs = np.array([random_signs(m, seed, draw) for draw in range(draws)], dtype=np.float64).T
     losses = {}

@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 
 from pacgui.geometry.points import Box, Floats, Ints, Points
+from pacgui.theory.checks import check_kind
 
 MAX_REACH = 1e6  # the largest coordinate in a law
 MAX_COMPONENTS = 20
@@ -35,6 +36,13 @@ def _check_weight_and_label(weight: float, label: int) -> None:
         raise ValueError(f"a weight must be from 1e-12 to 1e+12, not {weight:g}")
     if label not in (1, -1):
         raise ValueError(f"a label must be +1 or -1, not {label!r}")
+
+
+def _freeze_parts(law: msgspec.Struct, field: str, kind: type) -> None:
+    """Turn a list into a tuple, so that the law can be a key."""
+    msgspec.structs.force_setattr(law, field, parts := tuple(getattr(law, field)))
+    for part in parts:
+        check_kind(f"each of the {field}", part, kind, f"{kind.__name__}(…)")
 
 
 def on_lattice(values: Floats, spread: float) -> Floats:
@@ -141,6 +149,7 @@ class Mixture(Law, frozen=True, tag="mixture"):
     dimension: Literal[1, 2] = 2
 
     def __post_init__(self) -> None:
+        _freeze_parts(self, "components", Gaussian)
         if not 1 <= len(self.components) <= MAX_COMPONENTS:
             raise ValueError(f"a mixture needs from 1 to {MAX_COMPONENTS} components, not {len(self.components)}")
         if self.dimension not in (1, 2):
@@ -190,6 +199,7 @@ class Atoms(Law, frozen=True, tag="atoms"):
     atoms: tuple[Atom, ...]
 
     def __post_init__(self) -> None:
+        _freeze_parts(self, "atoms", Atom)
         if not 1 <= len(self.atoms) <= MAX_ATOMS:
             raise ValueError(f"a world needs from 1 to {MAX_ATOMS:,} atoms, not {len(self.atoms):,}")
 

@@ -41,7 +41,7 @@ def settled(values: ArrayLike) -> Floats:
 def noisy_risk(world: World, clean: float, error: float = 0.0) -> Risk:
     """Return η + (1 − 2η) × the risk without noise."""
     kept = 1 - 2 * world.noise
-    return Risk(round(world.noise + kept * min(max(clean, 0.0), 1.0), DECIMALS) + 0.0, kept * error)
+    return Risk(round(float(world.noise + kept * min(max(clean, 0.0), 1.0)), DECIMALS) + 0.0, float(kept * error))
 
 
 def _risks(world: World, gains: Floats) -> Floats:

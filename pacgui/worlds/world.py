@@ -9,9 +9,10 @@ import numpy as np
 
 from pacgui.classes.base import HypothesisClass
 from pacgui.geometry.points import Box, Floats, Ints
-from pacgui.geometry.regions import Hypothesis
+from pacgui.geometry.regions import Hypothesis, Region
 from pacgui.sample import Sample
-from pacgui.worlds.distributions import Atoms, Distribution, Mixture
+from pacgui.theory.checks import check_class, check_count, check_kind
+from pacgui.worlds.distributions import Atoms, Distribution, Law, Mixture
 
 MAX_SEED = 2**63 - 1
 MAX_DRAW = 20_000_000  # points in one call
@@ -28,6 +29,10 @@ class Target(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     hypothesis: Hypothesis
     hypothesis_class: HypothesisClass
 
+    def __post_init__(self) -> None:
+        check_kind("a target's hypothesis", self.hypothesis, Region)
+        check_class(self.hypothesis_class)
+
 
 class World(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Labels come from the target or, without one, from each point's component or atom.
@@ -40,6 +45,9 @@ class World(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     noise: float = 0.0
 
     def __post_init__(self) -> None:
+        check_kind("a distribution", self.distribution, Law, "a UniformBox, UniformInterval, Mixture or Atoms")
+        if self.target is not None:
+            check_kind("a target", self.target, Target, "Target(hypothesis, hypothesis_class)")
         if not 0 <= self.noise <= 0.5:
             raise ValueError(f"label noise must be from 0 to 0.5, not {self.noise:g}")
         if self.target is None and not isinstance(self.distribution, Mixture | Atoms):
@@ -55,17 +63,17 @@ class World(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def draw(self, m: int, seed: int) -> Sample:
         """Return m i.i.d. labeled points. A seed replays exactly, and a longer draw begins with the shorter one."""
-        return _draw(self, m, seed)
+        check_seed(seed)
+        return _draw(self, check_count("m", m, 0, MAX_DRAW), seed)
 
     def draw_many(self, m: int, seeds: Sequence[int] | Ints) -> tuple[Floats, Ints]:
         """Return points of shape (seeds, m, 2) and labels of shape (seeds, m). Row i is `draw(m, seeds[i])`."""
-        if not isinstance(m, Integral) or not 0 <= m * max(len(seeds), 1) <= MAX_DRAW:
-            raise ValueError(f"m must be a whole number from 0 to {MAX_DRAW // max(len(seeds), 1):,}, not {m!r}")
-        uniforms = np.empty((len(seeds), m, 4))
-        for rows, seed in zip(uniforms, seeds, strict=True):
+        m = check_count("m", m, 0, MAX_DRAW // max(len(seeds), 1))
+        blocks = np.empty((len(seeds), m, 4))
+        for rows, seed in zip(blocks, seeds, strict=True):
             check_seed(seed)
             np.random.Generator(np.random.PCG64(int(seed))).random(out=rows)
-        uniforms = uniforms.reshape(-1, 4)
+        uniforms = blocks.reshape(-1, 4)
         points, labels = self.distribution.place(uniforms[:, :3])
         if self.target is not None:
             labels = np.where(self.target.hypothesis.contains(points), 1, -1)

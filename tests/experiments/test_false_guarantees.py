@@ -51,6 +51,11 @@ def test_1_only_an_untouched_draw_counts_as_iid(scene):
     assert "if these points" not in judged(GAME).caption
 
 
+def test_1_a_drawn_sample_does_not_vouch_for_a_test_set():
+    clicked = pacgui.Sample([(0.5, 0.5)] * 100, [1] * 100)
+    assert judged(GAME.with_test(clicked)).caption.endswith("if the test points were drawn i.i.d. too.")
+
+
 def test_2_a_bound_on_the_gap_is_not_tested_on_the_excess():
     """Two constant hypotheses: at the size that finite-one-sided asks for, the excess fails more often than δ."""
     coin = World(Atoms((Atom(1.5, weight=0.55005), Atom(1.5, weight=0.44995, label=-1))))
@@ -178,3 +183,4 @@ def test_12_a_risk_of_exactly_epsilon_is_not_bad():
 def test_13_confidence_is_over_samples_and_not_about_this_hypothesis(window):
     assert "holds for 95% of samples" in shown(window, GAME, "bounds")[1]
     assert "not the chance that any one fit is good" in shown(window, GAME, "trials")[1]
+    assert "all but a share 1e-20 of samples" in judged(replace(GAME, delta=1e-20)).caption

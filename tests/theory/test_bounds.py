@@ -1,6 +1,7 @@
 import math
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import pacgui
@@ -112,6 +113,11 @@ def test_an_estimated_complexity_pays_an_allowance_out_of_delta():
         (lambda: sample_size("lower-agnostic", 0.01, 1 / 64, vc_dimension=4), "δ < 1/64"),
         (lambda: sample_size("lower-realizable", 0.01, 0.01, vc_dimension=1), "d ≥ 2"),
         (lambda: sample_size("rectangle-strips", 0.1, hypothesis_class=pacgui.hypothesis_class("circle")), "circles"),
+        (lambda: sample_size("vc", 0.1, vc_dim=3), "no bound takes 'vc_dim'.*vc_dimension"),
+        (lambda: sample_size("vc", 0.1, hypothesis_class="circle"), r"hypothesis_class\(name\), not 'circle'"),
+        (lambda: sample_size("vc", 0.1, vc_dimension=np.array([3, 4])), "vc_dimension must be"),
+        (lambda: sample_size("mdl", 0.1, bits="20"), "bits must be a number"),
+        (lambda: sample_size("finite-uniform", 0.1, hypothesis_class=pacgui.hypothesis_class("stump")), "finite class"),
         (lambda: error_bound("vc", 3, vc_dimension=4), "at least 4"),
         (lambda: error_bound("test-set", 3, mistakes=4), "at least 4"),
         (lambda: failure_bound("lower-agnostic", 3, 0.01, vc_dimension=4), "cannot be solved"),
@@ -122,7 +128,9 @@ def test_bad_input_is_named(call, message):
         call()
 
 
-@pytest.mark.parametrize(("m", "risk", "epsilon"), [(100, "0.3", "0.1"), (10, "0.1", "0.1"), (7, "0.5", "0.6")])
+@pytest.mark.parametrize(
+    ("m", "risk", "epsilon"), [(100, "0.3", "0.1"), (10, "0.1", "0.1"), (7, "0.5", "0.6"), (10, "0.5", "1e-12")]
+)
 def test_the_binomial_tail_counts_ties_and_lies_under_both_inequalities(m, risk, epsilon):
     p, e = Fraction(risk), Fraction(epsilon)
     exact = sum(math.comb(m, k) * p**k * (1 - p) ** (m - k) for k in range(m + 1) if abs(Fraction(k, m) - p) >= e)
@@ -133,3 +141,17 @@ def test_the_binomial_tail_counts_ties_and_lies_under_both_inequalities(m, risk,
 def test_binomial_intervals():
     assert rate_interval(0, 10) == pytest.approx((0, 1 - 0.025**0.1))
     assert rate_interval(10, 100) == pytest.approx((0.0490, 0.1762), abs=1e-4)
+
+
+def test_numpy_scalars_neither_overflow_nor_round():
+    assert sample_size("finite-uniform", 0.1, class_size=np.uint8(200)) == math.ceil(50 * math.log(8000))
+    assert sample_size("finite-uniform", np.float32(2**-14), class_size=100) == math.ceil(2**27 * math.log(4000))
+    blumer = 10 * (4 * math.log2(40) + 1600 * math.log2(130))
+    assert sample_size("vc-realizable", 0.1, vc_dimension=np.uint8(200)) == math.ceil(blumer)
+
+
+def test_the_rademacher_bound_takes_the_least_delta_and_is_never_negative():
+    surprise = 1074 * math.log(2)
+    expected = math.sqrt((surprise + math.log(10)) / 250) + 3 * math.sqrt((surprise + math.log(2 / 0.9)) / 200)
+    assert error_bound("rademacher", 100, 5e-324, complexity=0, draws=5) == pytest.approx(expected)
+    assert error_bound("rademacher", 1000, complexity=-0.5) == pytest.approx(0.128841, abs=1e-6)

@@ -95,3 +95,10 @@ def test_it_reports_as_it_goes_and_stops():
 def test_bad_input_is_named(points, options, cause):
     with pytest.raises(ValueError, match=cause):
         pacgui.rademacher(THRESHOLDS, points, **options)
+
+
+def test_a_name_is_no_class_and_a_confidence_is_a_share():
+    with pytest.raises(ValueError, match=r"hypothesis_class\(name\), not 'threshold'"):
+        pacgui.rademacher("threshold", [1, 2])
+    with pytest.raises(ValueError, match="delta must lie"):
+        pacgui.rademacher(THRESHOLDS, [1, 2], exact=False).interval(1.5)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pacgui.geometry.regions import Rectangle
-from pacgui.worlds import Atom, Atoms, Gaussian, Mixture, UniformBox, UniformInterval, World
+from pacgui.worlds import Atom, Atoms, Gaussian, Mixture, Target, UniformBox, UniformInterval, World
 from tests.worlds.cases import HYPOTHESES, WORLDS, labeled_by, predictions, simulate
 
 KINDS = ["box-disk", "interval-intervals", "slanted", "round-triangle", "bells", "atoms", "atoms-half-plane"]
@@ -55,6 +55,10 @@ def test_points_are_short_decimals_in_the_box_and_the_target_labels_them_exactly
         (lambda: Atom(0, label=0), "label"),
         (lambda: Mixture(()), "components"),
         (lambda: Atoms(()), "atoms"),
+        (lambda: Atoms([(0, 0)]), r"each of the atoms must be Atom"),
+        (lambda: World(UniformBox), "a distribution must be"),
+        (lambda: World(UniformBox(), Rectangle(0, 1, 0, 1)), r"Target\(hypothesis"),
+        (lambda: Target(Rectangle(0, 1, 0, 1), "rectangle"), r"hypothesis_class\(name\)"),
         (lambda: World(UniformBox()), "needs a target"),
         (lambda: World(Atoms((Atom(0),)), noise=0.6), "noise"),
         (lambda: WORLDS["atoms"].draw(-1, 1), "m must"),
@@ -66,3 +70,8 @@ def test_points_are_short_decimals_in_the_box_and_the_target_labels_them_exactly
 def test_bad_input_names_its_cause(make, cause):
     with pytest.raises(ValueError, match=cause):
         make()
+
+
+def test_components_and_atoms_may_come_as_lists():
+    assert World(Atoms([Atom(2, 3)])).draw(2, 1).points.tolist() == [[2, 3], [2, 3]]
+    assert World(Mixture([Gaussian(0, label=-1)])).draw(2, 1).labels.tolist() == [-1, -1]

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Literal, TypeAlias
 
-from pacgui.theory.bounds.givens import Givens, check_count, check_share
+from pacgui.theory.bounds.givens import Givens
+from pacgui.theory.checks import check_count, check_share
 
 Quantity: TypeAlias = Literal["risk", "gap", "|gap|", "excess"]
 MEANINGS: dict[Quantity, str] = {
@@ -61,14 +62,13 @@ class Bound:
 
     def epsilon(self, m: int, delta: float, givens: Givens) -> float:
         """Return the bound's value. It may be 1 or more, and then says nothing."""
-        check_share("delta", delta)
+        delta = check_share("delta", delta)
         self._check(givens, m)
         return self.formula(int(m), -math.log(delta), givens)
 
     def sample_size(self, epsilon: float, delta: float, givens: Givens) -> int:
         """Return the least m at which the bound is at most ε."""
-        check_share("epsilon", epsilon)
-        check_share("delta", delta)
+        epsilon, delta = check_share("epsilon", epsilon), check_share("delta", delta)
         self._check(givens)
 
         def suffices(m: int) -> bool:
@@ -87,7 +87,7 @@ class Bound:
 
     def delta(self, m: int, epsilon: float, givens: Givens) -> float:
         """Return the bound on P(quantity > ε). It may be 1 or more, and is infinite if no δ gives this ε."""
-        check_share("epsilon", epsilon)
+        epsilon = check_share("epsilon", epsilon)
         self._check(givens, m)
         fails = -math.log(SMALLEST_DELTA)
         holds = -fails
@@ -99,6 +99,8 @@ class Bound:
         return math.exp(-holds)
 
     def _check(self, givens: Givens, m: int | None = None) -> None:
+        if "class_size" in self.reads and givens.hypothesis_class and givens.class_size is None:
+            raise ValueError(f"{self.name} needs a finite class, and {givens.hypothesis_class.name} is not one")
         for name in self.reads:
             if getattr(givens, name) is None:
                 raise ValueError(f"{self.name} needs {name}")

@@ -8,7 +8,7 @@ from pacgui.classes.threshold import Thresholds
 from pacgui.theory.bounds.bound import Bound, Condition, LowerBound
 from pacgui.theory.bounds.givens import Givens
 from pacgui.theory.bounds.tails import rate_at_most
-from pacgui.theory.rademacher import allowance
+from pacgui.theory.rademacher import allowance_for
 
 ESTIMATION_SHARE = 0.1  # of δ, spent on the chance that an estimate of R_S is too low
 _N, _D = ("class_size",), ("vc_dimension",)
@@ -51,13 +51,18 @@ def _growth(m: int, surprise: float, givens: Givens) -> float:
     return _root(2 * givens.growth(m).log / m) + _deviation(m, surprise)
 
 
+def estimation_allowance(m: int, draws: int, surprise: float) -> float:
+    """Return what is added to an estimate of R_S, at its share of δ."""
+    return float(allowance_for(m, draws, max(surprise - log(ESTIMATION_SHARE), 0.0)))
+
+
 def _rademacher(m: int, surprise: float, givens: Givens) -> float:
     """An estimate of R_S pays its allowance out of δ, so that the whole bound still fails with probability δ."""
     complexity = givens["complexity"]
     if givens.draws is not None:
-        complexity += float(allowance(m, givens.draws, min(ESTIMATION_SHARE * math.exp(-surprise), 1.0)))
+        complexity += estimation_allowance(m, givens.draws, surprise)
         surprise -= log(1 - ESTIMATION_SHARE)
-    return complexity + 3 * _deviation(m, log(2) + surprise)
+    return max(complexity, 0.0) + 3 * _deviation(m, log(2) + surprise)  # only an estimate can be negative
 
 
 def srm_weight(rank: int) -> float:

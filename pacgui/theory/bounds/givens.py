@@ -2,26 +2,16 @@
 
 import math
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
 from pacgui.classes.base import HypothesisClass
+from pacgui.theory.checks import check_class
+from pacgui.theory.checks import check_count as check_count
 
 MAX_VC_DIMENSION = 100_000
-
-
-def check_count(name: str, value: object, least: int, most: float = math.inf) -> None:
-    is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
-    if not is_whole or isinstance(value, bool) or not least <= value <= most:  # type: ignore[operator]
-        span = f"of at least {least}" if most == math.inf else f"from {least} to {most:,}"
-        raise ValueError(f"{name} must be a whole number {span}, not {value!r}")
-
-
-def check_share(name: str, value: object) -> None:
-    if not isinstance(value, Real) or not 0 < float(value) < 1:
-        raise ValueError(f"{name} must lie strictly between 0 and 1, not {value!r}")
 
 
 def log_sauer(m: int, d: float) -> float:
@@ -56,19 +46,21 @@ class Givens:
 
     def __post_init__(self) -> None:
         if (chosen := self.hypothesis_class) is not None:
+            check_class(chosen)
             if self.class_size not in (None, chosen.size) or self.vc_dimension not in (None, chosen.vc_dimension):
                 raise ValueError("a hypothesis_class brings its own class_size and vc_dimension")
             object.__setattr__(self, "class_size", chosen.size)
             object.__setattr__(self, "vc_dimension", chosen.vc_dimension)
         for name, least in (("class_size", 1), ("draws", 1), ("rank", 1), ("mistakes", 0)):
             if getattr(self, name) is not None:
-                check_count(name, getattr(self, name), least)
-        if self.vc_dimension not in (None, math.inf):
-            check_count("vc_dimension", self.vc_dimension, 0, MAX_VC_DIMENSION)
-        if self.bits is not None and not 0 <= self.bits < math.inf:
-            raise ValueError(f"bits must be a number of at least 0, not {self.bits!r}")
-        if self.complexity is not None and not -1 <= self.complexity <= 1:
-            raise ValueError(f"complexity must be from -1 to 1, not {self.complexity!r}")
+                object.__setattr__(self, name, check_count(name, getattr(self, name), least))
+        if (d := self.vc_dimension) is not None and not (isinstance(d, Real) and d == math.inf):
+            object.__setattr__(self, "vc_dimension", check_count("vc_dimension", d, 0, MAX_VC_DIMENSION))
+        for name, low, high in (("bits", 0, 1e300), ("complexity", -1, 1)):
+            if (value := getattr(self, name)) is not None:
+                if not isinstance(value, Real) or not low <= float(value) <= high:
+                    raise ValueError(f"{name} must be a number from {low} to {high}, not {value!r}")
+                object.__setattr__(self, name, float(value))
         if self.power_growth and not (self.vc_dimension or 0) >= 2:
             raise ValueError("m^d stands in for the growth function only with a vc_dimension of at least 2")
 
