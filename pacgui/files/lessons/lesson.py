@@ -55,7 +55,7 @@ class Step:
     done: Prose  # takes the place of `do` while the task is met
     task: Task | None
     panel: str | None
-    show: tuple[str, ...]  # tabs and choices within the panel, by their first words
+    show: tuple[str, ...]  # tabs, choices and switches within the panel, by their first words
     recipe: Recipe
     own: SavedScene | None  # None if the scene is carried over
 

@@ -191,6 +191,7 @@ QUANTITIES = {
     "epsilon": Quantity("ε", lambda f: f.scene.epsilon),
     "delta": Quantity("δ", lambda f: f.scene.delta),
     "d": Quantity("the VC dimension", lambda f: f.chosen.vc_dimension),
+    "k": Quantity("k", lambda f: _given(f.chosen.options.get("k"), "This needs unions of k intervals.")),
     "N": Quantity("the size of the class", lambda f: _given(f.chosen.size, "This needs a finite class.")),
     "mistakes": Quantity("the number of ERM’s mistakes", lambda f: f.fit.mistakes),
     "empirical-risk": Quantity("ERM’s empirical risk", _empirical_risk),

@@ -38,7 +38,7 @@ class Fact:
     def objection(self, facts: Facts) -> str:
         if bool(self.subject.value(facts)) == self.is_wanted:
             return ""
-        return self.subject.phrase.format("not " if self.is_wanted else "")
+        return self.subject.phrase.format("not " if self.is_wanted else "still ")
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,8 @@ class Comparison:
             return ""
         digits = next((n for n in range(3, 15) if written(value, n) != written(goal, n)), 3)
         wanted = written(goal, digits)
-        wanted = f"{self.goal.phrase}, {wanted}" if isinstance(self.goal, Quantity) else wanted
-        return f"{self.subject.phrase} is {written(value, digits)}, and should be {words}{wanted}"
+        source = f" ({self.goal.phrase})" if isinstance(self.goal, Quantity) else ""
+        return f"{self.subject.phrase} is {written(value, digits)}; the goal is {words}{wanted}{source}"
 
 
 def parse_condition(text: str) -> Fact | Comparison:
@@ -86,8 +86,8 @@ class Task:
             objection = next(filter(None, (condition.objection(facts) for condition in self.conditions)), "")
         except Unsupported as reason:
             return Verdict(False, str(reason))
-        first = objection[:1].upper() if objection.isascii() or objection[0].isascii() else objection[0]  # ε stays ε
-        return Verdict(False, f"{first}{objection[1:]}.") if objection else Verdict(True)
+        sentence = re.sub("^[a-z](?=[a-z])", lambda first: first[0].upper(), objection)  # ε and k stay as they are
+        return Verdict(False, f"{sentence}.") if objection else Verdict(True)
 
     def _forbidden_change(self, start: Scene, scene: Scene) -> str:
         free, before, now = self.may_change, start.hypothesis_class, scene.hypothesis_class

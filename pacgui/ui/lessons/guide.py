@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QComboBox, QTabBar
-
 from pacgui.files.lessons.course import course
 from pacgui.files.lessons.lesson import Lesson, Step
 from pacgui.files.scene_file import SavedScene
 from pacgui.ui.files.home import Home
 from pacgui.ui.files.shelf import Desk
 from pacgui.ui.files.views import show_view, view_of
+from pacgui.ui.lessons.controls import Controls
 from pacgui.ui.lessons.strip import Strip
 from pacgui.ui.panel import Panel
 from pacgui.ui.workspaces import WORKSPACES, panel_types
@@ -27,6 +26,7 @@ class _Visit:
 
     lesson: Lesson
     index: int
+    before: SavedScene  # what was on screen, which a step with no scene of its own carries over
     start: SavedScene
     desk: Desk
 
@@ -34,24 +34,13 @@ class _Visit:
     def step(self) -> Step:
         return self.lesson.steps[self.index]
 
+    @property
+    def is_last(self) -> bool:
+        return self.index + 1 == len(self.lesson.steps)
+
 
 def _name(lesson: Lesson, index: int) -> str:
     return f"{lesson.title}, step {index + 1}"
-
-
-def _choose(panel: Panel, words: str) -> bool:
-    """Turn to the tab, or pick the choice, that begins with `words`."""
-    for tabs in panel.findChildren(QTabBar):
-        for index in range(tabs.count()):
-            if tabs.tabText(index).startswith(words) and tabs.isTabEnabled(index):
-                tabs.setCurrentIndex(index)
-                return True
-    for box in panel.findChildren(QComboBox):
-        for index in range(box.count()):
-            if box.itemText(index).startswith(words):
-                box.setCurrentIndex(index)
-                return True
-    return False
 
 
 class Guide:
@@ -61,6 +50,7 @@ class Guide:
         self._visits: dict[tuple[Path, int], _Visit] = {}
         self._own_desk: Desk | None = None  # while a lesson is open
         self.visit: _Visit | None = None
+        self._controls = Controls(window, self._report_missing)
         self.strip = Strip(window.document, menu)
         self.strip.hide()
         window.panel_column.insertWidget(0, self.strip)
@@ -69,33 +59,35 @@ class Guide:
         if lesson.path not in self._course:  # looking at every panel would import them all
             lesson.check_panels([kind.name for workspace in WORKSPACES for kind in panel_types(workspace)])
         # A lecturer who has edited the lesson that is open wants to see the same step again.
-        is_reopened = self.visit and self.visit.lesson.path == lesson.path and lesson.path not in self._course
-        self.go_to(lesson, min(self.visit.index, len(lesson.steps) - 1) if self.visit and is_reopened else 0)
+        if (visit := self.visit) and visit.lesson.path == lesson.path and lesson.path not in self._course:
+            self.go_to(lesson, min(visit.index, len(lesson.steps) - 1), is_returning=True)
+        else:
+            self.go_to(lesson, 0)
 
     def go_back(self) -> None:
-        if self.visit and self.visit.index:
+        if self.visit and (previous := self._previous(self.visit)):
             self._menu.cancel_opening()
-            self.go_to(self.visit.lesson, self.visit.index - 1)
+            self.go_to(*previous, is_returning=True)
 
     def go_on(self) -> None:
-        if self.visit and self.visit.index + 1 < len(self.visit.lesson.steps):
+        if self.visit and not self.visit.is_last:
             self.go_to(self.visit.lesson, self.visit.index + 1)
         elif self.visit and (following := self._following(self.visit.lesson)):
             self._menu.open(following)
 
-    def go_to(self, lesson: Lesson, index: int) -> None:
-        visit, step = self._visits.get((lesson.path, index)), lesson.steps[index]
-        is_arriving_from_before = self.visit is None or index == 0 or self.visit.index < index
-        if self.visit is not None and self.visit is visit and step.own is None:
-            is_arriving_from_before = False
-        if visit is None or step.own or (is_arriving_from_before and not self._is_worked_on(visit)):
-            try:
-                start = step.start(SavedScene(self._window.document.scene, view_of(self._window)))
-            except ValueError as error:
-                self._window.complain(f"Step {index + 1} cannot go on from this scene: {error}.")
-                return
-            if visit is None or visit.start.scene != start.scene:
-                visit = self._visits[lesson.path, index] = self._new_visit(lesson, index, start)
+    def go_to(self, lesson: Lesson, index: int, is_returning: bool = False) -> None:
+        visit = self._visits.get((lesson.path, index))
+        if visit and (is_returning or visit is self.visit or self._is_worked_on(visit)):
+            before = visit.before
+        else:
+            before = SavedScene(self._window.document.scene, view_of(self._window))
+        try:
+            start = lesson.steps[index].start(before)
+        except ValueError as error:
+            self._window.complain(f"Step {index + 1} cannot go on from this scene: {error}.")
+            return
+        if visit is None or visit.start.scene != start.scene:
+            visit = self._visits[lesson.path, index] = self._new_visit(lesson, index, before, start)
         visit.lesson = lesson
         self._show(visit)
 
@@ -120,6 +112,7 @@ class Guide:
         if self.visit and self._own_desk:
             leaving, self.visit = self.visit.desk, None
             self.strip.put_away()
+            self._controls.release()
             self._shelf.exchange(leaving, self._own_desk)
             self._follow_visit()
 
@@ -127,12 +120,19 @@ class Guide:
         paths = list(self._course)
         return paths[paths.index(lesson.path) + 1] if lesson.path in paths[:-1] else None
 
+    def _previous(self, visit: _Visit) -> tuple[Lesson, int] | None:
+        """Return the step before. From a first step, that is the end of the lesson before, if the user was there."""
+        if visit.index:
+            return visit.lesson, visit.index - 1
+        ends = (each for each in self._visits.values() if each.is_last)
+        return next(((end.lesson, end.index) for end in ends if self._following(end.lesson) == visit.lesson.path), None)
+
     def _is_worked_on(self, visit: _Visit) -> bool:
         return visit.desk.saved.scene != visit.start.scene
 
-    def _new_visit(self, lesson: Lesson, index: int, start: SavedScene) -> _Visit:
+    def _new_visit(self, lesson: Lesson, index: int, before: SavedScene, start: SavedScene) -> _Visit:
         desk = Desk(SavedScene(start.scene), Home(_name(lesson, index), start.scene), lambda: self._show(visit))
-        visit = _Visit(lesson, index, start, desk)
+        visit = _Visit(lesson, index, before, start, desk)
         return visit
 
     def _show(self, visit: _Visit) -> None:
@@ -146,7 +146,7 @@ class Guide:
             self._shelf.exchange(leaving, visit.desk)
         self._arrange(visit, keeps_view=not is_first_time)
         lesson = visit.lesson
-        place = f"{list(self._course).index(lesson.path) + 1}. " if lesson.path in self._course else ""
+        place = f"Lesson {list(self._course).index(lesson.path) + 1}: " if lesson.path in self._course else ""
         self.strip.show_step(place + lesson.title, lesson, visit.index, visit.start.scene)
         self._follow_visit()
 
@@ -154,18 +154,19 @@ class Guide:
         step = visit.step
         if not keeps_view:
             show_view(self._window, visit.start.view)
+        self._controls.release()
         if step.panel is not None:
-            panel = self._window.workspaces.reveal(step.panel, enlarged=True)
-            panel.refresh()  # its tabs and choices follow the scene
-            for words in step.show:
-                if not _choose(panel, words) and visit.start.scene == self._window.document.scene:
-                    self._window.complain(f"The panel {step.panel} has no tab or choice that begins with “{words}”.")
+            self._controls.set(self._window.workspaces.reveal(step.panel, enlarged=True), step.show)
+
+    def _report_missing(self, panel: Panel, words: str) -> None:
+        if self.visit and self.visit.start.scene == self._window.document.scene:
+            self._window.complain(f"The panel {panel.name} has nothing to show that begins with “{words}”.")
 
     def _follow_visit(self) -> None:
         menu, visit = self._menu, self.visit
-        is_last = visit is not None and visit.index + 1 == len(visit.lesson.steps)
+        is_last = visit is not None and visit.is_last
         following = self._following(visit.lesson) if visit and is_last else None
-        menu.back.setEnabled(visit is not None and visit.index > 0)
+        menu.back.setEnabled(visit is not None and self._previous(visit) is not None)
         menu.next.setEnabled(visit is not None and (not is_last or following is not None))
         menu.reset.setEnabled(visit is not None)
         menu.close.setEnabled(visit is not None)

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from PySide6.QtCore import QByteArray, QPointF
+from PySide6.QtCore import QByteArray, QPointF, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
@@ -18,8 +18,10 @@ from pacgui.ui.jobs import Job
 from pacgui.ui.theme import styling, theme
 from pacgui.work import Stop
 
+Paragraphs: TypeAlias = Sequence[Sequence[Piece]]
 _TEXT_SIZE, _FORMULA_SIZE = 1.08, 1.25  # the mathematical font has smaller letters
 _LINE, _ASCENT, _PARAGRAPH_GAP = 20, 15, 5  # pixels
+_RELATION = re.compile(" ([=<>≤≥]) ")  # a line must not end within "ε = 0.1"
 
 
 def _typeset_all(formulas: Sequence[str], color: str, pixels: int, stop: Stop) -> dict[str, bytes]:
@@ -41,9 +43,11 @@ class _Box(NamedTuple):
 
 
 class Passage(QWidget):
+    laid_out = Signal()
+
     def __init__(self) -> None:
         super().__init__()
-        self._paragraphs: Sequence[Sequence[Piece]] = ()
+        self._paragraphs: Paragraphs = ()
         self._formulas: Sequence[str] = ()
         self._upcoming: Sequence[str] = ()
         self._pictures: dict[str, QSvgRenderer] | None = {}  # None until they are typeset
@@ -60,23 +64,24 @@ class Passage(QWidget):
     def untypeset(self) -> list[str]:
         return [latex for latex in self._formulas if latex not in (self._pictures or {})]
 
-    def height_of(self, lines: int) -> int:
-        """Return the height of two paragraphs with this many lines in all, and a little room for tall formulas."""
-        return math.ceil((lines * _LINE + _PARAGRAPH_GAP + 4) * theme().scale)
+    def height_for(self, paragraphs: Paragraphs) -> int | None:
+        """Return the height that these would take, or None until their formulas are typeset."""
+        return None if self._pictures is None else self._place(paragraphs)[1]
 
     def prepare(self, formulas: Sequence[str], upcoming: Sequence[str]) -> None:
         """Typeset the formulas of the paragraphs that will be set, and then those that may be asked for next."""
         self._formulas, self._upcoming = formulas, upcoming
         self._typeset()
 
-    def set_paragraphs(self, paragraphs: Sequence[Sequence[Piece]]) -> None:
+    def set_paragraphs(self, paragraphs: Paragraphs) -> None:
         if paragraphs != self._paragraphs:
             self._paragraphs = paragraphs
             self.setAccessibleName(self.text)
             self._lay_out()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._lay_out()
+        if event.size().width() != event.oldSize().width():
+            self._lay_out()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -111,7 +116,7 @@ class Passage(QWidget):
                 yield _Box(picture, font, picture.viewBoxF().width(), 0)
                 continue
             metrics = QFontMetricsF(font)
-            for word, space in re.findall(r"([^ ]*)( ?)", text)[:-1]:
+            for word, space in re.findall(r"([^ ]*)( ?)", _RELATION.sub("\xa0\\1\xa0", text))[:-1]:
                 yield _Box(word, font, metrics.horizontalAdvance(word), metrics.horizontalAdvance(space))
 
     def _lines(self, paragraph: Sequence[Piece]) -> Iterator[list[tuple[float, _Box]]]:
@@ -128,16 +133,20 @@ class Passage(QWidget):
             joined = len(line) if box.space else joined
         yield line
 
-    def _lay_out(self) -> None:
-        scale, y = theme().scale, 0.0
-        self._placed = []
-        for paragraph in self._paragraphs if self._pictures is not None else ():
+    def _place(self, paragraphs: Paragraphs) -> tuple[list[tuple[QPointF, _Box]], int]:
+        scale, y, placed = theme().scale, 0.0, []
+        for paragraph in paragraphs:
             for line in self._lines(paragraph):
                 frames = [box.content.viewBoxF() for _, box in line if not isinstance(box.content, str)]
                 # A formula may reach a little into the space between the lines.
                 y += max([_ASCENT * scale, *(-frame.top() - 3 * scale for frame in frames)])
-                self._placed += [(QPointF(x, round(y)), box) for x, box in line]
+                placed += [(QPointF(x, round(y)), box) for x, box in line]
                 y += max([(_LINE - _ASCENT) * scale, *(frame.bottom() - 3 * scale for frame in frames)])
             y += _PARAGRAPH_GAP * scale
-        self.setMinimumHeight(max(0, math.ceil(y - _PARAGRAPH_GAP * scale)))
+        return placed, max(0, math.ceil(y - (_PARAGRAPH_GAP - 2) * scale))
+
+    def _lay_out(self) -> None:
+        self._placed, height = self._place(() if self._pictures is None else self._paragraphs)
+        self.setMinimumHeight(height)
         self.update()
+        self.laid_out.emit()

@@ -14,7 +14,7 @@ from pacgui.files.lessons.tasks import Verdict
 from pacgui.scene import Scene
 from pacgui.ui.document import Document
 from pacgui.ui.jobs import Job
-from pacgui.ui.lessons.passage import Passage
+from pacgui.ui.lessons.passage import Paragraphs, Passage
 from pacgui.ui.theme import styling, theme
 from pacgui.ui.widgets import Card, Text, plain_tooltip, row
 from pacgui.work import Stop
@@ -22,7 +22,7 @@ from pacgui.work import Stop
 if TYPE_CHECKING:
     from pacgui.ui.lessons import Lessons
 
-_LINES = 6
+_MOST_OF_WINDOW = 0.36  # longer words scroll, and leave the rest to the panel
 
 
 def _judge(step: Step, start: Scene, scene: Scene, stop: Stop) -> tuple[Verdict | None, Values]:
@@ -66,6 +66,7 @@ class Strip(Card):
         self._shown: tuple[Step, Scene] | None = None  # with the scene that it began with
         self._at_start: Values = {}
         self._now: Values = {}
+        self._wordings: list[Paragraphs] = []  # before and after the task is met
         self.verdict: Verdict | None = None  # of the scene on screen, or in a drag of one just before
         self._quoting, self._judging = Job(self, self._show_quotes, grace_ms=0), Job(self, self._show_verdict)
         self._slow = QTimer(self, singleShot=True, interval=250)
@@ -101,6 +102,7 @@ class Strip(Card):
         self.body.addWidget(self.page)
         self.body.addLayout(footer)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.passage.laid_out.connect(self._fit_words)
         document.changed.connect(self._check)
         styling().changed.connect(self._restyle)
         self._restyle()
@@ -111,6 +113,7 @@ class Strip(Card):
         self.title.say(step.title)
         self.lesson_title.say(f"· {title}")
         self.count.setText(f"{index + 1} of {len(lesson.steps)}")
+        self.state.setVisible(bool(step.task or step.quantities))
         self.page.verticalScrollBar().setValue(0)
         self.passage.prepare(
             step.formulas, [latex for each in lesson.steps[index + 1 :][:1] for latex in each.formulas]
@@ -155,7 +158,7 @@ class Strip(Card):
         self._slow.start() if self._judging.is_stale else self._slow.stop()
         if self.verdict is not None:
             is_met = self.verdict.is_met
-            self._say("✔ Done." if is_met else f"○ Not yet. {self.verdict.reason}", "fit" if is_met else "muted")
+            self._say("✔ Done" if is_met else f"○ Not yet. {self.verdict.reason}", "fit" if is_met else "muted")
         self._write()
 
     def _say(self, text: str, color: str) -> None:
@@ -166,14 +169,19 @@ class Strip(Card):
         if self._shown is None:
             return
         step = self._shown[0]
-        is_done = bool(self.verdict and self.verdict.is_met and step.done)
-        text, do = (
-            filled(prose, self._at_start, self._now) for prose in (step.text, step.done if is_done else step.do)
-        )
-        lead = Piece("term", "That’s it. " if is_done else "Your task: " if step.task else "Try this: ")
-        self.passage.set_paragraphs([text, [lead, *do]] if do else [text])
-        self.footnote.setVisible(any(CHANGED in piece.text for piece in (*text, *do)))
+        endings = [("Your task: " if step.task else "Try this: ", step.do), ("That’s it. ", step.done)]
+        text = filled(step.text, self._at_start, self._now)
+        self._wordings = [
+            [text, [Piece("term", lead), *filled(prose, self._at_start, self._now)]] for lead, prose in endings if prose
+        ] or [[text]]
+        paragraphs = self._wordings[-1 if self.verdict and self.verdict.is_met else 0]
+        self.passage.set_paragraphs(paragraphs)
+        self.footnote.setVisible(any(CHANGED in piece.text for paragraph in paragraphs for piece in paragraph))
+
+    def _fit_words(self) -> None:
+        """Make room for either wording, so that the panel's buttons do not move when the task is met."""
+        if height := max((self.passage.height_for(each) or 0 for each in self._wordings), default=0):
+            self.page.setFixedHeight(min(height, round(_MOST_OF_WINDOW * self.window().height())))
 
     def _restyle(self) -> None:
-        self.page.setFixedHeight(self.passage.height_of(_LINES))
         self.state.setFixedHeight(QFontMetrics(theme().font()).height() + 2)

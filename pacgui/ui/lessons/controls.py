@@ -1,0 +1,86 @@
+"""Setting a panel's tabs, choices and switches as a step describes them."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QComboBox, QPushButton, QScrollArea, QTabBar, QToolButton
+
+from pacgui.ui.panel import Panel
+
+
+def _choose(panel: Panel, words: str) -> bool:
+    """Turn to the tab, or pick the choice, that begins with `words`."""
+    for tabs in panel.findChildren(QTabBar):
+        for index in range(tabs.count()):
+            if tabs.tabText(index).startswith(words) and tabs.isTabEnabled(index):
+                tabs.setCurrentIndex(index)
+                return True
+    for box in panel.findChildren(QComboBox):
+        for index in range(box.count()):
+            if box.itemText(index).startswith(words):
+                box.setCurrentIndex(index)
+                return True
+    return False
+
+
+def _switch(panel: Panel, words: str) -> QAbstractButton | QAction | None:
+    """Return the check box, toggle, row or menu item that begins with `words`, or has them as its object name."""
+    switches: list[QAbstractButton | QAction] = [*panel.findChildren(QAbstractButton)]
+    for tool in panel.findChildren(QToolButton):
+        if menu := tool.menu():
+            menu.aboutToShow.emit()  # it is filled as it opens
+            switches += menu.actions()
+    named = (each for each in switches if each.objectName() == words or each.text().replace("&", "").startswith(words))
+    return next((each for each in named if each.isCheckable()), None)
+
+
+def _turn(switch: QAbstractButton | QAction | None, is_on: bool) -> None:
+    if switch is not None and switch.isChecked() != is_on:
+        switch.trigger() if isinstance(switch, QAction) else switch.click()
+
+
+class Controls(QObject):
+    def __init__(self, parent: QObject, on_missing: Callable[[Panel, str], object]) -> None:
+        super().__init__(parent)
+        self._on_missing = on_missing
+        self._panel: Panel | None = None
+        self._wanted: list[str] = []
+        self._turned_on: list[str] = []
+        self._again = QTimer(self, singleShot=True, interval=15)
+        self._again.timeout.connect(self._finish)
+
+    def set(self, panel: Panel, wanted: Sequence[str]) -> None:
+        panel.refresh()  # its tabs and choices follow the scene
+        # One that was left on, such as Absolute value, would make the panel contradict the step's words.
+        for switch in (*panel.findChildren(QCheckBox), *panel.findChildren(QPushButton)):
+            _turn(switch, False)
+        self._panel = panel
+        self._wanted = [words for words in wanted if not _choose(panel, words)]
+        self._again.start()
+
+    def release(self) -> None:
+        """Turn off what the step turned on."""
+        self._again.stop()
+        while self._panel and self._turned_on:
+            _turn(_switch(self._panel, self._turned_on.pop()), False)
+
+    def _finish(self) -> None:
+        if (panel := self._panel) is None or not panel.isVisible():
+            return
+        if not self._wanted:
+            self._scroll_to_last(panel)
+            return
+        if not panel.is_updating:  # some controls come with its result
+            words = self._wanted.pop(0)
+            if (switch := _switch(panel, words)) is not None:
+                self._turned_on += [] if switch.isChecked() else [words]
+                _turn(switch, True)
+            elif not _choose(panel, words):
+                self._on_missing(panel, words)
+        self._again.start()
+
+    def _scroll_to_last(self, panel: Panel) -> None:
+        if self._turned_on and isinstance(switch := _switch(panel, self._turned_on[-1]), QAbstractButton):
+            for area in panel.findChildren(QScrollArea):
+                area.ensureWidgetVisible(switch, 0, 0)
