@@ -62,7 +62,7 @@ class MainWindow(QMainWindow):
         self.canvas.setFocus()
 
     def open(self, path: str | PathLike[str]) -> None:
-        """Open a table or a scene. A bad file gets a message, and changes nothing."""
+        """Open a table, a scene or a lesson. A bad file gets a message, and changes nothing."""
         self.files.open(Path(path))
 
     def notify(self, text: str) -> None:

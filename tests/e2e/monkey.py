@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 import pacgui
 from pacgui.classes import CLASSES
 from pacgui.files.examples import example_path
+from pacgui.files.lessons.course import course
 from pacgui.ui.workspaces import WORKSPACES, panel_types
 from tests.ui.driver import CTRL, LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, action, click, drag, press
 
@@ -49,7 +50,7 @@ class Monkey:
             self.wait: 8,
         }
         if uses_panel_controls:
-            self.weights |= {self.use_panel_control: 16, self.use_panel_picture: 10}
+            self.weights |= {self.use_panel_control: 16, self.use_panel_picture: 10, self.use_lesson: 4}
 
     def run(self, steps):
         for act in self.random.choices(list(self.weights), list(self.weights.values()), k=steps):
@@ -123,6 +124,13 @@ class Monkey:
     def use_menu(self):
         names = ["Select all", "Clear points", "Fit to view", "Fit to view", "Zoom in", "Zoom out", "Reset layout"]
         action(self.window, self.random.choice(names)).trigger()
+
+    def use_lesson(self):
+        lessons = self.window.lessons
+        if lessons.close.isEnabled():
+            self.random.choice([lessons.next] * 3 + [lessons.back, lessons.reset, lessons.close]).trigger()
+        else:
+            self.window.open(self.random.choice(list(course())))
 
     def wait(self):
         QTest.qWait(self.random.choice([1, 10, 60]))

@@ -122,11 +122,15 @@ class Files(QObject):
         self.confirm_discard(partial(self.start, blank, _UNTITLED))
 
     def choose_and_open(self) -> None:
-        choose_file(self._window, "Open", [f"Scenes (*{SUFFIX})", f"Tables ({TABLES})"], self.open)
+        kinds = [f"Scenes (*{SUFFIX})", f"Tables ({TABLES})", "Lessons (*.toml)"]
+        choose_file(self._window, "Open", kinds, self.open)
 
     def open(self, path: Path) -> None:
         self._first_home = None
-        self.reader.read_file(path.absolute(), partial(self._opened, path.absolute()))
+        if path.suffix.lower() == ".toml":
+            self._window.lessons.open(path.absolute())
+        else:
+            self.reader.read_file(path.absolute(), partial(self._opened, path.absolute()))
 
     def _opened(self, path: Path, content: "SavedScene | Reading") -> None:
         is_example = path.resolve().parent == examples.FOLDER
