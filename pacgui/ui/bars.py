@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from pacgui.ui.theme import theme, tint
+from pacgui.ui.theme import shrunk, theme, tint
 
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
@@ -29,9 +29,9 @@ class Bar:
 
 
 class Bars(QWidget):
-    def __init__(self, title: str, rows: int, spacing: float = 19) -> None:
+    def __init__(self, title: str, spacing: float = 19) -> None:
         super().__init__()
-        self.title, self._rows, self._spacing = title, rows, spacing
+        self.title, self._spacing = title, spacing
         self.bars: Sequence[Bar] = ()
         self._full = 1.0
         self._mark: float | None = None
@@ -47,10 +47,10 @@ class Bars(QWidget):
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(200, round((24 + self._rows * self._spacing) * theme().scale))
+        return QSize(200, round((24 + len(self.bars) * self._spacing) * theme().scale))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(120, round((24 + self._rows * 15) * theme().scale))
+        return QSize(120, round((24 + len(self.bars) * 15) * theme().scale))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colors, top = theme(), 22 * theme().scale
@@ -64,10 +64,9 @@ class Bars(QWidget):
 
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(colors.font(bold=True))
+            painter.setFont(shrunk(colors.font(bold=True), self.title, self.width()))
             painter.setPen(QColor(colors.ink))
-            title = painter.fontMetrics().elidedText(self.title, Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(QRectF(0, 0, self.width(), top), _MIDDLE, title)
+            painter.drawText(QRectF(0, 0, self.width(), top), _MIDDLE, self.title)
             for place, bar in enumerate(self.bars):
                 line = QRectF(0, top + place * step, self.width() - 2, step)
                 y, half = line.center().y(), min(0.3 * step, 7 * colors.scale)

@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QWheelEvent
 
 from pacgui.geometry.points import Floats, Points
 from pacgui.ui.drawing import Symbol, View, paint_symbols
@@ -111,13 +111,26 @@ class Chart(Plot):
         return self._layer.marks
 
     def draw(
-        self, marks: Sequence[Mark], x: tuple[float, float], y: tuple[float, float], legend: Sequence[Key] = ()
+        self,
+        marks: Sequence[Mark],
+        x: tuple[float, float],
+        y: tuple[float, float],
+        legend: Sequence[Key] = (),
+        equal_axes: bool = False,
     ) -> None:
         """Show `marks`, the first at the bottom, over the ranges `x` and `y`."""
         self._layer.marks = marks
         x_range, y_range = self._layer.scaled(x, y).T.tolist()
+        self.plotItem.vb.setAspectLocked(equal_axes)
         self.plotItem.vb.setRange(xRange=x_range, yRange=y_range, padding=0)
         self.set_legend(legend)
+
+    def sizeHint(self) -> QSize:
+        """Return the least size at which a chart is worth reading. It takes any spare room."""
+        return QSize(200, 130) * theme().scale
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # so that the panel scrolls
 
     def to_pixels(self, x: ArrayLike, y: ArrayLike) -> Points:
         return self._layer.pixels(self.view, x, y)

@@ -78,8 +78,14 @@ class _OptionBox(QDoubleSpinBox):
         self.setRange(option.low, option.high)
         if not option.is_whole:
             self.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
-        self.setMaximumWidth(QFontMetrics(theme().font()).horizontalAdvance("0" * 7) + 30)
+        self._digits = len(f"{option.high:.0f}") if option.is_whole else 5
         described(self, option.name, option.description)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("0" * min(self._digits, 5)) + 30, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
     def textFromValue(self, value: float) -> str:
         return self.locale().toString(value, "f", -128).replace(self.locale().groupSeparator(), "")  # shortest digits
@@ -144,6 +150,8 @@ class ClassBar(QWidget):
 
     def _restyle(self) -> None:
         self.picker.setIconSize(QSize(20, 20) * theme().scale)
+        longest = max(QFontMetrics(theme().font()).horizontalAdvance(each.title) for each in self._last.values())
+        self.picker.setMinimumWidth(longest + self.picker.iconSize().width() + 34)
         self.picker.view().setMinimumWidth(round(760 * theme().scale))
         self.picker.setItemIcon(self.picker.currentIndex(), class_icon(self._document.scene.hypothesis_class.name))
 

@@ -15,9 +15,8 @@ from PySide6.QtWidgets import QFrame, QStyleOptionGraphicsItem, QWidget
 
 from pacgui.geometry.points import Box
 from pacgui.ui.drawing import Symbol, View, paint_symbols
+from pacgui.ui.notation import power
 from pacgui.ui.theme import styling, theme, tint
-
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ class _Axis(pg.AxisItem):
 
 
 def _power_of_ten(exponent: int) -> str:
-    return f"{10**exponent:,}" if -3 <= exponent <= 3 else "10" + str(exponent).translate(_SUPERSCRIPTS)
+    return f"{10**exponent:,}" if -3 <= exponent <= 3 else power(10, exponent)
 
 
 class _Sheet(pg.GraphicsWidget):
@@ -122,7 +121,7 @@ def _paint_key(painter: QPainter, key: Key, corner: QPointF) -> None:
 class Plot(pg.PlotWidget):
     """A pyqtgraph plot that follows the theme and ignores the mouse unless a subclass handles it."""
 
-    # A steady plot repaints only within its axes, and a legend that grows lies over it instead of moving it.
+    # A steady plot repaints only within its axes, and keeps two lines for its legend, which so never moves it.
     is_steady = False
 
     def __init__(self, description: str, x_label: str = "", y_label: str = "", parent: QWidget | None = None) -> None:
@@ -204,5 +203,5 @@ class Plot(pg.PlotWidget):
                 x, y = 2.0, y + 18 * scale
             self.legend_places.append((key, QRectF(x, y, length + 10 * scale, 18 * scale)))
             x += length + 10 * scale
-        top = 22 * scale + (0 if self.is_steady else y) if keys else 7 * scale
+        top = 22 * scale + (18 * scale if self.is_steady else y) if keys else 7 * scale
         self.plotItem.layout.setContentsMargins(1, top, 8 * scale, 1)

@@ -5,11 +5,13 @@ from functools import cache
 from typing import cast
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QPalette, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
 PRESENTATION_SCALE = 1.35
 _BASE_PIXELS = 13
+# Fusion outlines these in a darker shade of the window's color, which a dark card would swallow.
+_OUTLINED = {"QCheckBox": "#c8d0da", "QRadioButton": "#c8d0da", "QAbstractSpinBox": "#737d8a", "QLineEdit": "#737d8a"}
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,14 @@ def tint(color: str, opacity: float) -> QColor:
     return result
 
 
+def shrunk(font: QFont, text: str, width: float) -> QFont:
+    """Return `font`, made smaller if `text` would be wider than `width` in it."""
+    font = QFont(font)
+    while font.pixelSize() > 6 and QFontMetricsF(font).horizontalAdvance(text) > width:
+        font.setPixelSize(font.pixelSize() - 1)
+    return font
+
+
 def apply_theme(chosen: Theme) -> None:
     state = styling()
     if state.is_applied and chosen == state.theme:
@@ -119,10 +129,10 @@ def apply_theme(chosen: Theme) -> None:
         application.setStyle("Fusion")  # the one style that obeys a palette on every platform
     state.theme, state.is_applied = chosen, True
     application.setPalette(_palette(chosen))
-    boxes = _palette(chosen)  # Fusion outlines a check box in a darker shade, which a dark card swallows
-    boxes.setColor(QPalette.ColorRole.Base, QColor("#4a525d" if chosen.is_dark else chosen.paper))
-    for kind in ("QCheckBox", "QRadioButton"):
-        application.setPalette(boxes, kind)  # type: ignore[arg-type]
+    for kind, dark_shade in _OUTLINED.items():
+        outlined = _palette(chosen)
+        outlined.setColor(QPalette.ColorRole.Window, QColor(dark_shade if chosen.is_dark else chosen.window))
+        application.setPalette(outlined, kind)  # type: ignore[arg-type]
     application.setFont(chosen.font())
     state.changed.emit()
 

@@ -8,7 +8,7 @@ from typing import Generic, TypeAlias, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QComboBox, QProgressBar, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QProgressBar, QPushButton, QWidget
 
 from pacgui.files.examples import example
 from pacgui.geometry.points import Ints
@@ -17,7 +17,7 @@ from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
 from pacgui.ui.document import Document
 from pacgui.ui.panel import Panel
-from pacgui.ui.widgets import Text, button, described, row
+from pacgui.ui.widgets import Scroller, Text, button, described, row
 from pacgui.work import Stop
 
 Result = TypeVar("Result")
@@ -71,8 +71,8 @@ class Topic(Panel, Generic[Result]):
             widget.hide()
         self.status.setMinimumHeight(self.cancel.sizeHint().height())  # nothing moves when the buttons appear
 
-        self.detail, self.controls, self._picture = Text(color="muted"), row(), QWidget()
-        self.content = QVBoxLayout(self._picture)
+        self.detail, self.controls, self._picture = Text(color="muted"), row(), Scroller(self.title)
+        self.content = self._picture.column
         self.content.setContentsMargins(0, 4, 0, 0)
         self.body.addWidget(self.detail)
         self.body.addLayout(self.controls)

@@ -4,9 +4,21 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QAction, QColor, QKeySequence, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMenu, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QAction, QColor, QKeySequence, QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QTabBar,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from pacgui.ui.theme import styling, theme
 
@@ -29,6 +41,7 @@ class Text(QLabel):
         super().__init__()
         self._size, self._bold, self._color = size, bold, color
         self.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
+        self.setForegroundRole(QPalette.ColorRole.WindowText)  # also within a button
         self.setWordWrap(wrap)
         self.setText(text)
         styling().changed.connect(self._restyle)
@@ -44,6 +57,78 @@ class Text(QLabel):
         palette = QPalette()
         palette.setColor(QPalette.ColorRole.WindowText, QColor(getattr(theme(), self._color)))
         self.setPalette(palette)
+
+
+class Note(QWidget):
+    """A fact, and a hint on what to do, which exported figures leave out. They share a line if they fit on one."""
+
+    def __init__(self, color: str = "ink", size: float = 0.92) -> None:
+        super().__init__()
+        self.fact, self.hint = Text(size=size, color=color), screen_only(Text(size=size, color="muted"))
+        self._parts = QBoxLayout(QBoxLayout.Direction.TopToBottom, self)
+        self._parts.setContentsMargins(0, 0, 0, 0)
+        for part in (self.fact, self.hint):
+            part.setAlignment(Qt.AlignmentFlag.AlignTop)
+            self._parts.addWidget(part)
+        self._parts.setStretch(1, 1)
+        styling().changed.connect(self._arrange)
+        self._arrange()
+
+    def say(self, fact: str, hint: str = "") -> None:
+        if (fact, hint) != (self.fact.text(), self.hint.text()):
+            self.fact.setText(fact)
+            self.hint.setText(hint)
+            self._arrange()
+
+    def text(self) -> str:
+        return f"{self.fact.text()} {self.hint.text()}".strip()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        fact, hint = (part.fontMetrics().horizontalAdvance(part.text()) + 2 for part in (self.fact, self.hint))
+        is_one_line = bool(self.fact.text() and self.hint.text()) and fact + hint + 4 <= self.width()
+        self._parts.setDirection(QBoxLayout.Direction.LeftToRight if is_one_line else QBoxLayout.Direction.TopToBottom)
+        self._parts.setSpacing(3 * is_one_line)
+        self.fact.setWordWrap(not is_one_line)
+        self.fact.setMaximumWidth(fact if is_one_line else self.maximumWidth())
+        self.fact.setVisible(bool(self.fact.text()) or not self.hint.text())
+        self.hint.setVisible(bool(self.hint.text()))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fact.fontMetrics().height())  # or one line would never give way to two
+
+
+class Tabs(QTabBar):
+    """Tabs whose current one is underlined, since its shade alone is lost in a dark theme or on a projector."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(drawBase=False, expanding=False)
+        self.setAccessibleName(name)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        line = QRectF(self.tabRect(self.currentIndex())).adjusted(1, 0, -1, 0)
+        line.setTop(line.bottom() - 2 * theme().scale)
+        with QPainter(self) as painter:
+            painter.fillRect(line, QColor(theme().accent))
+
+
+class Scroller(QScrollArea):
+    """A vertical layout, `column`, that scrolls where it would otherwise be squeezed."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWidget(sheet := QWidget())
+        self.column = QVBoxLayout(sheet)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        for clear in (sheet, self.viewport()):
+            clear.setAutoFillBackground(False)
 
 
 class Card(QFrame):
@@ -98,6 +183,19 @@ def described(widget: _Widget, name: str, tooltip: str) -> _Widget:
     widget.setAccessibleName(name)
     widget.setToolTip(plain_tooltip(tooltip))
     return widget
+
+
+def screen_only(widget: _Widget) -> _Widget:
+    """Keep a hint, or the label of a button, out of exported figures."""
+    widget.setProperty("screenOnly", True)
+    return widget
+
+
+def fold_button(name: str, tooltip: str, on_toggle: Callable[[], object]) -> QToolButton:
+    """Return a quiet button that stays down while the things that it unfolds are shown."""
+    control = described(QToolButton(text=name, checkable=True), name, tooltip)
+    control.toggled.connect(lambda: on_toggle())
+    return control
 
 
 def button(text: str, tooltip: str, on_click: Callable[[], object]) -> QPushButton:

@@ -16,9 +16,10 @@ from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
 from pacgui.ui.document import Document
 from pacgui.ui.drawing import View, mark_radius, paint_marks, paint_outline, paint_symbols
+from pacgui.ui.notation import class_title
 from pacgui.ui.panel import Panel
-from pacgui.ui.theme import theme
-from pacgui.ui.widgets import Text, described
+from pacgui.ui.theme import shrunk, theme
+from pacgui.ui.widgets import Note, described
 from pacgui.words import counted, number
 from pacgui.work import DEFAULT_WORK, FRAME_WORK, Stop
 
@@ -39,6 +40,13 @@ def _fit_all(classes: list[HypothesisClass], sample: Sample, stop: Stop) -> Iter
 
 def _score(fit: Fit) -> str:
     return counted(fit.mistakes, "mistake") if fit.exact else f"{fit.unavoidable:,} to {fit.mistakes:,} mistakes"
+
+
+def _write_within(painter: QPainter, room: QRectF, align: Qt.AlignmentFlag, text: str) -> None:
+    painter.save()
+    painter.setFont(shrunk(painter.font(), text, room.width()))
+    painter.drawText(room, align, text)
+    painter.restore()
 
 
 class _Tile(QAbstractButton):
@@ -67,24 +75,22 @@ class _Tile(QAbstractButton):
             painter.setPen(colors.pen(colors.accent if is_marked else colors.faint, 2 if self.is_chosen else 1))
             painter.drawRoundedRect(frame, 5, 5)
             words = frame.adjusted(7, 4, -7, -4)
-            options = "".join(f", {name} {value}" for name, value in self.listed.options.items())
             painter.setPen(QColor(colors.ink))
             painter.setFont(colors.font(bold=True))
-            painter.drawText(
-                words, Qt.AlignmentFlag.AlignTop, self.listed.title + (options if self.listed.size is None else "")
-            )
+            _write_within(painter, words, Qt.AlignmentFlag.AlignTop, class_title(self.listed))
             painter.setFont(colors.font())
-            painter.drawText(words, Qt.AlignmentFlag.AlignBottom, "" if self.fit is None else _score(self.fit))
+            dimension = f"d = {number(self.listed.vc_dimension)}"
+            room = words.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance(f" {dimension}"), 0)
+            _write_within(painter, room, Qt.AlignmentFlag.AlignBottom, "" if self.fit is None else _score(self.fit))
             painter.setPen(QColor(colors.muted))
-            corner = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight
-            painter.drawText(words, corner, f"d = {number(self.listed.vc_dimension)}")
+            painter.drawText(words, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight, dimension)
             if self.fit is not None:
                 self._paint_fit(painter, self.fit, words.adjusted(0, line + 2, 0, -line - 2))
 
     def _paint_fit(self, painter: QPainter, fit: Fit, rect: QRectF) -> None:
         rows = slice(None, None, math.ceil(len(self.sample) / _MOST_MARKS))
         points = self.sample.points[rows]
-        view = View.fitted(frame_for(points), rect, equal_axes=has_even_ranges(points))
+        view = View.fitted(frame_for(points).grown(0.02), rect, equal_axes=has_even_ranges(points))
         painter.setClipRect(rect)
         paint_outline(painter, view, view.outline(fit.hypothesis), theme().fit, width=1.5)
         pixels, radius = view.marks(points), 0.55 * mark_radius(len(points))
@@ -104,10 +110,12 @@ class ComparePanel(Panel):
         for index, tile in enumerate(self.tiles):
             grid.addWidget(tile, *divmod(index, 4))
             tile.clicked.connect(partial(self._choose, tile))
-        moral = "A richer class can fit more labelings, and needs more points before its fit can be trusted. "
-        note = Text(moral + "Click a class to choose it.", color="muted")
-        note.setMargin(12)
+        note = Note("muted", size=1.0)
+        moral = "A richer class can fit more labelings, and needs more points before its fit can be trusted."
+        note.say(moral, "Click a class to choose it.")
+        note.setContentsMargins(12, 0, 12, 0)
         grid.addWidget(note, *divmod(len(self.tiles), 4), 1, -1)
+        grid.setAlignment(note, Qt.AlignmentFlag.AlignVCenter)
         for column in range(4):
             grid.setColumnStretch(column, 1)
         self.body.addLayout(grid, 1)

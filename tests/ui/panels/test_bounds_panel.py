@@ -87,7 +87,7 @@ def test_a_typed_delta_is_kept_as_typed(window, panel):
 
 
 def test_the_rest_are_one_click_away_and_a_row_opens(window, panel):
-    assert "finite-realizable" not in words(panel)
+    assert "Finite, realizable" not in words(panel)
     panel.list.more.click()
     assert set(panel.list.rows) == set(BOUNDS)
     assert "It needs a finite class." in words(panel)
@@ -97,10 +97,23 @@ def test_the_rest_are_one_click_away_and_a_row_opens(window, panel):
     assert len(panel.table()) == len(BOUNDS) + 1
 
 
+def test_the_leading_bound_shows_its_formula_and_all_do_with_more_room(window, panel):
+    def formulas():
+        window.settle()
+        return {name for name, row in panel.list.rows.items() if row.formula.isVisible()}
+
+    assert formulas() == {"vc-realizable"}
+    panel.list.rows["vc"].click()
+    assert formulas() == {"vc-realizable", "vc"}
+    panel.enlarge.click()
+    assert formulas() == {"vc-realizable", "vc-inequality", "vc", "growth", "vc-excess"}
+
+
 def test_an_infinite_dimension_promises_nothing(window, panel):
     choose_class(window, "memorizer")
     assert "Not PAC learnable" in words(panel)
     assert "Asks for" not in words(panel)
+    assert "No bound applies" in words(panel)
 
 
 def test_a_hidden_world_does_not_show_through(window, panel):
@@ -137,14 +150,14 @@ def test_a_test_set_bounds_the_risk_of_this_fit(window, panel):
 def test_the_calculator_solves_for_each_number(window, panel):
     panel.calculate.click()
     calculator = panel.calculator
-    calculator.bound.setCurrentText("finite-realizable")
+    calculator.bound.setCurrentText("Finite, realizable")
     for name, value in {"epsilon": 0.01, "delta": 0.1, "class_size": 100, "m": 1000}.items():
         calculator.boxes[name].setValue(value)
     for unknown, answer in (("m", "m = 691 points: enough"), ("ε", "ε = 0.006908"), ("δ", "δ = 0.00454")):
         calculator.unknown.setCurrentText(unknown)
         window.settle()
         assert calculator.answer.text() == answer
-    calculator.bound.setCurrentText("lower-agnostic")
+    calculator.bound.setCurrentText("Lower, agnostic")
     window.settle()
     assert "cannot be solved for δ" in calculator.answer.text()
     assert not window.document.history.count()

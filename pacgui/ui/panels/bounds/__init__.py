@@ -23,10 +23,10 @@ from pacgui.ui.panels.bounds.dials import Dial
 from pacgui.ui.panels.bounds.plotting import bound_curve, look, reach_for
 from pacgui.ui.panels.bounds.rows import BoundList
 from pacgui.ui.theme import theme
-from pacgui.ui.widgets import Text, button
+from pacgui.ui.widgets import Text, button, row
 from pacgui.work import Stop
 
-_TALL = 520  # pixels from which the plot goes above the list, and the rows open
+_TALL = 520  # pixels from which the plot goes above the list
 _DRAWS = 200
 
 
@@ -38,6 +38,7 @@ class _Picture(NamedTuple):
     epsilon: float
     delta: float
     m: int
+    lead: Bound | None
 
     @property
     def reach(self) -> int:
@@ -47,7 +48,8 @@ class _Picture(NamedTuple):
 def _judge(scene: Scene, fit: Fit | None, complexity: Complexity | None, stop: Stop) -> tuple[Guarantees, _Picture]:
     found = guarantees(scene, fit, complexity, stop)
     curves = [(s.bound, s.size) for s in found.standings.values() if s.size and not isinstance(s.bound, LowerBound)]
-    picture = _Picture(tuple(curves), scene.hypothesis_class, scene.epsilon, scene.delta, len(scene.sample))
+    lead = found.lead.bound if found.lead else None
+    picture = _Picture(tuple(curves), scene.hypothesis_class, scene.epsilon, scene.delta, len(scene.sample), lead)
     for bound, _ in curves:
         bound_curve(bound, picture.chosen, picture.delta, picture.reach)  # so that the window finds it ready
     return found, picture
@@ -80,20 +82,23 @@ class BoundsPanel(Panel):
         for widget in (self.epsilon, self.delta, self.calculate):
             self.header.insertWidget(self.header.count() - 1, widget)
             self.header.insertSpacing(self.header.count() - 1, 8)
-        self.learnability, self.caption = Text(size=0.92), Text(size=0.88, color="muted")
+        self.learnability, self.caption = Text(size=0.92, color="muted"), Text(size=0.88, color="muted")
         self.chart = Chart("Bounds against the sample size", "points m (each m on its own)", "bound", log="xy")
         self.list = BoundList(self._start_estimate)
         self.list.pointed_at.connect(self._point_at)
+        self.enlarge_toggled.connect(self.list.show_all_formulas)
         self._page = QWidget()
         self._sides = QBoxLayout(QBoxLayout.Direction.LeftToRight, self._page)
-        self._sides.setContentsMargins(0, 0, 0, 0)
-        for side, share in ((self.chart, 35), (self.list, 65)):
+        self._sides.setContentsMargins(0, 3, 0, 0)
+        for side in (self.chart, self.list):
             side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            self._sides.addWidget(side, share)
-        self.body.setSpacing(2)
+            self._sides.addWidget(side, 65)
+        self._sides.setSpacing(12)
+        self.body.setSpacing(3)
         self.body.addWidget(self.learnability)
         self.body.addWidget(self._page, 1)
-        self.body.addWidget(self.caption)
+        self.body.addLayout(footer := row(self.caption, self.list.more))
+        footer.setStretch(0, 1)
         self._job = self.job(self._show)
         self._estimate_job = self.job(self._show_estimate, grace_ms=0)
         self._estimate_job.busy_changed.connect(self._label_estimate)
@@ -126,15 +131,15 @@ class BoundsPanel(Panel):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_tall = self.height() >= _TALL * theme().scale
+        self._sides.setStretch(0, 55 if is_tall else 35)
         self._sides.setDirection(QBoxLayout.Direction.TopToBottom if is_tall else QBoxLayout.Direction.LeftToRight)
-        self.list.open_all(is_tall)
 
     def _show(self, result: tuple[Guarantees, _Picture]) -> None:
         self.found, picture = result
         self.headline.setText(self.found.headline)
         self.learnability.setText(f"{self.found.learnability} {self.found.condition}")
         self.caption.setText(self.found.caption)
-        self.list.show_standings(self.found.standings)
+        self.list.show_guarantees(self.found, picture.m)
         if picture != self._picture:
             self._picture = picture
             self._draw()
@@ -145,9 +150,10 @@ class BoundsPanel(Panel):
         colors, epsilon = theme(), picture.epsilon
         marks: list[Mark] = [Band("y", 1, math.inf, colors.muted, "vacuous")]
         marks.append(Rule("y", epsilon, colors.muted, f"ε = {epsilon:g}", SOLID))
+        marked = self._pointed_at or (picture.lead and picture.lead.name)
         for bound, size in picture.curves:
             color, style = look(bound)
-            width = 3.5 if bound.name == self._pointed_at else 1.6
+            width = 3 if bound.name == marked else 1.2
             marks.append(Curve(*bound_curve(bound, picture.chosen, picture.delta, picture.reach), color, width, style))
             marks.append(Dots(float(size), epsilon, color))
         if picture.m:
@@ -165,7 +171,8 @@ class BoundsPanel(Panel):
             self.calculator = Calculator(self.document.scene)
             self.body.insertWidget(self.body.indexOf(self._page), self.calculator, 1)
         is_calculating = self.calculate.isChecked()
-        for widget in (self._page, self.caption, self.headline, self.learnability, self.epsilon, self.delta):
+        words = self.caption, self.headline, self.learnability
+        for widget in (self._page, *words, self.epsilon, self.delta, self.list.more):
             widget.setVisible(not is_calculating)
         self.calculator.setVisible(is_calculating)
 

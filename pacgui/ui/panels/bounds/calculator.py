@@ -14,6 +14,7 @@ from pacgui.theory.bounds.givens import MAX_VC_DIMENSION
 from pacgui.ui.formula import Formula
 from pacgui.ui.jobs import Job
 from pacgui.ui.panels.bounds.dials import ShareBox
+from pacgui.ui.panels.bounds.plotting import title
 from pacgui.ui.widgets import Text, described, row
 from pacgui.words import counted, number
 from pacgui.work import Stop
@@ -53,7 +54,9 @@ class Calculator(QWidget):
     def __init__(self, scene: Scene) -> None:
         super().__init__()
         self.bound = described(QComboBox(), "Bound", "The bound to solve")
-        self.bound.addItems(list(BOUNDS))
+        for name, bound in BOUNDS.items():
+            self.bound.addItem(title(bound), name)
+        self.bound.setMaxVisibleItems(len(BOUNDS))
         self.unknown = described(QComboBox(), "Solve for", "The number to find")
         for name, symbol in _UNKNOWNS.items():
             self.unknown.addItem(symbol, name)
@@ -81,11 +84,12 @@ class Calculator(QWidget):
     def _lay_out(self) -> None:
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 4, 0, 0)
-        inputs = row(self.bound, Text("solve for", wrap=False), self.unknown)
+        column.setSpacing(8)
+        column.addLayout(row(self.bound, Text("solve for", wrap=False), self.unknown, None))
+        inputs = row()
         for name, box in self.boxes.items():
             box.setMinimumWidth(56)
-            box.setMaximumWidth(120)
-            inputs.addSpacing(4)
+            box.setMaximumWidth(150)
             inputs.addWidget(self._labels[name])
             inputs.addWidget(box)
         inputs.addStretch(1)
@@ -100,14 +104,14 @@ class Calculator(QWidget):
 
     def _start_from(self, scene: Scene) -> None:
         chosen = scene.hypothesis_class
-        self.bound.setCurrentText("finite-realizable" if chosen.size else "vc-realizable")
+        self.bound.setCurrentIndex(self.bound.findData("finite-realizable" if chosen.size else "vc-realizable"))
         known = {"epsilon": scene.epsilon, "delta": scene.delta, "class_size": chosen.size}
         for name, value in (*known.items(), ("vc_dimension", chosen.vc_dimension)):
             if value and value < math.inf:
                 self.boxes[name].setValue(value)
 
     def _ask(self) -> None:
-        bound, unknown = BOUNDS[self.bound.currentText()], self.unknown.currentData()
+        bound, unknown = BOUNDS[self.bound.currentData()], self.unknown.currentData()
         for name, box in self.boxes.items():
             for widget in (box, self._labels[name]):
                 widget.setVisible(name != unknown and name in (*_UNKNOWNS, *bound.reads))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, Literal
 
-from PySide6.QtCore import QLocale, Qt
+from PySide6.QtCore import QLocale, QSize, Qt
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSlider, QWidget
 
 from pacgui.ui.document import Document
@@ -27,6 +27,13 @@ class ShareBox(QDoubleSpinBox):
 
     def textFromValue(self, value: float) -> str:
         return f"{value:.12f}".rstrip("0") if value > self.minimum() else f"{value:g}"
+
+    def sizeHint(self) -> QSize:
+        """Return room for the usual digits, and not for all twelve."""
+        return QSize(self.fontMetrics().horizontalAdvance("0.00001") + 12, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
     def stepBy(self, steps: int) -> None:
         further = [stop for stop in _STOPS if (stop - self.value()) * steps > 0]

@@ -1,4 +1,4 @@
-"""A bound's curve against m, which looks the same wherever it is drawn."""
+"""A bound's title and its curve against m, which are the same wherever they appear."""
 
 import math
 from functools import lru_cache
@@ -13,25 +13,35 @@ from pacgui.ui.charts import DASHED, DOTTED, SOLID
 from pacgui.ui.theme import theme
 
 _STYLES = {"risk": SOLID, "gap": DASHED, "|gap|": Qt.PenStyle.DashDotLine, "excess": DOTTED}
-_HUES = {
-    "finite-realizable": 1,
-    "rectangle-strips": 1,
-    "threshold-tightest": 1,
-    "vc-realizable": 0,
-    "vc-inequality": 1,
-    "vc": 3,
-    "growth": 2,
-    "vc-excess": 4,
-    "finite-one-sided": 0,
-    "finite-uniform": 4,
-    "finite-agnostic": 0,
-    "finite-agnostic-direct": 3,
+_LOOKS = {  # the title, and the place of the color in the theme's series
+    "finite-realizable": ("Finite, realizable", 1),
+    "finite-one-sided": ("Finite, one-sided", 0),
+    "finite-uniform": ("Finite, uniform", 4),
+    "finite-agnostic": ("Finite, agnostic", 0),
+    "finite-agnostic-direct": ("Finite, direct", 3),
+    "rectangle-strips": ("Four strips", 1),
+    "threshold-tightest": ("Tightest threshold", 1),
+    "vc-realizable": ("VC, realizable", 0),
+    "vc-inequality": ("VC inequality", 1),
+    "vc": ("VC dimension", 3),
+    "growth": ("Growth function", 2),
+    "vc-excess": ("VC, agnostic", 4),
+    "rademacher": ("Rademacher", 5),
+    "srm": ("SRM", 5),
+    "mdl": ("MDL", 5),
+    "test-set": ("Test set", 5),
+    "lower-realizable": ("Lower, realizable", 5),
+    "lower-agnostic": ("Lower, agnostic", 5),
 }
+
+
+def title(bound: Bound) -> str:
+    return _LOOKS[bound.name][0]
 
 
 def look(bound: Bound) -> tuple[str, Qt.PenStyle]:
     """Return the color and the dashes of a bound's curve. The dashes tell what it bounds."""
-    return theme().series[_HUES.get(bound.name, 5)], _STYLES[bound.quantity]
+    return theme().series[_LOOKS[bound.name][1]], _STYLES[bound.quantity]
 
 
 def reach_for(*sizes: int) -> int:

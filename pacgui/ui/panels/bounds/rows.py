@@ -1,18 +1,51 @@
-"""The list of bounds: one row for each, which opens to show its numbers, conditions and source."""
+"""The table of bounds: one line for each, which opens to show its formula, numbers, conditions and source."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QEnterEvent, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QAbstractButton, QGridLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QEnterEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from pacgui.experiments.guarantees import UNESTIMATED, Standing
-from pacgui.theory.bounds import BOUNDS, Bound
-from pacgui.theory.bounds.bound import Condition
+from pacgui.experiments.guarantees import UNESTIMATED, Guarantees, Standing
+from pacgui.theory.bounds import Bound
+from pacgui.theory.bounds.bound import Condition, LowerBound
 from pacgui.ui.formula import Formula
-from pacgui.ui.panels.bounds.plotting import look
-from pacgui.ui.theme import theme, tint
-from pacgui.ui.widgets import Text, button, described, row
+from pacgui.ui.panels.bounds.plotting import look, title
+from pacgui.ui.theme import styling, theme, tint
+from pacgui.ui.widgets import Scroller, Text, button, described, fold_button, row
+from pacgui.words import counted
+
+_WIDE = 700  # pixels from which every formula fits on its bound's line
+_TITLE, _VALUE, _SIZE, _FORMULA = 31, 39, 30, 52  # shares of a line
+_SWATCH, _CHEVRON = 26, 18  # pixels
+_NOTHING = (
+    "No bound applies. The class shatters sets of every size, so a good fit to the sample "
+    "promises nothing about new points. A test set would still bound the risk of one fit."
+)
+
+
+def _columns(*cells: tuple[QWidget, int]) -> QHBoxLayout:
+    """Return a line whose cells get their shares whatever they hold, so that all lines agree."""
+    line = row()
+    for cell, share in cells:
+        policy = cell.sizePolicy()
+        policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
+        cell.setSizePolicy(policy)
+        line.addWidget(cell, share)
+    return line
+
+
+def _indent(column: QVBoxLayout, padding: int) -> None:
+    scale = theme().scale
+    column.setContentsMargins(round(_SWATCH * scale), padding, round(_CHEVRON * scale), padding + 1)
+
+
+def _size_text(standing: Standing) -> str:
+    if standing.size is None:
+        return ""
+    if standing.assumes_realizable:
+        return f"{standing.size:,}, if realizable"
+    return counted(standing.size, "point")
 
 
 class BoundRow(QAbstractButton):
@@ -22,48 +55,55 @@ class BoundRow(QAbstractButton):
         super().__init__()
         self.bound = bound
         self.standing: Standing | None = None
+        self._shows_formula = self._is_wide = False
         self.setObjectName(bound.name)
         self.setCheckable(True)
-        self.setForegroundRole(QPalette.ColorRole.WindowText)  # the labels inherit it
-        described(self, bound.name, f"{bound.statement}\nClick for its numbers, conditions and source.")
+        described(self, title(bound), f"{bound.statement}\nClick for its formula, numbers, conditions and source.")
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
-        self._name, self.value = Text(bound.name, bold=True, wrap=False), Text(wrap=False)
-        self.remark, self.details = Text(size=0.92, color="muted"), Text(size=0.92, color="muted")
+        self._title, self.value, self.size_asked = Text(title(bound)), Text(), Text()
+        self.remark, self.details = Text(color="muted"), Text(size=0.92, color="muted")
         self.formula = Formula(bound.latex, size=1.0)
-        grid = QGridLayout(self)
-        grid.setContentsMargins(round(26 * theme().scale), 2, 4, 3)
-        grid.setVerticalSpacing(0)
-        grid.setHorizontalSpacing(10)
-        self.first_line = row(self._name, self.value, None)
-        grid.addLayout(self.first_line, 0, 0)
-        grid.addWidget(self.remark, 1, 0)
-        grid.addWidget(self.formula, 0, 1, 2, 1)
-        grid.addWidget(self.details, 2, 0, 1, 2)
-        grid.setColumnStretch(0, 58)
-        grid.setColumnStretch(1, 42)
-        self.details.hide()
-        self.toggled.connect(self.details.setVisible)
+        cells = (self._title, _TITLE), (self.value, _VALUE), (self.size_asked, _SIZE), (self.remark, _VALUE + _SIZE)
+        self._line = _columns(*cells, (self.formula, _FORMULA))
+        self.column = QVBoxLayout(self)
+        self.column.setSpacing(3)
+        self.column.addLayout(self._line)
+        self.column.addWidget(self.details)
+        self.toggled.connect(self._lay_out)
+        styling().changed.connect(self._lay_out)
+        self._lay_out()
 
-    def show_standing(self, standing: Standing) -> None:
+    def show_standing(self, standing: Standing, has_points: bool) -> None:
         if standing == self.standing:
             return
         self.standing = standing
-        self._name.set_color("ink" if standing.applies else "muted")
-        self.value.setText(standing.value_text or ("" if standing.applies else "is off"))
-        self.value.set_color("muted" if standing.is_vacuous or not standing.applies else "fit")
-        asked = standing.size_text[:1].upper() + standing.size_text[1:] + "." if standing.size_text else ""
-        self.remark.setText(f"{asked} {standing.reason}".strip() or "It depends on these very points.")
+        self._title.set_color("ink" if standing.applies else "muted")
+        has_cells = standing.applies and not isinstance(self.bound, LowerBound)
+        self.value.setText(standing.value_text or (standing.reason if has_points else "–"))
+        self.value.set_color("muted" if standing.is_vacuous or standing.value is None else "fit")
+        self.size_asked.setText(_size_text(standing) or standing.reason or "no size in advance")
+        self.size_asked.set_color("muted" if standing.size is None else "ink")
+        self.remark.setText(f"{standing.size_text.capitalize()}." if standing.applies else f"Off. {standing.reason}")
+        for cell in (self.value, self.size_asked, self.remark):
+            cell.setVisible(has_cells != (cell is self.remark))
         needs = "; ".join(condition.value for condition in self.bound.conditions)
         lines = [
-            f"With {standing.numbers}." if standing.numbers else "",
             self.bound.statement + (f" Needs {needs}." if needs else ""),
-            f"{self.bound.source}.",
+            f"With {standing.numbers}." if standing.numbers else "",
+            f"{self.bound.source}. In Python: {self.bound.name}.",
         ]
         self.details.setText(" ".join(filter(None, lines)))
-        self.setAccessibleDescription(f"{self.value.text()}. {self.remark.text()} {self.details.text()}")
+        spoken = standing.value_text, standing.size_text, standing.reason, self.details.text()
+        self.setAccessibleDescription("; ".join(filter(None, spoken)))
         self.update()
+
+    def place_formula(self, is_shown: bool, is_wide: bool) -> None:
+        """A wide row has its formula on its line. A narrow one has it beneath, if it `is_shown` or the row is open."""
+        if (is_shown, is_wide) != (self._shows_formula, self._is_wide):
+            self._shows_formula, self._is_wide = is_shown, is_wide
+            self._lay_out()
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self.pointed_at.emit(self.bound.name)
@@ -73,86 +113,130 @@ class BoundRow(QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colors, frame = theme(), QRectF(self.rect())
+        middle = QRectF(self._title.geometry()).center().y()
         with QPainter(self) as painter:
             if self.underMouse() or self.hasFocus():
-                painter.fillRect(frame, tint(colors.accent, 0.08))
-            painter.fillRect(QRectF(0, frame.bottom() - 1, frame.width(), 1), colors.faint)
-            if self.standing is not None and self.standing.size is not None:
+                painter.fillRect(frame, tint(colors.accent, 0.12))
+            painter.fillRect(QRectF(0, 0, frame.width(), 1), colors.faint)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.standing and self.standing.size is not None and not isinstance(self.bound, LowerBound):
                 color, style = look(self.bound)
-                middle = self._name.geometry().center().y() + 1
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setPen(colors.pen(color, 2, style))
-                painter.drawLine(QPointF(3, middle), QPointF(self._name.x() - 5, middle))
+                painter.drawLine(QLineF(3, middle, self._title.x() - 5, middle))
+            arm = 3.5 * colors.scale
+            rise = -arm if self.isChecked() else arm
+            tip = QPointF(frame.right() - 2 * arm, middle + rise / 2)
+            painter.setPen(colors.pen(colors.muted, 1.2))
+            painter.drawPolyline([tip - QPointF(arm, rise), tip, tip + QPointF(arm, -rise)])
+
+    def _lay_out(self) -> None:
+        _indent(self.column, 4)
+        for layout in (self._line, self.column):
+            layout.removeWidget(self.formula)
+        if self._is_wide:
+            self._line.addWidget(self.formula, _FORMULA)
+        else:
+            self.column.insertWidget(1, self.formula)
+        self.formula.setVisible(self._is_wide or self._shows_formula or self.isChecked())
+        self.details.setVisible(self.isChecked())
 
 
-class BoundList(QScrollArea):
+class BoundList(Scroller):
     """Rows are built when first shown. A bound that only these points switch off stays in sight, with its reason."""
 
     pointed_at = Signal(str)
 
     def __init__(self, on_estimate: Callable[[], None]) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFrameShape(QScrollArea.Shape.NoFrame)
-        self.setAccessibleName("Bounds")
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        super().__init__("Bounds")
         self.rows: dict[str, BoundRow] = {}
-        self._standings: dict[str, Standing] = {}
-        self._order: list[QWidget] = []
-        self._is_open = False
-        self.more = button("", "The other bounds, each with the reason that it does not apply", self._arrange)
-        self.more.setAccessibleName("Bounds that do not apply")
-        self.more.setCheckable(True)
+        self._found: Guarantees | None = None
+        self._m = 0
+        self._order: list[BoundRow] = []
+        self._is_roomy = False
+        tooltip = "The other bounds, each with the reason that it does not apply here"
+        self.more = fold_button("Bounds that do not apply", tooltip, self._unfold)
         self.estimate = button("Estimate", "Fit random signs on these points, and use the result", on_estimate)
         self.estimate.setParent(self)
         self.estimate.hide()
-        sheet = QWidget()
-        self._column = QVBoxLayout(sheet)
-        self._column.setContentsMargins(0, 0, 2, 0)
-        self._column.setSpacing(0)
-        self._column.addStretch(1)
-        self.setWidget(sheet)
-        sheet.setAutoFillBackground(False)
-        self.viewport().setAutoFillBackground(False)
+        self._here, asks, self._formulas = (
+            Text(text, size=0.92, color="muted") for text in ("", "Asks for", "Formula")
+        )
+        described(
+            self._here, "Value", "What the bound promises for this sample. Vacuous means that it rules out nothing."
+        )
+        described(asks, "Sample size", "The number of points at which the bound comes down to ε")
+        bound = Text("Bound", size=0.92, color="muted")
+        self._head_line, self._nothing = QWidget(), Text(_NOTHING)
+        self._heads = QVBoxLayout(self._head_line)
+        self._heads.addLayout(
+            _columns((bound, _TITLE), (self._here, _VALUE), (asks, _SIZE), (self._formulas, _FORMULA))
+        )
+        self.column.setSpacing(0)
+        self.column.addWidget(self._head_line)
+        self.column.addWidget(self._nothing)
+        self._nothing.hide()
+        self.column.addStretch(1)
+        styling().changed.connect(self._arrange)
 
-    def show_standings(self, standings: dict[str, Standing]) -> None:
-        self._standings = standings
+    def show_guarantees(self, found: Guarantees, m: int) -> None:
+        self._found, self._m = found, m
+        self._here.setText(f"With {counted(m, 'point')}")
         self._arrange()
 
-    def open_all(self, is_open: bool) -> None:
-        if is_open != self._is_open:
-            self._is_open = is_open
-            for each in self.rows.values():
-                each.setChecked(is_open)
+    def show_all_formulas(self, is_roomy: bool) -> None:
+        self._is_roomy = is_roomy
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
 
     def _row(self, standing: Standing) -> BoundRow:
         name = standing.bound.name
         if name not in self.rows:
-            self.rows[name] = made = BoundRow(BOUNDS[name])
-            made.setChecked(self._is_open)
+            self.rows[name] = made = BoundRow(standing.bound)
+            made.clicked.connect(lambda: QTimer.singleShot(0, self, lambda: self.ensureWidgetVisible(made, 0, 0)))
             made.pointed_at.connect(self.pointed_at)
         if Condition.PROVEN_DRAWS in standing.bound.conditions:
             if self.estimate.parent() is self:
-                self.rows[name].first_line.insertWidget(2, self.estimate)
+                self.rows[name].column.addWidget(self.estimate, alignment=Qt.AlignmentFlag.AlignLeft)
             self.estimate.setVisible(standing.reason == UNESTIMATED)
-        self.rows[name].show_standing(standing)
+        self.rows[name].show_standing(standing, self._m > 0)
         return self.rows[name]
 
     def _arrange(self) -> None:
-        rest = [each for each in self._standings.values() if not each.is_at_hand]
-        order: list[QWidget] = [self._row(each) for each in self._standings.values() if each.is_at_hand]
-        order += [self.more, *(self._row(each) for each in rest if self.more.isChecked())]
-        self.more.setText(f"{'Hide' if self.more.isChecked() else 'Show'} {len(rest)} bounds that do not apply")
+        is_wide = self.width() >= _WIDE * theme().scale
+        self._formulas.setVisible(is_wide)
+        _indent(self._heads, 1)
+        if (found := self._found) is None:
+            return
+        at_hand = [each for each in found.standings.values() if each.is_at_hand]
+        rest = [each for each in found.standings.values() if not each.is_at_hand]
+        at_hand.sort(key=lambda each: each is not found.lead)
+        order = [self._row(each) for each in (at_hand + rest if self.more.isChecked() else at_hand)]
+        for each in order:
+            each.place_formula(self._is_roomy or each.standing == found.lead, is_wide)
+        self.more.setText(f"Hide {len(rest)}" if self.more.isChecked() else f"Show {len(rest)} more")
+        self._head_line.setVisible(bool(order))
+        self._nothing.setVisible(not order)
         if order == self._order:
             return
-        for widget in self._order:
-            self._column.removeWidget(widget)
-            if widget not in order:
-                widget.hide()
-        for index, widget in enumerate(order):
-            self._column.insertWidget(index, widget)
-            widget.show()
-            if index:
-                QWidget.setTabOrder(order[index - 1], widget)
+        for each in self._order:
+            self.column.removeWidget(each)
+            if each not in order:
+                each.hide()
+        for index, each in enumerate(order):
+            self.column.insertWidget(index + 1, each)
+            each.show()
+        stops = [stop for each in order for stop in (each, *each.findChildren(QAbstractButton))]
+        for before, after in zip([self, *stops], stops, strict=False):
+            QWidget.setTabOrder(before, after)
         self._order = order
+
+    def _unfold(self) -> None:
+        self._arrange()
+        QTimer.singleShot(0, self, self._scroll_to_the_rest)  # once the rows have their places
+
+    def _scroll_to_the_rest(self) -> None:
+        places = [each.y() for each in self._order if each.standing and not each.standing.is_at_hand]
+        self.verticalScrollBar().setValue(min(places, default=0))

@@ -116,15 +116,16 @@ class NoFreeLunchPanel(Topic[Contest]):
         self.next = button("Next trial", "Show another of the trials", self._next_trial)
         tooltip = "Replace the scene with this target’s world and m new draws from it. Undo brings yours back."
         self.adopt = button("Put this target on the canvas", tooltip, self._adopt)
-        self.risks, self.moral = Bars("", len(LEARNERS), 32), Text()
+        self.risks, self.moral = Bars("", 28), Text()
         left, right = QVBoxLayout(), QVBoxLayout()
         left.addWidget(self.ring, 1)
         left.addLayout(row(None, self.next, self.adopt, None))
         right.addStretch(1)
-        for widget in (self.risks, self.moral, Formula(_FORMULA, size=1.0)):
+        basis = Text(f"Each mean is over {_TRIALS:,} trials.", size=0.88, color="muted")
+        for widget in (self.risks, basis, self.moral, Formula(_FORMULA, size=1.0)):
             right.addWidget(widget)
         right.addStretch(1)
-        right.setSpacing(12)
+        right.setSpacing(8)
         sides = row()
         sides.setSpacing(16)
         sides.addLayout(left, 4)
@@ -139,8 +140,7 @@ class NoFreeLunchPanel(Topic[Contest]):
         m, lunches, average = result.m, result.lunches, average_risk(result.m)
         self.detail.setText(
             f"A learner gets {counted(m, 'draw')} from {2 * m} equally likely points, "
-            "keeps the labels that it saw, and guesses the rest. "
-            f"Each has {_TRIALS:,} trials."
+            "keeps the labels that it saw, and guesses the rest."
         )
         if result.is_rigged:
             self.headline.setText(f"This target defeats the learner: its true risk averages {lunches.mean:.3f}.")

@@ -19,6 +19,7 @@ from pacgui.ui.canvas.layers import Shape
 from pacgui.ui.charts import DASHED, Chart, Curve, Dots, Mark, Ribbon, Rule
 from pacgui.ui.document import Document
 from pacgui.ui.formula import Formula
+from pacgui.ui.notation import class_title, power
 from pacgui.ui.panels.capacity.layout import columns
 from pacgui.ui.panels.capacity.sign_flips import DRAW_WORK, SignFlips
 from pacgui.ui.plot import Key
@@ -31,7 +32,6 @@ from pacgui.work import FRAME_WORK, Stop
 _RIVAL_DRAWS = 40
 _MOST_DOTS = 500
 _RUNGS = {"observed": "≤ Massart, n {}", "growth": "≤ growth, n {}", "sauer": "≤ Sauer, n {}"}
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LEGEND = "= is exact; ≈ is an estimate, with its 95% interval; ≳ is an estimate from fits that may not be the best."
 _LADDER = "n counts labelings: of these points, then of the richest m points, then Sauer’s bound on those."
 _LEFT_OUT = {"observed": "The first is too large to count.", "growth": "Π(m) is not known for this class."}
@@ -91,11 +91,7 @@ def _bar(name: str, found: Complexity | None, is_chosen: bool) -> Bar:
 def _labelings(log_count: float) -> str:
     if log_count < math.log(1e9):
         return f"= {round(math.exp(log_count)):,}"
-    return "≈ 10" + str(round(log_count / math.log(10))).translate(_SUPERSCRIPTS)
-
-
-def _title(kind: HypothesisClass) -> str:
-    return kind.title + "".join(f", {name} {value}" for name, value in kind.options.items() if kind.size is None)
+    return f"≈ {power(10, round(log_count / math.log(10)))}"
 
 
 def _rung_bar(rung: Rung) -> Bar:
@@ -131,8 +127,8 @@ class RademacherPanel(Topic[Findings]):
         self.add_controls(self.play, self.step, self.end, None, self.absolute, self.draws)
 
         self.chart = Chart("Each draw, and their mean so far", "draws of random signs", "correlation")
-        self.classes = described(Bars("Classes side by side, on these points", 10, 18), "Classes", _LEGEND)
-        self.ladder = described(Bars("The ladder of bounds", 4), "Ladder", "Massart’s lemma, for three values of n")
+        self.classes = described(Bars("Classes side by side, on these points", 18), "Classes", _LEGEND)
+        self.ladder = described(Bars("The ladder of bounds"), "Ladder", "Massart’s lemma, for three values of n")
         self.counts, self.formula = Text(size=0.92, color="muted"), Formula(size=1.0)
         self.content.addWidget(self.chart, 1)
         self.content.addLayout(columns([self.classes], [self.ladder, self.counts, self.formula]))
@@ -171,7 +167,9 @@ class RademacherPanel(Topic[Findings]):
                 f"a correlation of {2 * right / best.m - 1:.3f}."
             )
         self._draw_chart(result, result.drawn.draws if flip is None else min(flip.count, result.drawn.draws))
-        self.classes.set_bars([_bar(_title(each), found, each == kind) for each, found in result.by_class.items()], 1.0)
+        self.classes.set_bars(
+            [_bar(class_title(each), found, each == kind) for each, found in result.by_class.items()], 1.0
+        )
         steps = [_rung_bar(rung) for rung in result.rungs]
         self.ladder.set_bars([_bar("complexity", best, True), *steps], max(1.0, result.rungs[-1].value))
         missing = [why for name, why in _LEFT_OUT.items() if name not in (rung.name for rung in result.rungs)]

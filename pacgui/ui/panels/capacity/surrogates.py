@@ -87,8 +87,8 @@ class SurrogatesPanel(Topic[Rivalry]):
         )
         self.walk.valueChanged.connect(self._move_to)
         self.mistakes, self.complexities = (
-            Bars("Mistakes of each fit", 3),
-            Bars("Contraction of complexity", 5),
+            Bars("Mistakes of each fit"),
+            Bars("Contraction of complexity"),
         )
         self.note = Text(size=0.88, color="muted")
         left = self.mistakes, Formula(_LOSS_FORMULA, size=1.0, inline=True), Text(_MARGIN, size=0.88, color="muted")

@@ -108,7 +108,7 @@ class SymmetrizationPanel(Topic[Summary]):
         self.chart = charts.Chart(
             "V in each trial", "V, the largest distance between true and empirical risk", "trials"
         )
-        self.chain, self.spread = Bars("Means over the trials", 3, 22), Text()
+        self.chain, self.spread = Bars("Means over the trials", 22), Text()
         left = self.chain, Formula(_CHAIN, size=1.0), Formula(_LOSS_CLASS, size=1.0)
         right = Text("V stays near its mean", bold=True), self.spread, Formula(_MCDIARMID, size=1.0)
         self.content.addWidget(self.reading)

@@ -17,7 +17,7 @@ from pacgui.ui.formula import Formula
 from pacgui.ui.panels.capacity.pointed_chart import PointedChart
 from pacgui.ui.plot import Key
 from pacgui.ui.theme import theme
-from pacgui.ui.widgets import Text, described
+from pacgui.ui.widgets import Note, described
 from pacgui.work import Stop
 
 _CLEARLY_WORSE = 0.02
@@ -139,7 +139,7 @@ class TradeOff(QWidget):
         self._kept: int | None = None
         self.bounds = PointedChart("Empirical risk, penalty and their sum", y_label="bound")
         self.risks = PointedChart("Empirical risk, and risk beyond the sample", y_label="risk")
-        self.reading = Text(_HINT, color="muted")
+        self.reading = Note("muted", size=1.0)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(2)
@@ -207,4 +207,4 @@ class TradeOff(QWidget):
         ledger, index = self.ledger, self._current
         for chart in (self.bounds, self.risks):
             chart.highlight(None if ledger is None or index is None else ledger.complexity[index])
-        self.reading.setText(_HINT if ledger is None or index is None else ledger.describe(index))
+        self.reading.say(*(("", _HINT) if ledger is None or index is None else (ledger.describe(index), "")))

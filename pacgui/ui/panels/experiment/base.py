@@ -1,11 +1,12 @@
 """What the experiments share: each needs a world in sight, and offers to set one up."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
-from PySide6.QtWidgets import QAbstractSpinBox, QPushButton, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QHBoxLayout, QPushButton, QSpinBox, QVBoxLayout, QWidget
 
 from pacgui.experiments.shares import Share, percent
 from pacgui.experiments.trials import Trials, run_trials
@@ -14,10 +15,10 @@ from pacgui.scene import Scene
 from pacgui.ui.bars import Bar
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.document import Document
+from pacgui.ui.notation import scientific
 from pacgui.ui.panels.bounds.dials import Dial
 from pacgui.ui.topic import Result, Topic, wait_for_stillness
-from pacgui.ui.widgets import Text, button, described, row
-from pacgui.words import number
+from pacgui.ui.widgets import Text, button, described, fold_button, row
 from pacgui.work import Stop
 from pacgui.worlds.presets import PRESETS
 
@@ -52,7 +53,21 @@ def limit_bar(name: str, chance: float) -> Bar:
     """Return the bar of an upper bound on a probability."""
     if chance < 1:
         return Bar(name, chance, text=percent(chance))
-    return Bar(name, chance, text=f"{percent(chance) if chance < 100 else number(chance, 2)}, vacuous")
+    huge = f"{scientific(100 * chance)}%" if math.isfinite(100 * chance) else "∞"
+    return Bar(name, chance, text=f"{percent(chance) if chance < 1000 else huge}, vacuous")
+
+
+def _labeled(*items: QWidget | str | None) -> QHBoxLayout:
+    line = row()
+    for item in items:
+        if item is None:
+            line.addStretch(1)
+        elif isinstance(item, str):
+            line.addSpacing(8 * bool(line.count()))
+            line.addWidget(Text(item, wrap=False))
+        else:
+            line.addWidget(item)
+    return line
 
 
 class Experiment(Topic[Result]):
@@ -79,8 +94,19 @@ class Experiment(Topic[Result]):
     def investigate(self, scene: Scene) -> None:
         raise NotImplementedError
 
-    def add_settings(self, *items: QWidget | str | None) -> None:
-        self._settings.addLayout(row(*(Text(item, wrap=False) if isinstance(item, str) else item for item in items)))
+    def add_settings(self, *items: QWidget | str | None, more: Sequence[QWidget | str] = ()) -> None:
+        """Add a row of settings, and fold those in `more` away behind a button."""
+        self._settings.addLayout(line := _labeled(*items))
+        if more:
+            folded = QWidget()
+            folded.setLayout(_labeled(*more, None))
+            self._settings.addWidget(folded)
+            folded.hide()
+            tooltip = "Show the settings of the trials"
+            line.addWidget(fold_button("More", tooltip, lambda: folded.setVisible(folded.isHidden())))
+
+    def seed_box(self) -> QSpinBox:
+        return self.count_box("Seed of the trials", "The same seed runs the same trials", 0, 1, 99_999)
 
     def count_box(self, name: str, tooltip: str, least: int, first: int, most: int) -> QSpinBox:
         box = QSpinBox(minimum=least, maximum=most, value=first)

@@ -66,7 +66,7 @@ class ConvergencePanel(Experiment[_Findings]):
         self.double = button("Twice the points", "Draw a sample twice as large", partial(self.draw, _doubled))
         self.add_settings(self.epsilon, self.fresh_button(), self.double, None)
         self.chart = Chart("Empirical and true risk across the class")
-        self.numbers = Bars("", 4)
+        self.numbers = Bars("")
         self.content.addWidget(self.chart, 1)
         self.content.addWidget(self.numbers)
 

@@ -12,7 +12,7 @@ from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.charts import DASHED, DOTTED, SOLID, Band, Chart, Curve, Dots, Mark, Rule
 from pacgui.ui.document import Document
 from pacgui.ui.panels.bounds.dials import Dial
-from pacgui.ui.panels.bounds.plotting import bound_curve, look, reach_for
+from pacgui.ui.panels.bounds.plotting import bound_curve, look, reach_for, title
 from pacgui.ui.panels.experiment.base import Experiment, learning_problem, prepare
 from pacgui.ui.plot import Key
 from pacgui.ui.theme import theme
@@ -40,9 +40,9 @@ class CurvesPanel(Experiment[LearningCurve]):
         super().__init__(document, canvas)
         self.largest = self.count_box("Largest m", "The largest sample to try", 10, 500, MAX_POINTS)
         self.count = self.count_box("Trials", "How many samples to draw of each size", 20, 400, 10_000)
-        self.seed = self.count_box("Seed of the trials", "The same seed runs the same trials", 0, 1, 99_999)
-        self.add_settings(self.epsilon, Dial(document, "delta"), None)
-        self.add_settings("m up to", self.largest, "Trials of each size", self.count, "Seed", self.seed, None)
+        self.seed = self.seed_box()
+        more = "Trials of each size", self.count, "Seed", self.seed
+        self.add_settings(self.epsilon, Dial(document, "delta"), "m up to", self.largest, None, more=more)
         self.chart = Chart("True risk against the sample size", "points m", "true risk", log="xy")
         self.content.addWidget(self.chart, 1)
         self.content.addWidget(Text(_CAPTION, size=0.88, color="muted"))
@@ -62,7 +62,7 @@ class CurvesPanel(Experiment[LearningCurve]):
         for bound, size in sizes.items():
             (x, y), (color, style) = bound_curve(bound, chosen, scene.delta, reach), look(bound)
             marks += [Curve(x, least + y, color, 1.6, style), Dots(float(size), goal, color)]
-            legend.append(Key(f"L* + {bound.name}" if least else bound.name, color, style=style))
+            legend.append(Key(f"L* + {title(bound)}" if least else title(bound), color, style=style))
         marks.append(Rule("y", goal, colors.muted, f"{'L* + ε' if least else 'ε'} = {number(goal)}", SOLID))
         if least:
             sign = "=" if result.least.exact else "≤"
@@ -72,7 +72,7 @@ class CurvesPanel(Experiment[LearningCurve]):
         if sufficed := result.sufficed(scene.epsilon, scene.delta).m:
             marks.append(Rule("x", sufficed, colors.ink, f"{sufficed:,} sufficed", DOTTED))
         self.chart.draw(marks, (1, float(reach)), (max(0.7 * least, goal / 40), 3), legend)
-        self._describe(result, scene, {bound.name: size for bound, size in sizes.items()})
+        self._describe(result, scene, {title(bound): size for bound, size in sizes.items()})
 
     def table(self) -> Sequence[Sequence[object]] | None:
         if (curve := self.result) is None:

@@ -15,6 +15,7 @@ from pacgui.geometry.regions import Rectangle
 from pacgui.sample import Sample
 from pacgui.scene import Scene
 from pacgui.ui.bars import Bar, Bars
+from pacgui.ui.canvas.camera import has_even_ranges
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
 from pacgui.ui.charts import DASHED, Band, Chart, Curve, Dots, Mark, Ribbon, Rule, thinned
@@ -23,14 +24,14 @@ from pacgui.ui.panels.experiment.base import INTERVALS, Experiment, learning_pro
 from pacgui.ui.plot import Key
 from pacgui.ui.theme import theme
 from pacgui.ui.topic import Reports
-from pacgui.ui.widgets import Text
+from pacgui.ui.widgets import Text, screen_only
 from pacgui.words import counted, number
 from pacgui.work import Stop
 from pacgui.worlds.optimum import least_risk
 from pacgui.worlds.risk import MAX_MEMBERS, member
 
 _TRIALS = 2000
-_CHOICES = "Choose a proof below, and pacgui sets up its example."
+_CHOICES = "Each of the two examples below shows one proof."
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,9 +93,11 @@ class ProofsPanel(Experiment[_Findings]):
         self.fresh = self.fresh_button()
         self.finite = self.example_button("Nine thresholds", "nine-thresholds")
         self.strips = self.example_button("Four strips", "rectangle-game")
-        self.add_settings(self.epsilon, self.fresh, None, "Set up:", self.finite, self.strips)
+        self.add_settings(
+            self.epsilon, self.fresh, None, screen_only(Text("Examples", wrap=False)), self.finite, self.strips
+        )
         self.chart = Chart("The proof in a picture")
-        self.chain = Bars("Each line is at most the next", 5)
+        self.chain = Bars("Each line is at most the next")
         self._caption = Text(size=0.88, color="muted")
         self.content.addWidget(self.chart, 1)
         self.content.addWidget(self.chain)
@@ -166,7 +169,7 @@ class ProofsPanel(Experiment[_Findings]):
         legend.append(Key(f"ε = {proof.epsilon:g}", colors.ink, style=DASHED))
         margin, top = 0.06 * (float(np.ptp(x)) or 1.0), 1.1 * max(float(y.max()), proof.epsilon)
         self.chart.set_labels("threshold" if on_line else "empirical risk", "true risk")
-        self.chart.draw(marks, (x.min() - margin, x.max() + margin), (-0.05 * top, top), legend)
+        self.chart.draw(marks, (x.min() - margin, x.max() + margin), (-0.1 * top, top), legend)
         worst = misleading[np.argsort(y[misleading])[-1:]]
         shapes = [Shape(member(proof.boxes[row]), "mistake", "bad, yet consistent", style=DASHED) for row in worst]
         self.canvas.sketch(self, shapes)
@@ -199,6 +202,6 @@ class ProofsPanel(Experiment[_Findings]):
         legend += [Key("strip with a point", colors.fit, "area"), Key("empty strip", colors.mistake, "area")]
         frame = strips.target.grown(0.06)
         self.chart.set_labels("x", "y")
-        self.chart.draw(marks, frame[:2], frame[2:], legend)
+        self.chart.draw(marks, frame[:2], frame[2:], legend, equal_axes=has_even_ranges(frame.corners))
         missed = [box for box, is_hit in zip(strips.boxes, hits, strict=True) if not is_hit]
         self.canvas.sketch(self, [Shape(Rectangle(*box), "mistake", "empty strip", 0.2) for box in missed])

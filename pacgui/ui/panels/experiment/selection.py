@@ -19,7 +19,6 @@ from pacgui.ui.canvas.layers import Shape
 from pacgui.ui.charts import DASHED, DOTTED, Chart, Curve, Mark, Ribbon, Rule
 from pacgui.ui.document import Document
 from pacgui.ui.panels.experiment.base import (
-    INTERVALS,
     MOST_TRIALS,
     Experiment,
     learning_problem,
@@ -81,11 +80,13 @@ class SelectionPanel(Experiment[_Findings]):
         tooltip = "Make every label a coin flip: then all hypotheses have true risk 0.5, and ERM only finds luck"
         self.coins = button("Coin-flip labels", tooltip, partial(self.draw, self._with_coin_flips))
         self.add_settings(self.epsilon, "m", self.m, "Trials", self.count, None, self.coins)
-        self.chart = Chart("How often the gap is large", "t", "share of samples with |gap| ≥ t", log="y")
-        self.shares = Bars("Share of samples with |gap| ≥ ε", 5)
+        self.chart = Chart("How often the gap is large", "size of the gap, t", "P(|gap| ≥ t)", log="y")
+        self.shares = Bars("Share of samples with |gap| ≥ ε")
         self.content.addWidget(self.chart, 1)
         self.content.addWidget(self.shares)
-        self.content.addWidget(Text(INTERVALS + " So are the shaded ribbons.", size=0.88, color="muted"))
+        self.content.addWidget(
+            Text("Brackets, whiskers and ribbons are 95% binomial intervals.", size=0.88, color="muted")
+        )
 
     def investigate(self, scene: Scene) -> None:
         run = self.m.value(), self.count.value()
@@ -147,7 +148,8 @@ class SelectionPanel(Experiment[_Findings]):
         ):
             shares = [Share.of(distances >= t) for t in steps]
             low, high, value = np.maximum([(s.low, s.high, s.value) for s in shares], floor / 10).T
-            marks += [Ribbon(steps, low, high, color), Curve(steps, value, color, 2.2)]
+            seen = slice(np.count_nonzero(value > floor / 10) + 1)  # beyond, the intervals are one flat block
+            marks += [Ribbon(steps[seen], low[seen], high[seen], color), Curve(steps, value, color, 2.2)]
             legend.append(Key(name, color))
         for name, label, color, style in (
             ("binomial", "exact binomial", colors.ink, DOTTED),

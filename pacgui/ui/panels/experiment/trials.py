@@ -13,6 +13,7 @@ from pacgui.experiments.trials import Trials, worst_erm
 from pacgui.geometry.points import Floats, Ints
 from pacgui.geometry.regions import Hypothesis
 from pacgui.scene import Scene
+from pacgui.theory.bounds import BOUNDS
 from pacgui.theory.bounds.bound import Quantity
 from pacgui.ui import bars, charts
 from pacgui.ui.canvas.canvas import Canvas
@@ -20,6 +21,7 @@ from pacgui.ui.canvas.layers import Shape
 from pacgui.ui.charts import DASHED, SOLID, Chart, Mark, Rule
 from pacgui.ui.document import Document
 from pacgui.ui.panels.bounds.dials import Dial
+from pacgui.ui.panels.bounds.plotting import title
 from pacgui.ui.panels.experiment.base import (
     INTERVALS,
     MOST_TRIALS,
@@ -32,7 +34,7 @@ from pacgui.ui.panels.experiment.base import (
 from pacgui.ui.plot import Key
 from pacgui.ui.theme import theme
 from pacgui.ui.topic import picker
-from pacgui.ui.widgets import Text, button, described, row
+from pacgui.ui.widgets import Note, Text, button, described, row
 from pacgui.words import counted, number
 from pacgui.worlds.risk import MAX_MEMBERS
 
@@ -66,23 +68,24 @@ class TrialsPanel(Experiment[Trials]):
         super().__init__(document, canvas)
         self.m = self.size_box()
         self.count = self.count_box("Trials", "How many samples to draw", 1, 5000, MOST_TRIALS)
-        self.seed = self.count_box("Seed of the trials", "The same seed runs the same trials", 0, 1, 99_999)
+        self.seed = self.seed_box()
         choices: dict[object, str] = dict([(None, "risk, or excess if L* > 0"), *_NAMES.items()])
         self.measure = picker("Measure", "What counts as failing when it exceeds ε", choices, self.schedule_refresh)
         tooltip = "The theorems speak of every ERM, so break ties by the worst true risk"
         self.worst = described(QCheckBox("Worst ERM"), "Break ties by the worst true risk", tooltip)
         self.worst.toggled.connect(self.schedule_refresh)
-        self.add_settings(self.epsilon, Dial(document, "delta"), None, "Measure", self.measure)
-        self.add_settings("m", self.m, "Trials", self.count, "Seed", self.seed, self.worst, None)
+        more = "Trials", self.count, "Seed", self.seed, "Measure", self.measure
+        self.add_settings(self.epsilon, Dial(document, "delta"), "m", self.m, self.worst, None, more=more)
 
         self.histogram = _Histogram("Histogram of the trials", y_label="trials")
         self.histogram.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.histogram.clicked.connect(self._show_nearest)
-        self.picked = Text(color="muted")
+        self.picked = Note(size=1.0)
         self.show_worst = button("Show the worst", "Put the worst trial’s sample on the canvas", self._show_worst)
-        self.shares = bars.Bars("", 5)
+        self.shares = bars.Bars("")
         picking = row(self.picked, self.show_worst)
         picking.setStretch(0, 1)
+        picking.setAlignment(self.picked, Qt.AlignmentFlag.AlignVCenter)
         self.content.addWidget(self.histogram, 1)
         self.content.addLayout(picking)
         self.content.addWidget(self.shares)
@@ -117,7 +120,7 @@ class TrialsPanel(Experiment[Trials]):
         rows = [
             observed_bar("failed in these trials", failures),
             bars.Bar("δ, as you set it", scene.delta, "accent", text=percent(scene.delta)),
-            *(limit_bar(f"{bound} allows", chance) for bound, chance in promises[:3]),
+            *(limit_bar(f"bound: {title(BOUNDS[bound])}", chance) for bound, chance in promises[:3]),
         ]
         self.shares.title = f"Share of samples with {name} above ε" + ("" if promises else ": no bound applies to it")
         self.shares.set_bars(rows, min(1.0, 3 * max(scene.delta, failures.high)), scene.delta)
@@ -145,10 +148,10 @@ class TrialsPanel(Experiment[Trials]):
             Rule("x", scene.epsilon, colors.ink, f"ε = {scene.epsilon:g}", DASHED),
         ]
         if (trial := self._on_canvas(run)) is None:
-            self.picked.setText("Click a bar to put one of its samples on the canvas.")
+            self.picked.say("", "Click a bar to put one of its samples on the canvas.")
         else:
             marks.append(Rule("x", float(values[trial]), colors.accent, "on the canvas", SOLID))
-            self.picked.setText(f"Trial {trial:,} is on the canvas: {_NAMES[quantity]} {number(values[trial])}.")
+            self.picked.say(f"Trial {trial:,} is on the canvas: {_NAMES[quantity]} {number(values[trial])}.")
         self.histogram.set_labels(f"{_NAMES[quantity]} of the {'worst ERM' if run.worst else 'fit'}", "trials")
         legend = [Key("within ε", colors.fit, "area"), Key("failed", colors.mistake, "area")]
         self.histogram.draw(marks, (edges[0], edges[-1]), (0, 1.12 * heights.max()), legend)

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QTabBar
-
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.document import Document
 from pacgui.ui.panel import Panel
@@ -14,6 +12,7 @@ from pacgui.ui.panels.shattering.labelings import LabelingsPage
 from pacgui.ui.panels.shattering.page import Page
 from pacgui.ui.panels.shattering.preview import Preview
 from pacgui.ui.theme import theme
+from pacgui.ui.widgets import Tabs
 
 _PAGES: dict[type[Page], tuple[str, str]] = {
     LabelingsPage: ("Labelings", "Which labelings the class can give to these points"),
@@ -33,8 +32,7 @@ class ShatteringPanel(Panel):
         super().__init__(document, canvas)
         self.preview = Preview(canvas, self)
         self._pages: dict[int, Page] = {}
-        self.tabs = QTabBar(drawBase=False, expanding=False)
-        self.tabs.setAccessibleName("Shattering topic")
+        self.tabs = Tabs("Shattering topic")
         for text, purpose in _PAGES.values():
             self.tabs.setTabToolTip(self.tabs.addTab(text), purpose)
         self.body.insertWidget(1, self.tabs)

@@ -22,7 +22,7 @@ from pacgui.ui.panels.shattering.page import Page
 from pacgui.ui.panels.shattering.preview import Finding, Preview, examine
 from pacgui.ui.panels.shattering.survey import Subject
 from pacgui.ui.theme import theme
-from pacgui.ui.widgets import Text, button, described, row
+from pacgui.ui.widgets import Text, button, described, row, screen_only
 from pacgui.words import counted
 from pacgui.work import Stop
 
@@ -139,7 +139,7 @@ class NoMorePage(Page):
     def __init__(self, panel: Panel, preview: Preview) -> None:
         super().__init__(panel, preview)
         self.argument, self.note, self.picture = Text(size=0.92), Text(size=0.92), _Picture()
-        self.hint = Text(size=0.92, color="muted")
+        self.hint = screen_only(Text(size=0.92, color="muted"))
         self.on_canvas = button(
             "Show on the canvas", "Preview this labeling. Select points to choose which are used.", self._follow_button
         )

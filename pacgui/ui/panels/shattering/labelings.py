@@ -1,7 +1,6 @@
 """The first page: the verdict on these points, and the gallery of their labelings."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 from functools import partial
 
 import numpy as np
@@ -10,28 +9,26 @@ from PySide6.QtWidgets import QComboBox
 
 from pacgui.theory.shattered_sets import ShatteredSubset, largest_shattered
 from pacgui.theory.shattering import MOST_LISTED, spelled
+from pacgui.ui.notation import power, scientific
 from pacgui.ui.panel import Panel
 from pacgui.ui.panels.shattering.gallery import Gallery
 from pacgui.ui.panels.shattering.page import Page
 from pacgui.ui.panels.shattering.preview import Finding, Preview, examine
 from pacgui.ui.panels.shattering.survey import Filter, Subject, Survey
-from pacgui.ui.widgets import Text, button, described, row
+from pacgui.ui.widgets import Note, Text, button, described, row
 from pacgui.words import counted, number
 from pacgui.work import Stop
 
 _FILTERS: tuple[Filter, ...] = ("all", "realizable", "impossible")
 _VERDICTS = {True: "shattered", False: "not shattered", None: "unknown whether shattered"}
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_HINT = "Click a labeling to see it on the canvas."
 _PATIENCE_MS = 200  # for which the picture of other points may stay
 
 
 def _amount(count: int) -> str:
     if count < 10**9:
         return f"{count:,}"
-    if count.bit_count() == 1:
-        return "2" + str(count.bit_length() - 1).translate(_RAISED)
-    digits, exponent = f"{Decimal(count):.1e}".split("e+")
-    return f"≈ {digits}×10{exponent.translate(_RAISED)}"
+    return power(2, count.bit_length() - 1) if count.bit_count() == 1 else f"≈ {scientific(count)}"
 
 
 def _verdict(survey: Survey) -> str:
@@ -41,18 +38,17 @@ def _verdict(survey: Survey) -> str:
     return f"{_amount(survey.count)} of {_amount(1 << size)} labelings: {verdict}"
 
 
-def _advice(survey: Survey, shown: Filter) -> str:
+def _advice(survey: Survey, shown: Filter) -> tuple[str, str]:
+    """Return a fact about the gallery, and a hint."""
     size, d = len(survey.subject), survey.subject.hypothesis_class.vc_dimension
     if len(survey.listed) < size:
         excuse = "Too many to count. " if survey.count is None and not survey.is_counting else ""
-        return f"{excuse}Shown: {len(survey.listed)} of the points. Select up to {MOST_LISTED} to see theirs."
+        return f"{excuse}Shown: {len(survey.listed)} of the points.", f"Select up to {MOST_LISTED} to see theirs."
     if survey.shattered:
-        return f"So d ≥ {size}. Click a labeling to see it on the canvas."
+        return f"So d ≥ {size}.", _HINT
     if size <= d:
-        return f"The class does shatter some other {counted(size, 'point')}. Click a labeling to see it on the canvas."
-    if shown == "realizable":
-        return "Click a labeling to see it on the canvas."
-    return "Hatched labelings are impossible. Click one to see why."
+        return f"The class does shatter some other {counted(size, 'point')}.", _HINT
+    return ("", _HINT) if shown == "realizable" else ("Hatched labelings are impossible.", "Click one to see why.")
 
 
 def _find_largest(sample: Subject, stop: Stop) -> tuple[Subject, ShatteredSubset]:
@@ -75,7 +71,7 @@ def _about_largest(sample: Subject, subset: ShatteredSubset) -> str:
 class LabelingsPage(Page):
     def __init__(self, panel: Panel, preview: Preview) -> None:
         super().__init__(panel, preview)
-        self.scope, self.note = Text(size=0.92, color="muted"), Text(size=0.92)
+        self.scope, self.note = Text(size=0.92, color="muted"), Note()
         self.gallery = Gallery(panel, "Labelings")
         self.gallery.setAccessibleDescription("Arrow keys preview a labeling, Enter applies it, and Escape goes back.")
         self.filter = described(QComboBox(), "Labelings to show", "Which labelings the gallery shows")
@@ -127,7 +123,7 @@ class LabelingsPage(Page):
     def _describe(self) -> None:
         sheet, finding = self.gallery.sheet, self.preview.finding if self.gallery.chosen is not None else None
         subject = sheet.survey.subject if sheet else self.subject()
-        dimension = f"VC dimension d = {number(subject.hypothesis_class.vc_dimension)}"
+        dimension = f"VC dimension\N{NO-BREAK SPACE}{number(subject.hypothesis_class.vc_dimension)}"
         if sheet is not None:
             self.say(_verdict(sheet.survey))
             realizable = int(np.count_nonzero(sheet.survey.realizable))
@@ -144,23 +140,23 @@ class LabelingsPage(Page):
         where = f"On {self.these_points(len(subject))}. " if len(subject) else ""
         self.scope.setText(f"{where}The class has {dimension}.")
         if finding is None or finding.witness or finding.culprits:  # else the last words stay, for a moment
-            self.note.setText(self._note(finding))
+            self.note.say(*self._note(finding))
         self.filter.setVisible(sheet is not None)
         self.largest.setVisible(sheet is not None and finding is None)
         for control in (self.apply, self.back):
             control.setVisible(finding is not None)
 
-    def _note(self, finding: Finding | None) -> str:
+    def _note(self, finding: Finding | None) -> tuple[str, str]:
         if finding is not None and finding.culprits is not None:
-            return "Impossible for the ringed points. " + finding.culprits.reason.text
+            return "Impossible for the ringed points. " + finding.culprits.reason.text, ""
         if finding is not None and finding.witness is not None:
-            return f"Realizable. Witness: {finding.witness.describe()}."
+            return f"Realizable. Witness: {finding.witness.describe()}.", ""
         if self._largest is not None:
             sample, subset = self._largest
             if np.array_equal(subset.rows, self.document.selection) and sample == self._whole_sample():
-                return _about_largest(sample, subset)
+                return _about_largest(sample, subset), ""
         sheet = self.gallery.sheet
-        return "" if sheet is None else _advice(sheet.survey, sheet.filter)
+        return ("", "") if sheet is None else _advice(sheet.survey, sheet.filter)
 
     def _admit_waiting(self) -> None:
         sheet = self.gallery.sheet

@@ -1,6 +1,5 @@
 """The panel's sentences."""
 
-from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
@@ -14,24 +13,23 @@ from pacgui.ui.panels.space.cloud import CloudPicture
 from pacgui.ui.panels.space.pictures import CensusPicture, Picture, SheetPicture
 from pacgui.ui.panels.space.shading import Measure
 from pacgui.ui.panels.space.survey import Verdict
-from pacgui.ui.widgets import Text
+from pacgui.ui.widgets import Note
 from pacgui.words import counted, number
 
 NO_POINTS = "Add points to give every hypothesis a risk."
 
 
-class Caption(Text):
+class Caption(Note):
     """Grows to hold its note, but shrinks only when told to, so that the picture above it holds still."""
 
     def __init__(self) -> None:
-        super().__init__(size=0.92, color="muted")
-        self._note = ""
-        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+        super().__init__("muted")
+        self._is_passing = False
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def say(self, note: str, passing_remark: str = "") -> None:
-        self._note = note
-        self.setText(passing_remark or note)
+    def tell(self, note: tuple[str, str], passing_remark: str = "") -> None:
+        self._is_passing = bool(passing_remark)
+        self.say(*((passing_remark, "") if passing_remark else note))
         if (needed := self._needed_height()) > self.minimumHeight():
             self.setFixedHeight(needed)
 
@@ -39,14 +37,13 @@ class Caption(Text):
         self.setFixedHeight(self._needed_height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
             self.shrink()
 
     def _needed_height(self) -> int:
-        metrics, room = self.fontMetrics(), QRect(0, 0, self.width(), 0)
-        return (
-            max(metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, text).height() for text in (self._note, "\n")) + 1
-        )
+        two_lines = 2 * self.fact.fontMetrics().lineSpacing() + 2
+        return max(two_lines, self.minimumHeight() if self._is_passing else self.heightForWidth(self.width()))
 
 
 def headline(picture: Picture) -> str:
@@ -79,17 +76,17 @@ def reading(verdict: Verdict) -> str:
     return f"{counted(verdict.mistakes, 'mistake')}{truly}: {verdict.hypothesis.describe()}"
 
 
-def note(picture: Picture, has_guess: bool, version_space: str, is_beside_slice: bool) -> str:
-    """Say what the picture leaves out or only estimates, and then what to do with it."""
+def note(picture: Picture, has_guess: bool, version_space: str, is_beside_slice: bool) -> tuple[str, str]:
+    """Return what the picture leaves out or only estimates, and a hint on what to do with it."""
     survey, size = picture.survey, len(picture.survey.request.sample)
     if isinstance(picture, CensusPicture):
-        return _census_note(picture.census, size, version_space)
+        return _census_note(picture.census, size, version_space), ""
     assert survey.sheet is not None
     plane, scores, parts = survey.sheet.plane, survey.sheet.scores, [version_space] if version_space else []
     is_cloud = isinstance(picture, CloudPicture)
     if isinstance(picture, CloudPicture):
         scores = picture.cloud.scores
-        parts.append(f"A sample of all {plane.space.noun}s.")
+        parts.append(f"The dots are a sample of all {plane.space.noun}s.")
     if plane.is_slice and (is_beside_slice or not (is_cloud or version_space)):
         parts.append(_held_fixed(plane, is_cloud))
     if survey.fit_place is None and size:
@@ -107,8 +104,8 @@ def note(picture: Picture, has_guess: bool, version_space: str, is_beside_slice:
     elif survey.walls:
         parts.append(f"Crossing a {'cone' if is_cloud else 'colored line'} changes the label of a selected point.")
     elif not version_space and len(parts) < 2 + is_beside_slice:
-        parts.append(_hint(picture, has_guess))
-    return " ".join(parts)
+        return " ".join(parts), _hint(picture, has_guess)
+    return " ".join(parts), ""
 
 
 def _held_fixed(plane: Plane, is_beside_cloud: bool) -> str:
@@ -116,16 +113,16 @@ def _held_fixed(plane: Plane, is_beside_cloud: bool) -> str:
     if len(fixed) > 2 or any(abs(axis.low) > 100 * axis.length for axis, _ in fixed):
         return "The slice holds the other parameters fixed."
     values = (f"{axis.name} = {dict(axis.ticks).get(value) or number(value, 4)}" for axis, value in fixed)
-    return f"{'Beside it: the slice at' if is_beside_cloud else 'At'} {' and '.join(values)}."
+    return f"{'Beside it: the slice at' if is_beside_cloud else 'Sliced at'} {' and '.join(values)}."
 
 
 def _hint(picture: Picture, has_guess: bool) -> str:
     if has_guess:
         return "Drag yours here, or by its handles on the canvas."
     if len(picture.survey.request.sample) and not picture.survey.request.fit.mistakes:
-        return "Show > Version space shades where the consistent ones agree."
+        return "Try Show > Version space on the canvas."
     if isinstance(picture, CloudPicture):
-        return "Drag to turn it. Point at a dot to see it, or click to try it."
+        return "Drag to turn it. Point at a dot, or click to try it."
     return "Point at a hypothesis to see it, or click to try it."
 
 

@@ -12,6 +12,8 @@ from pacgui.ui.document import Document
 from pacgui.ui.panels.space.shading import Measure
 from pacgui.ui.widgets import add_action, described
 
+_FEW_POINTS = 30
+
 
 class Options(QToolButton):
     changed = Signal()
@@ -22,11 +24,21 @@ class Options(QToolButton):
         self.setText("Show")
         described(self, "Show", "The version space, your own hypothesis, the colors and the slice")
         self._document = document
-        self.shows_version_space = self.prefers_slice = False
+        self.prefers_slice = False
+        self._wants_version_space: bool | None = None
         self._measure = Measure.EMPIRICAL
         self._axes: dict[object, tuple[int, int]] = {}
         self.setMenu(QMenu(self))
         self.menu().aboutToShow.connect(self._fill)
+
+    @property
+    def shows_version_space(self) -> bool:
+        """Until the user chooses, it is shaded in the textbook's setting: a finite class in the plane, a few points."""
+        if self._wants_version_space is not None:
+            return self._wants_version_space
+        scene = self._document.scene
+        is_countable = scene.hypothesis_class.size is not None and not scene.hypothesis_class.on_line
+        return is_countable and scene.world is None and 0 < len(scene.sample) <= _FEW_POINTS
 
     @property
     def measure(self) -> Measure:
@@ -42,7 +54,7 @@ class Options(QToolButton):
         return self._document.scene.hypothesis_class.space(UNIT_BOX).pictured
 
     def show_version_space(self, is_shown: bool) -> None:
-        self.shows_version_space = is_shown
+        self._wants_version_space = is_shown
         self.changed.emit()
 
     def prefer_slice(self, is_preferred: bool) -> None:

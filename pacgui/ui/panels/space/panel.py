@@ -105,6 +105,8 @@ class SpacePanel(Panel):
         if self.options.shows_version_space:
             view = self.canvas.view.box
             self._agreeing.submit(lambda stop: (version_space(kind, sample, fit, view, stop), fit), key=(fit, view))
+        elif self.agreement.is_shown or self._agreeing.is_busy:
+            self._drop_agreement()
         if (guess := scene.guess) is not None:
             self._scoring.submit(lambda stop: (Verdict.on(guess, sample), fit), key=(guess, fit))
 
@@ -132,11 +134,13 @@ class SpacePanel(Panel):
             self._is_quick = False
             self._surveying.submit(partial(take_survey, self._request, False))
 
+    def _drop_agreement(self) -> None:
+        self._agreeing.cancel()
+        self.agreement.is_shown, self._agreement = False, ""
+        self.canvas.redraw()
+        self._write()
+
     def _follow_options(self) -> None:
-        if not self.options.shows_version_space:
-            self._agreeing.cancel()
-            self.agreement.is_shown, self._agreement = False, ""
-            self.canvas.redraw()
         self.restyle()
         self.schedule_refresh()
 
@@ -184,12 +188,12 @@ class SpacePanel(Panel):
     def _write(self) -> None:
         if (picture := self.picture) is None:
             self.headline.setText("Waiting for the first fit…")
-            self.caption.say("")
+            self.caption.tell(("", ""))
             self.caption.shrink()
             return
         self.headline.setText(self._contest or captions.headline(picture))
         note = captions.note(picture, self.flat.guess is not None, self._agreement, self._shows_both)
-        self.caption.say(note, self._reading)
+        self.caption.tell(note, self._reading)
 
     def _show_agreement(self, result: tuple[VersionSpace | None, Fit]) -> None:
         self.agreement.show(result[0])
