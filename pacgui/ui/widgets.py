@@ -193,7 +193,9 @@ def screen_only(widget: _Widget) -> _Widget:
 
 def fold_button(name: str, tooltip: str, on_toggle: Callable[[], object]) -> QToolButton:
     """Return a quiet button that stays down while the things that it unfolds are shown."""
-    control = described(QToolButton(text=name, checkable=True), name, tooltip)
+    control = described(QToolButton(), name, tooltip)
+    control.setText(name)
+    control.setCheckable(True)
     control.toggled.connect(lambda: on_toggle())
     return control
 

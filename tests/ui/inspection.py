@@ -6,6 +6,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QCheckBox,
     QComboBox,
+    QDialogButtonBox,
     QLabel,
     QLineEdit,
     QPushButton,
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
     QStyle,
     QStyleOptionComboBox,
     QTabBar,
+    QTableView,
     QToolButton,
     QWidget,
 )
@@ -26,7 +28,7 @@ def _own_widgets(root):
     for child in root.children():
         if isinstance(child, QWidget) and not child.isWindow() and not child.objectName().endswith("ext_button"):
             yield child
-            if not isinstance(child, QAbstractSpinBox | QComboBox | QTabBar):
+            if not isinstance(child, QAbstractSpinBox | QComboBox | QTabBar | QDialogButtonBox | QTableView):
                 yield from _own_widgets(child)
 
 

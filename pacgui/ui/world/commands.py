@@ -149,7 +149,10 @@ class Commands(QObject):
         self.window.files.reader.ask_for_table("Open a test set", lambda reading: self._use_test(reading.sample))
 
     def _use_test(self, test: Sample) -> None:
-        self.document.edit("Open a test set", self.scene.with_test(test))
+        try:
+            self.document.edit("Open a test set", self.scene.with_test(test))
+        except ValueError as error:
+            self.window.complain(f"Cannot use this test set: {error}.")
 
     def _remove_test(self) -> None:
         self.document.edit("Remove the test set", self.scene.without_test())

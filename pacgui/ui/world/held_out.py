@@ -12,13 +12,13 @@ from pacgui.words import counted, number
 from pacgui.work import Stop
 
 
-def _report(hypothesis: Hypothesis, test: Sample, delta: float, stop: Stop) -> str:
+def _report(hypothesis: Hypothesis, test: Sample, delta: float, has_world: bool, stop: Stop) -> str:
     mistakes = int((hypothesis.contains(test.points) != test.positive).sum())
     bound = error_bound("test-set", len(test), delta, mistakes=mistakes)
     return (
         f"{counted(mistakes, 'mistake')} in {counted(len(test), 'test point')} ({number(mistakes / len(test))}). "
         f"True risk ≤ {number(bound)}{' (vacuous)' if bound >= 1 else ''} with δ = {number(delta)}, "
-        "if the test points were drawn i.i.d. and are used once."
+        f"if the test points are new, i.i.d.{' from this world,' * has_world} and used once."
     )
 
 
@@ -46,9 +46,8 @@ class HeldOutReadout(Text):
         if scene.test is None or fit is None:
             self._testing.cancel()
         else:
-            self._testing.submit(
-                partial(_report, fit.hypothesis, scene.test, scene.delta), (fit, scene.test, scene.delta)
-            )
+            question = scene.test, scene.delta, scene.world is not None
+            self._testing.submit(partial(_report, fit.hypothesis, *question), (fit, question))
         if fit is None or self._testing.is_busy:
             self.set_color("muted")
 

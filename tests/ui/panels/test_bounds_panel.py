@@ -132,7 +132,8 @@ def test_rademacher_is_estimated_on_demand_and_dropped_when_a_point_moves(window
     assert panel.found.standings["rademacher"].value is None
     assert not panel.list.estimate.isVisible()
     panel.list.more.click()
-    assert panel.list.estimate.isVisible()
+    window.settle()
+    assert panel.list.estimate.visibleRegion().boundingRect() == panel.list.estimate.rect()
     QTest.mouseClick(panel.list.estimate, LEFT)
     window.settle()
     assert panel.found.standings["rademacher"].value == pytest.approx(0.416797 + 3 * math.sqrt(math.log(40) / 20))
@@ -157,6 +158,15 @@ def test_the_calculator_solves_for_each_number(window, panel):
         calculator.unknown.setCurrentText(unknown)
         window.settle()
         assert calculator.answer.text() == answer
+    calculator.bound.setCurrentText("Rademacher")
+    calculator.unknown.setCurrentText("m")
+    calculator.boxes["epsilon"].setValue(0.2)
+    window.settle()
+    assert (
+        calculator.answer.text()
+        == f"m = {math.ceil(9 * math.log(20) / 2 / 0.15**2)} points: enough, if R stays this low"
+    )
+    calculator.unknown.setCurrentText("δ")
     calculator.bound.setCurrentText("Lower, agnostic")
     window.settle()
     assert "cannot be solved for δ" in calculator.answer.text()

@@ -73,7 +73,7 @@ def test_the_trials_are_those_of_python_and_a_click_replays_one(window):
     window.settle()
     assert panel.result is run
     assert readings(panel.shares)["failed in these trials"] == (run.true_risks > 0.2).mean()
-    assert readings(panel.shares)["rectangle-strips allows"] == pytest.approx(4 * math.exp(-2))
+    assert readings(panel.shares)["bound: Four strips"] == pytest.approx(4 * math.exp(-2))
 
 
 def test_the_worst_erm_is_offered_for_finite_classes_only(window):
@@ -106,7 +106,7 @@ def test_no_bin_mixes_failures_with_successes(epsilon):
 
 def test_learning_curves_put_the_size_that_sufficed_beside_the_size_asked_for(window):
     panel = opened(window, GAME, "learning-curves", 100)
-    assert "theory asks for 176 (rectangle-strips)" in panel.headline.text()
+    assert "theory asks for 176 (Four strips)" in panel.headline.text()
     assert 50 < int(panel.headline.text().split()[1]) < 120
 
 

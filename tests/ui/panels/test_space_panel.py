@@ -191,12 +191,13 @@ def test_the_slice_takes_the_chosen_axes(window, panel):
     assert {tuple(row[2:4]) for row in panel.table()[1:]} == {(fit.bottom, fit.top)}
 
 
-def test_the_version_space_is_shaded_on_request_and_shrinks(window, panel):
+def test_the_version_space_example_opens_shaded_and_shrinks(window, panel):
     load(window, example("version-space"))
-    plain = window.canvas.grab().toImage()
-    choose(window, panel, "Version space")
     assert panel.caption.text().startswith("42 hypotheses are consistent.")
-    assert window.canvas.grab().toImage() != plain
+    shaded = window.canvas.grab().toImage()
+    choose(window, panel, "Version space")
+    assert window.canvas.grab().toImage() != shaded
+    choose(window, panel, "Version space")
     click(window, (2.5, 4.5), RIGHT)  # rules out the left side at 2, which 6 of them have
     window.settle()
     assert panel.caption.text().startswith("36 hypotheses are consistent.")
@@ -256,7 +257,9 @@ def test_awkward_samples_get_a_picture(window, panel):
 
 
 def test_the_cloud_is_exported_as_vectors(window, panel):
-    assert Figure(panel.cloud, ".svg").content().count(b"<path") > len(panel.survey.cloud.dots)
+    svg = Figure(panel.cloud, ".svg").content()
+    assert svg.count(b"C") >= 4 * len(panel.survey.cloud.dots)  # a dot is four curves
+    assert b"<image" not in svg
 
 
 @pytest.mark.parametrize("is_dark", [False, True])

@@ -26,7 +26,7 @@ from pacgui.ui.theme import theme
 from pacgui.ui.widgets import Text, button, row
 from pacgui.work import Stop
 
-_TALL = 520  # pixels from which the plot goes above the list
+_TALL = 620  # pixels from which the plot goes above the list
 _DRAWS = 200
 
 
@@ -158,7 +158,7 @@ class BoundsPanel(Panel):
             marks.append(Dots(float(size), epsilon, color))
         if picture.m:
             marks.append(Rule("x", picture.m, colors.fit, f"m = {picture.m:,}", SOLID))
-        if not picture.curves:
+        if math.isinf(picture.chosen.vc_dimension):
             marks.append(Rule("y", math.sqrt(2 * math.log(2)), colors.mistake, "Π(m) = 2ᵐ: it never falls"))
         self.chart.draw(marks, (0.8, float(picture.reach)), (epsilon / 2.5, 12))
 

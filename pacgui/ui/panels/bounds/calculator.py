@@ -20,6 +20,7 @@ from pacgui.words import counted, number
 from pacgui.work import Stop
 
 _UNKNOWNS = {"m": "m", "epsilon": "ε", "delta": "δ"}
+_PROVISOS = {"complexity": ", if R stays this low", "mistakes": ", if the mistakes stay this few"}
 _FIELDS = {  # label, meaning, and the least, first and greatest value
     "m": ("m", "The number of points", 1, 1000, 1e15),
     "class_size": ("N", "The number of hypotheses", 1, 100, 1e15),
@@ -39,7 +40,8 @@ def _solve(bound: Bound, unknown: str, values: dict[str, Any], _stop: Stop) -> t
         givens = Givens(**{name: values[name] for name in bound.reads})
         if unknown == "m":
             points = counted(bound.sample_size(epsilon, delta, givens), "point")
-            return f"m = {points}: {'necessary in the worst world' if is_lower else 'enough'}", True
+            proviso = "".join(text for name, text in _PROVISOS.items() if name in bound.reads)
+            return f"m = {points}: {'necessary in the worst world' if is_lower else 'enough'}{proviso}", True
         value = bound.epsilon(m, delta, givens) if unknown == "epsilon" else bound.delta(m, epsilon, givens)
     except ValueError as error:
         return f"{error}.", False

@@ -20,7 +20,7 @@ from pacgui.work import Stop
 
 _CODE = (
     "The code is prefix-free. Elias’s gamma code gives the number of intervals plus one, the frame ([0, 1], [−2, 2], "
-    "[−4, 4], …) and a depth b. The frame is cut into 2ᵇ cells, and each interval is its first and last cell, "
+    "…) and a depth b. The frame is cut into 2ᵇ cells, and each interval is its first and last cell, "
     "in b bits each."
 )
 _MOST_SPELLED_ENDS = 6
@@ -80,7 +80,7 @@ class MdlPanel(Topic[Front]):
         if not len(scene.sample):
             self.explain("Add points, or open the example, to trade bits against mistakes.")
             return
-        self.ask(partial(_describe, scene), scene.sample, scene.delta, scene.visible_world, scene.test)
+        self.ask(partial(_describe, scene), scene.sample, scene.delta, scene.visible_world, scene.test, scene.origin)
 
     def present(self, result: Front) -> None:
         self._shown, picked = result, result.described[result.ledger.picks["MDL"]]

@@ -153,8 +153,8 @@ class NoFreeLunchPanel(Topic[Contest]):
             self.headline.setText(f"Over all targets, these learners all have the same mean risk: {average:.3f}.")
             self.moral.setText(
                 f"A point goes unseen with probability {2 * average:.3f}, and then any guess is wrong for half of the "
-                "targets. The dashed line is the formula. Learning is possible only where some targets are ruled out, "
-                "or unlikely."
+                "targets. The dashed line is the formula. To learn from so few points, some targets must be "
+                "ruled out, or be unlikely."
             )
         self.risks.title = f"Mean true risk on {'this target' if result.is_rigged else 'random targets'}"
         bars = []

@@ -96,7 +96,7 @@ def _labelings(log_count: float) -> str:
 
 def _rung_bar(rung: Rung) -> Bar:
     name = _RUNGS[rung.name].format(_labelings(rung.log_count))
-    return Bar(name, rung.value, text=f"{rung.value:.3f}" + ", vacuous" * (rung.value > 1))
+    return Bar(name, rung.value, text=f"{rung.value:.3f}" + ", vacuous" * (rung.value >= 1))
 
 
 def _how_found(found: Complexity) -> str:

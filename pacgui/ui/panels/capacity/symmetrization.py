@@ -1,7 +1,6 @@
 """Symmetrization: a ghost sample on the canvas, and V against 2R and against McDiarmid's bound over many trials."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -23,15 +22,15 @@ from pacgui.ui.document import Document
 from pacgui.ui.drawing import View, mark_radius, paint_symbols
 from pacgui.ui.formula import Formula
 from pacgui.ui.panels.capacity.layout import columns
+from pacgui.ui.panels.experiment.base import FIRST_SIZE, Experiment
 from pacgui.ui.plot import Key, Layer
 from pacgui.ui.theme import theme, tint
-from pacgui.ui.topic import Reports, Topic, picker, wait_for_stillness
+from pacgui.ui.topic import Reports, picker, wait_for_stillness
 from pacgui.ui.widgets import Text, button
 from pacgui.words import counted
 from pacgui.work import Stop
 from pacgui.worlds.presets import PRESETS
 
-_FIRST_SIZE = 50
 _MOST_GHOST_MARKS = 2000
 _STEPS = ("V, from true risk", "≤ from a ghost sample", "≤ 2R, from random signs")
 _CHAIN = r"\mathbb{E}\,V \le \mathbb{E}\,\underset{h}{\sup}\, |L_{S'}(h) - L_S(h)| \le 2\,\mathbb{E}\,R"
@@ -88,9 +87,14 @@ class _GhostLayer(Layer):
             paint_symbols(painter, pixels[shown & ~positive], "minus", color, radius)
 
 
-class SymmetrizationPanel(Topic[Summary]):
+class SymmetrizationPanel(Experiment[Summary]):
     name = "symmetrization"
     title = "Symmetrization"
+    purpose = (
+        "A ghost sample is a second draw from the same world. Comparing the sample with its ghost, in place of the "
+        "unknown world, is how Rademacher complexity comes to bound the gap between true and empirical risk."
+    )
+    reads_sample = True
     grace_ms = 0
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
@@ -98,12 +102,11 @@ class SymmetrizationPanel(Topic[Summary]):
         self.ghosts, self._ghost_number = _GhostLayer(), 0
         canvas.add_layer(self.ghosts)
         self._haunting = self.job(self._show_ghost, grace_ms=0)
-        self.prepare = button("Set up", "Make the edit that this topic needs. Undo takes it back.", self._prepare)
         self.another = button("Another ghost", "Draw a new ghost sample on the canvas", self._next_ghost)
         counts: dict[object, str] = {count: counted(count, "trial") for count in (100, 500, 2000)}
         self.trials = picker("Trials", "More trials narrow the intervals", counts, self.schedule_refresh)
         self.reading = Text()
-        self.add_controls(self.prepare, self.another, None, self.trials)
+        self.add_settings(self.another, None, self.trials)
 
         self.chart = charts.Chart(
             "V in each trial", "V, the largest distance between true and empirical risk", "trials"
@@ -115,28 +118,14 @@ class SymmetrizationPanel(Topic[Summary]):
         self.content.addWidget(self.chart, 1)
         self.content.addLayout(columns(left, right))
 
-    def refresh(self) -> None:
-        scene, count = self.document.scene, self.trials.currentData()
-        world, kind = scene.visible_world, scene.hypothesis_class
-        is_ready = world is not None and len(scene.sample) > 0
-        self.prepare.setVisible(not is_ready)
-        self.another.setVisible(is_ready)
-        self.trials.setVisible(is_ready)
-        if is_ready:
-            self.ask(partial(_run, scene, count), world, kind, len(scene.sample), scene.seed, scene.delta, count)
-            key = world, kind, scene.sample, scene.seed, self._ghost_number
-            self._haunting.submit(partial(_haunt, scene, self._ghost_number), key)
-            return
-        draw = f"raw {_FIRST_SIZE} points"
-        self.prepare.setText(
-            "Reveal the world" if scene.hidden else f"D{draw}" if world else f"Add a world and d{draw}"
-        )
-        lack = "this one is hidden" if scene.hidden else "no points are drawn yet" if world else "this scene has none"
-        self.explain(
-            f"A ghost sample is a second draw from the same world, and {lack}.",
-            "Comparing the sample with its ghost, in place of the unknown world, is how Rademacher complexity comes "
-            "to bound the gap between true and empirical risk.",
-        )
+    def with_a_world(self, scene: Scene) -> Scene:
+        preset = PRESETS["two-bells" if scene.hypothesis_class.on_line else "noisy-circle"]
+        return scene.with_world(preset.world).drawn(FIRST_SIZE)
+
+    def investigate(self, scene: Scene) -> None:
+        problem, count = (scene.visible_world, scene.hypothesis_class, scene.seed), self.trials.currentData()
+        self.ask(partial(_run, scene, count), problem, len(scene.sample), scene.delta, count)
+        self._haunting.submit(partial(_haunt, scene, self._ghost_number), (problem, scene.sample, self._ghost_number))
 
     def present(self, result: Summary) -> None:
         colors, trials, (true, _, doubled) = theme(), result.trials, result.means
@@ -200,11 +189,3 @@ class SymmetrizationPanel(Topic[Summary]):
     def _next_ghost(self) -> None:
         self._ghost_number += 1
         self.refresh()
-
-    def _prepare(self) -> None:
-        scene = self.document.scene
-        if scene.hidden:
-            self.document.edit("Reveal the world", replace(scene, hidden=False))
-        else:
-            world = scene.world or PRESETS["two-bells" if scene.hypothesis_class.on_line else "noisy-circle"].world
-            self.set_up("Draw from a world", scene.with_world(world).drawn(_FIRST_SIZE))

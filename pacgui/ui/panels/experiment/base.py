@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from importlib import import_module
 from typing import Any
 
@@ -82,14 +83,17 @@ class Experiment(Topic[Result]):
         self._settings = QVBoxLayout(self.settings)
         self._settings.setContentsMargins(0, 2, 0, 0)
         self._settings.setSpacing(4)
-        self.prepare = button("", "An edit that Undo takes back", self._prepare_scene)
+        self.prepare = button("Set up a world", "An edit that Undo takes back", self._prepare_scene)
         self.add_controls(self.prepare)
         self.controls.addWidget(self.settings, 1)
         self.controls.addStretch(0)
-        self.epsilon = Dial(document, "epsilon")
         self._size_box: QSpinBox | None = None
         self._followed_size = 0
         self._appearance: object = None
+
+    @cached_property
+    def epsilon(self) -> Dial:
+        return Dial(self.document, "epsilon")
 
     def investigate(self, scene: Scene) -> None:
         raise NotImplementedError

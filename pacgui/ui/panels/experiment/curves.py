@@ -85,7 +85,10 @@ class CurvesPanel(Experiment[LearningCurve]):
         sufficed = curve.sufficed(scene.epsilon, scene.delta)
         seen = f"No size up to {curve.sizes[-1]:,}" if sufficed.m is None else f"About {counted(sufficed.m, 'point')}"
         best = min(sizes, key=sizes.__getitem__, default=None)
-        asked = f"theory asks for {sizes[best]:,} ({best})" if best else "no bound promises that any size will"
+        asked = f"theory asks for {sizes[best]:,} ({best})" if best else "no bound names a size"
+        is_unproven = not all(run.exact.all() for run in curve.runs)
+        if not best and is_unproven and math.isfinite(scene.hypothesis_class.vc_dimension):
+            asked = "some fits are unproven, so no bound covers them"
         self.headline.setText(f"{seen} sufficed in the trials; {asked}.")
         goal = "L* + ε" if curve.least.risk else "ε"
         remarks = [f"A size suffices if true risk exceeds {goal} in at most {percent(scene.delta)} of samples."]

@@ -148,7 +148,9 @@ class ProofsPanel(Experiment[_Findings]):
 
     def _show_finite(self, proof: FiniteProof, on_line: bool) -> None:
         colors, bad, misleading = theme(), proof.bad, np.flatnonzero(proof.misleading)
-        if len(misleading):
+        if proof.mistakes.min() > 0:
+            self.headline.setText("No hypothesis fits these points, so this realizable world cannot have drawn them.")
+        elif len(misleading):
             survivors = counted(len(misleading), "bad hypothesis makes", "bad hypotheses make")
             self.headline.setText(f"This sample is misleading: {survivors} no mistake on it.")
         else:

@@ -107,8 +107,8 @@ class SelectionPanel(Experiment[_Findings]):
             self.headline.setText("Hoeffding’s bound covers a fixed hypothesis; nothing makes ERM’s choice obey it.")
         self.detail.setText(
             f"The fixed one is {'your guess' if is_guess else 'dashed on the canvas'}, with true risk "
-            f"{number(result.risk)}, so its mistakes are binomial. ERM picks whichever hypothesis was luckiest on "
-            "the sample, which is why bounds must hold for the whole class at once."
+            f"{number(result.risk)}, so its mistakes are binomial. ERM picks whatever looks best on the sample, "
+            "which favors the lucky. That is why bounds must hold for the whole class at once."
         )
         self.shares.set_bars(
             [

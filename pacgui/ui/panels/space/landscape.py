@@ -1,6 +1,7 @@
 """The widget that shows a picture, marks hypotheses in it, and turns the mouse and keys into places."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
@@ -106,6 +107,7 @@ class LandscapePlot(Plot):
         self._is_carrying = self._has_moved = False
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleDescription("Enter places your own hypothesis. Arrow keys move it, or turn a cloud.")
+        self.keys: list[Key] = []
         self.add_layer(_PictureLayer(self))
         self._lay_out_axes()
 
@@ -115,10 +117,12 @@ class LandscapePlot(Plot):
         self._lay_out_axes()
         self.mark_guess(self.guess)
 
-    def mark_guess(self, place: Floats | None) -> None:
+    def mark_guess(self, place: Floats | None, explained: Sequence[Key] = ()) -> None:
+        """The keys that a plot beside this one has `explained` are left out of the legend."""
         self.guess, colors = place, theme()
         keys = [] if self.picture is None else [Key("ERM fit", colors.ink, "ring"), *self.picture.keys()]
-        self.set_legend(keys + [Key("yours", colors.guess, "dot")] * (place is not None))
+        self.keys = keys + [Key("yours", colors.guess, "dot")] * (place is not None)
+        self.set_legend([key for key in self.keys if key not in explained])
 
     def point_at(self, place: Floats | None) -> None:
         if place is not None or self.pointed is not None:

@@ -247,7 +247,7 @@ class SpacePanel(Panel):
             is_placed = self._placed and (self._placed[0], self._placed[2]) == (guess, picture.survey)
             place = self._placed[1] if self._placed and is_placed else picture.place_of(guess)
         self.cloud.mark_guess(place)
-        self.flat.mark_guess(place)
+        self.flat.mark_guess(place, self.cloud.keys if self._shows_both else ())
 
     def _show_contest(self, result: tuple[Verdict, Fit]) -> None:
         self._contest = captions.contest(*result)
