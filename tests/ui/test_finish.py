@@ -24,6 +24,8 @@ def every_view(window):
     """Show each panel in turn, with each of its pages."""
     for name in PANELS:
         panel = window.workspaces.reveal(name)
+        if hasattr(panel, "count"):
+            panel.count.setValue(20)  # of trials
         turns = {
             "shattering": [lambda page=page, panel=panel: panel.tabs.setCurrentIndex(page) for page in (1, 2, 3, 0)],
             "bounds": [lambda panel=panel: panel.list.more.click(), *[lambda panel=panel: panel.calculate.click()] * 2],

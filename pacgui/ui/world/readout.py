@@ -45,6 +45,8 @@ def _search(world: World, chosen: HypothesisClass, stop: Stop) -> _Least:
 
 def _verdict(least: LeastRisk, is_current: bool) -> str:
     status = {True: "Realizable", False: "Not realizable", None: "Not known to be realizable"}[least.realizable]
+    if not (least.risk or least.realizable):  # such as under a far Gaussian tail
+        return f"{status}: L* is too small to measure"
     basis = "estimated" if not least.exact else f"± {number(least.error, 1)}" if least.error else "exact"
     return f"{status}: L* {'=' if least.exact else '≤'} {number(least.risk)} ({basis if is_current else 'updating…'})"
 

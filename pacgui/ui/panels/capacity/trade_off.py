@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from pacgui.experiments.guarantees import confidence
 from pacgui.geometry.points import Floats
 from pacgui.geometry.regions import Hypothesis
 from pacgui.scene import Scene
@@ -91,7 +92,7 @@ def guarantee(scene: Scene, bound: float, fixed: str, subject: str) -> str:
     value = f"{bound:.3f}" + (", which is vacuous" if bound >= 1 else "")
     drawn = "" if scene.origin == "drawn" else ", if these points were drawn i.i.d"
     return (
-        f"{subject} has true risk ≤ {value}. Such a bound holds for {100 * (1 - scene.delta):.12g}% of samples, "
+        f"{subject} has true risk ≤ {value}. Such a bound holds for {confidence(scene.delta)}, "
         f"with the {fixed}, m and δ fixed before drawing{drawn}."
     )
 
