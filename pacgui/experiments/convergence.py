@@ -16,8 +16,9 @@ from pacgui.sample import Sample
 from pacgui.scene import Scene
 from pacgui.work import FRAME_WORK, Budget, Stop, check_stop_of_thread
 from pacgui.worlds.bayes import bayes_rule
-from pacgui.worlds.distributions import Atoms
-from pacgui.worlds.pieces import line_spans
+from pacgui.worlds.distributions import Atoms, UniformBox
+from pacgui.worlds.marginal import on_the_line
+from pacgui.worlds.pieces import as_boxes, line_spans
 from pacgui.worlds.risk import MAX_MEMBERS, class_risks, member, member_boxes, settled, threshold_risks, true_risks
 from pacgui.worlds.stand_in import stand_in
 from pacgui.worlds.world import World
@@ -52,7 +53,7 @@ class Deviation:
 
 
 def deviation(scene: Scene, stop: Stop | None = None) -> Deviation:
-    """Return V for the scene's sample: exactly for finite classes, and for thresholds on the line or on atoms."""
+    """Return V for the scene's sample: exactly for finite classes, and for thresholds where L's turns are known."""
     world, chosen, sample, stop = world_of(scene), scene.hypothesis_class, scene.sample, stop or Stop()
     if not len(sample):
         raise ValueError("uniform convergence needs at least one point")
@@ -61,19 +62,25 @@ def deviation(scene: Scene, stop: Stop | None = None) -> Deviation:
         thresholds = chosen.grid if chosen.on_line else None
         risks = class_risks(world, chosen, stop)
         return Deviation(risks, mistakes / len(sample), lambda row: member(boxes[row]), True, thresholds)
-    if isinstance(chosen, Thresholds) and (world.on_line or isinstance(world.distribution, Atoms)):
-        return _of_thresholds(world, sample, stop)
+    if isinstance(chosen, Thresholds) and (turns := _turns(world)) is not None:
+        return _of_thresholds(world, turns, sample, stop)
     return _searched(scene, world, stop)
 
 
-def _of_thresholds(world: World, sample: Sample, stop: Stop) -> Deviation:
-    """L_S jumps only at the points, and L turns only where the likelier label changes. V is at or just past those."""
-    law, frame, order = world.distribution, world.frame, np.argsort(sample.points[:, 0])
-    if isinstance(law, Atoms):
-        turns = law.points[:, 0]
-    else:
-        rule = bayes_rule(world)
-        turns = np.ravel([] if rule is None else line_spans(rule, frame))
+def _turns(world: World) -> Floats | None:
+    """Return every x at which the likelier label, given x alone, may change; or None if those are not known."""
+    if isinstance(law := world.distribution, Atoms):
+        return law.points[:, 0]
+    if (line := on_the_line(world)) is not None and (rule := bayes_rule(line)) is not None:
+        return np.ravel(line_spans(rule, line.frame))
+    if isinstance(law, UniformBox) and world.target and (boxes := as_boxes(world.target.hypothesis)) is not None:
+        return np.ravel([box[:2] for box in boxes])
+    return None
+
+
+def _of_thresholds(world: World, turns: Floats, sample: Sample, stop: Stop) -> Deviation:
+    """L_S jumps only at the points, and L is monotone between its turns. V is at or just past one of those."""
+    frame, order = world.frame, np.argsort(sample.points[:, 0])
     x = sample.points[order, 0]
     jumps = np.concatenate([x, turns[np.isfinite(turns)]])
     for_drawing = np.linspace(frame.left, frame.right, 200)

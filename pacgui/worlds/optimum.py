@@ -18,6 +18,7 @@ from pacgui.geometry.regions import Empty, Hypothesis, Intervals
 from pacgui.work import Budget, Stop
 from pacgui.worlds.bayes import bayes_risk, bayes_rule
 from pacgui.worlds.distributions import Mixture
+from pacgui.worlds.marginal import on_the_line
 from pacgui.worlds.meters import AtomMeter, LineMeter, meter_of
 from pacgui.worlds.patches import GAUSSIAN_REACH
 from pacgui.worlds.pieces import WHOLE_LINE, as_boxes
@@ -59,7 +60,8 @@ def split_risk(world: World, least: LeastRisk, risk: float) -> RiskSplit:
 
 
 def least_risk(world: World, chosen: HypothesisClass, stop: Stop | None = None) -> LeastRisk:
-    clean = msgspec.structs.replace(world, noise=0.0)
+    seen = (on_the_line(world) if chosen.on_line else None) or world
+    clean = msgspec.structs.replace(seen, noise=0.0)
     known = _memory(clean, chosen)
     if not known:
         known.append(_least_clean_risk(clean, chosen, stop or Stop()))

@@ -4,8 +4,11 @@ from scipy.stats import norm
 
 import pacgui
 from pacgui.experiments.convergence import deviation
+from pacgui.geometry.regions import Rectangle
+from pacgui.worlds import UniformBox
 from pacgui.worlds.presets import PRESETS
 from pacgui.worlds.risk import true_risk
+from tests.worlds.cases import labeled_by
 
 H = pacgui.hypothesis_class
 
@@ -59,3 +62,15 @@ def test_a_search_gives_a_witness_that_beats_a_subclass_and_never_a_yes():
 
 def test_the_memorizer_never_converges():
     assert deviation(drawn("rectangle", H("memorizer"), 500, 1)).value > 0.7
+
+
+def test_v_of_thresholds_in_the_plane_is_exact_only_where_the_turns_of_the_risk_are_known():
+    def found(world):
+        far_positive = pacgui.Sample([(-5, 0.5)], [1])  # every threshold that matters errs on it, so V = 1 − L*
+        return deviation(pacgui.Scene(far_positive, H("threshold"), world=world))
+
+    clouds = found(PRESETS["two-clouds"].world)
+    assert (clouds.exact, clouds.value) == (True, pytest.approx(norm.cdf(0.14 / 0.13), abs=1e-11))
+    tall = found(labeled_by(UniformBox(), Rectangle(0.3333, 1, 0.1, 0.9)))
+    assert (tall.exact, tall.value) == (True, pytest.approx(1 - 0.2 * 0.6667, abs=1e-11))
+    assert not found(PRESETS["circle"].world).exact

@@ -172,3 +172,11 @@ def test_a_class_too_large_to_list_is_known_to_hold_its_own_member():
 def test_coin_flips_give_every_class_exactly_one_half():
     world = labeled_by(UniformBox(), Rectangle(0.2, 0.4, 0.2, 0.4), noise=0.5)
     assert least_risk(world, hypothesis_class("stump")) == LeastRisk(0.5, True, False)
+
+
+def test_a_class_on_the_line_sees_only_the_law_of_x():
+    thresholds = hypothesis_class("threshold")
+    least = least_risk(PRESETS["two-clouds"].world, thresholds)
+    assert (least.risk, least.exact, least.realizable) == (pytest.approx(stats.norm.sf(0.14 / 0.13)), True, False)
+    assert least_risk(labeled_by(UniformBox(), Intervals((0.3, 0.9))), thresholds) == LeastRisk(0.1, True, False)
+    assert not least_risk(labeled_by(UniformBox(), Intervals((0.3,), axis=1)), thresholds).exact

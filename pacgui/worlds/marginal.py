@@ -1,0 +1,21 @@
+"""The world that a class on the line sees: the law of x and the label."""
+
+from msgspec.structs import replace
+
+from pacgui.geometry.regions import is_along_x
+from pacgui.worlds.distributions import Mixture, UniformBox, UniformInterval
+from pacgui.worlds.world import World
+
+
+def on_the_line(world: World) -> World | None:
+    """Return a world on the line in which every set of x has the same risk, or None if y bears on the target."""
+    if world.on_line:
+        return world
+    if world.target and not is_along_x(world.target.hypothesis):
+        return None
+    match law := world.distribution:
+        case Mixture():
+            return replace(world, distribution=replace(law, dimension=1))
+        case UniformBox():
+            return replace(world, distribution=UniformInterval(law.left, law.right))
+    return None
