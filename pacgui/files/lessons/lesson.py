@@ -1,7 +1,7 @@
 """The lesson file: TOML, data only, and validated in full before anything is shown."""
 
 import tomllib
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -84,6 +84,13 @@ class Lesson:
                 with _naming_step(place, step.title):
                     if step.panel not in (None, *names):
                         raise ValueError(f"there is no panel {step.panel!r:.40}; choose from {', '.join(names)}")
+
+    def check_formulas(self, can_typeset: Callable[[str], bool]) -> None:
+        with naming(self.path):
+            for place, step in enumerate(self.steps, start=1):
+                with _naming_step(place, step.title):
+                    if latex := next((each for each in step.formulas if not can_typeset(each)), None):
+                        raise ValueError(f"the formula ${latex}$ cannot be typeset; a part of it is missing or doubled")
 
     def rehearse(self, stop: Stop | None = None) -> None:
         """Raise ValueError if a step cannot begin, or quotes a number that its scene lacks, when nothing is edited.

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 import msgspec
 
@@ -15,6 +15,8 @@ from pacgui.geometry.points import UNIT_BOX, Box
 from pacgui.scene import Scene
 from pacgui.worlds.presets import PRESETS
 
+_Share: TypeAlias = Annotated[float, msgspec.Meta(gt=0, lt=1)]
+
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename={"class_name": "class"}):
     example: str | None = None
@@ -25,8 +27,8 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename={"c
     class_name: str | None = None
     options: dict[str, int | float] | None = None
     tie_rule: TieRule | None = None
-    epsilon: float | None = None
-    delta: float | None = None
+    epsilon: _Share | None = None
+    delta: _Share | None = None
     m: Annotated[int, msgspec.Meta(ge=0)] | None = None
     seed: int | None = None
     hidden: bool | None = None

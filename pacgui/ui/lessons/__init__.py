@@ -21,9 +21,11 @@ if TYPE_CHECKING:
 def _read(path: Path, stop: Stop) -> "Lesson":
     from pacgui.files.lessons.course import FOLDER
     from pacgui.files.lessons.lesson import read_lesson
+    from pacgui.ui.lessons.passage import typeset_all
 
     lesson = read_lesson(path)
     if lesson.path.parent != FOLDER:  # the tests have rehearsed those
+        lesson.check_formulas(lambda latex: latex in typeset_all([latex], "black", 16, stop))
         lesson.rehearse(stop)
     return lesson
 

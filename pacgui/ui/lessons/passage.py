@@ -24,11 +24,12 @@ _LINE, _ASCENT, _PARAGRAPH_GAP = 20, 15, 5  # pixels
 _RELATION = re.compile(" ([=<>≤≥]) ")  # a line must not end within "ε = 0.1"
 
 
-def _typeset_all(formulas: Sequence[str], color: str, pixels: int, stop: Stop) -> dict[str, bytes]:
+def typeset_all(formulas: Sequence[str], color: str, pixels: int, stop: Stop) -> dict[str, bytes]:
+    """Return the SVG of each formula that can be typeset."""
     pictures = {}
     for latex in formulas:
         stop.check()
-        with suppress(Exception):  # the typesetter has no one type of error; the formula is then shown as written
+        with suppress(Exception):  # the typesetter has no one type of error
             pictures[latex] = typeset(latex, color, pixels, True)
     return pictures
 
@@ -96,7 +97,7 @@ class Passage(QWidget):
                     box.content.render(painter, frame.translated(origin.x() - frame.left(), origin.y()))
 
     def _request(self, job: Job, formulas: Sequence[str]) -> None:
-        job.submit(partial(_typeset_all, formulas, theme().ink, theme().font(_FORMULA_SIZE).pixelSize()))
+        job.submit(partial(typeset_all, formulas, theme().ink, theme().font(_FORMULA_SIZE).pixelSize()))
 
     def _typeset(self) -> None:
         self._ahead.cancel()

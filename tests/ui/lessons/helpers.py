@@ -1,6 +1,10 @@
+import time
+
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from pacgui.files.lessons.course import course
+from pacgui.ui.jobs import Job
 from tests.ui.driver import LEFT
 
 
@@ -17,6 +21,10 @@ def go_on(window):
 
 
 def try_answer(window, answer):
+    """Edit the scene and return the task's state, without waiting for the panel."""
+    strip = window.lessons.guide.strip
     window.document.edit("Answer", answer(window.document.scene))
-    window.settle()
-    return window.lessons.guide.strip.state.text()
+    while any(job.is_busy for job in strip.findChildren(Job)):
+        QApplication.processEvents()
+        time.sleep(0.001)
+    return strip.state.text()

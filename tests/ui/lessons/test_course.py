@@ -1,10 +1,13 @@
 """The whole course, taken in the real window."""
 
-from PySide6.QtWidgets import QAbstractButton, QLabel, QTabBar
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QLabel, QSpinBox, QTabBar
 
 from pacgui.files.lessons.course import course
 from pacgui.files.lessons.prose import texts_of
-from tests.ui.files.helpers import message
+from pacgui.ui.panels.space.options import Options
+from tests.ui.driver import press
+from tests.ui.files.helpers import message, use
 from tests.ui.lessons.answers import ANSWERS
 from tests.ui.lessons.helpers import begin, go_on, try_answer
 
@@ -16,6 +19,13 @@ def names_on_screen(window):
     names = [each.text() for each in shown(QAbstractButton) + shown(QLabel)]
     names += [each.accessibleName() for each in shown(QAbstractButton)]
     return {*names, *(tabs.tabText(index) for tabs in shown(QTabBar) for index in range(tabs.count()))}
+
+
+def shorten_experiments(window):
+    for name in ("trials", "learning-curves", "fixed-or-selected"):
+        for box in window.workspaces.reveal(name).findChildren(QSpinBox):
+            if box.accessibleName().startswith("Trials"):
+                box.setValue(10)
 
 
 def check_arrival(window, step, strip):
@@ -40,6 +50,7 @@ def check_task(window, strip, wrong, reason, right):
 
 
 def test_every_step_shows_and_every_task_tells_wrong_from_right(window):
+    shorten_experiments(window)
     strip, guide, seen, tasks = begin(window, 1), window.lessons.guide, [], []
     while not seen or strip.next.isEnabled():
         if seen:
@@ -53,3 +64,30 @@ def test_every_step_shows_and_every_task_tells_wrong_from_right(window):
             tasks.append(place)
     assert tasks == list(ANSWERS)
     assert len(seen) == sum(path.read_text("utf-8").count("[[step]]") for path in course())
+
+
+def test_the_menu_and_the_keys_lead_through_the_course(window):
+    window.menus["Lessons"].aboutToShow.emit()
+    use(window, "1. Which shape?")
+    strip = window.lessons.guide.strip
+    for key, times, lesson, count in ((Qt.Key.Key_PageDown, 4, 2, "1 of 4"), (Qt.Key.Key_PageUp, 1, 1, "4 of 4")):
+        for _ in range(times):
+            press(window, key)
+            window.settle()
+        assert f"Lesson {lesson}:" in strip.lesson_title.text()
+        assert strip.count.text() == count
+
+
+def test_a_step_sets_the_switches_of_its_panel_and_puts_them_back(window):
+    panel = window.workspaces.reveal("rademacher")
+    panel.absolute.setChecked(True)
+    begin(window, 13)
+    assert not panel.absolute.isChecked()
+
+    begin(window, 2)
+    go_on(window)
+    go_on(window)
+    options = window.findChild(Options)
+    assert options.shows_version_space
+    use(window, "Close the lesson")
+    assert not options.shows_version_space

@@ -1,0 +1,107 @@
+"""A lecturer's own file: what it may say, and how a fault in it is named."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import pacgui
+from pacgui.files.lessons.course import course
+from pacgui.files.lessons.lesson import read_lesson
+from pacgui.files.lessons.prose import Piece, filled, parse_prose
+from pacgui.files.lessons.quantities import QUANTITIES
+from pacgui.ui.workspaces import WORKSPACES, panel_types
+from pacgui.worlds.presets import PRESETS
+
+MANUAL = Path(__file__).parents[3] / "docs" / "writing-a-lesson.md"
+
+
+def step(*lines, text="Words."):
+    return "\n".join(["title = 'Mine'", "[[step]]", "title = 'First'", f"text = '{text}'", *lines])
+
+
+def task(condition):
+    return step("do = 'Do it.'", f"task = {{ require = ['{condition}'] }}")
+
+
+DAMAGED = {
+    "empty": ("", "a lesson has a title and [[step]] tables"),
+    "not TOML": ("title = 'Mine'\n[[step]\n", "line 2"),
+    "not UTF-8": (b"title = '\xff'", "utf-8"),
+    "backslash": ('title = "$\\le$"', "between ''' marks"),
+    "newer": ("format = 2\n" + step(), "format 2"),
+    "misspelled key": (step("pannel = 'bounds'"), """step 1 ("First"): Object contains unknown field `pannel`"""),
+    "unknown quantity": (step(text="It is {risk}."), "no quantity 'risk'; choose from m,"),
+    "unknown bound": (step(text="{size:hoefding}"), "not by 'hoefding'"),
+    "quoted fact": (step(text="{shattered}"), "no number to quote"),
+    "absent quantity": (step("scene.example = 'xor'", text="{true-risk}"), "no {true-risk}. This needs a world"),
+    "unknown command": (step(text=r"$\epsilom$"), r"unknown command \epsilom"),
+    "lone dollar": (step(text="It costs $5."), "a $ has no partner"),
+    "open brace": (step(text=r"$\frac{1}{2$"), "must come in pairs"),
+    "markup in a formula": (step(text=r"$\text{<svg>}$"), "may not hold"),
+    "code in the text": (step(text="{m.__class__}"), "no quantity 'm.__class__'"),
+    "code in a task": (task("print(1) = 1"), "is no condition"),
+    "compared fact": (task("shattered = 1"), "a fact is compared"),
+    "task without words": (step("task.require = ['m = 1']"), "a task needs a do"),
+    "unknown example": (step("scene.example = 'xxor'"), "xxor"),
+    "unknown world": (step("scene.world = 'mars'"), "no world 'mars'"),
+    "unknown class": (step("scene.class = 'blob'"), "blob"),
+    "missing file": (step("scene.file = 'gone.pacgui'"), "gone.pacgui"),
+    "file elsewhere": (step("scene.file = '../other.pacgui'"), "within the lesson's folder"),
+    "two sources": (step("scene = { example = 'xor', points = [] }"), "not example and points"),
+    "label 0": (step("scene.points = [[0, 0, 0]]"), "scene.points[0][2]"),
+    "no world to draw from": (step("scene = { example = 'xor', m = 5 }"), "needs a world"),
+    "huge m": (step("scene = { example = 'memorizer', m = 1_000_000_000_000 }"), "at most 200,000 points"),
+    "huge seed": (step(f"scene = {{ example = 'memorizer', seed = {10**30} }}"), "seed"),
+    "huge option": (step("scene = { class = 'intervals', options.k = 1_000_000_000 }"), "k must"),
+    "huge coordinate": (step("scene.points = [[1e308, 0, 1]]"), "coordinate"),
+    "epsilon nan": (step("scene = { example = 'xor', epsilon = nan }"), "epsilon"),
+    "carried epsilon": (step("scene.epsilon = 7"), "epsilon"),
+    "long text": (step(text="word " * 500), "length <= 2000"),
+    "many steps": (step() + "\n[[step]]" * 100, "length <= 100"),
+    "huge file": (step("#" * 1_000_000), "1 MB"),
+    "deep nesting": ("title = " + "[" * 5000, "not TOML"),
+}
+
+
+@pytest.mark.parametrize("fault", DAMAGED)
+def test_a_fault_is_named(fault, tmp_path):
+    content, cause = DAMAGED[fault]
+    path = tmp_path / "mine.toml"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    with pytest.raises(ValueError, match=rf"^mine\.toml: .*{re.escape(cause)}"):
+        read_lesson(path).rehearse()
+
+
+def test_a_step_takes_a_scene_from_the_file_beside_it(tmp_path):
+    scene = pacgui.example("rectangle-game").drawn(7, seed=3)
+    pacgui.write_scene(scene, tmp_path / "seven.pacgui")
+    (tmp_path / "mine.toml").write_text(step("scene = { file = 'seven.pacgui', delta = 0.2 }"), encoding="utf-8-sig")
+    own = read_lesson(tmp_path / "mine.toml").steps[0].own.scene
+    assert (own.sample, own.world, own.delta) == (scene.sample, scene.world, 0.2)
+
+
+def test_words_are_cut_into_pieces():
+    [sentence] = parse_prose(r"A **term**, $x^{2}$, {m} and \$5 <b>")
+    assert [piece for piece in sentence if piece.kind != "words"] == [
+        Piece("term", "term"),
+        Piece("formula", "x^{2}"),
+        Piece("quantity", "m"),
+    ]
+    assert "".join(piece.text for piece in sentence) == "A term, x^{2}, m and $5 <b> "
+
+
+def test_a_changed_number_is_marked_and_a_sentence_without_its_number_is_left_out():
+    prose = parse_prose("There are {m} points. {true-risk} is the risk. And d is {d}.")
+    pieces = filled(prose, {"m": "8", "true-risk": None, "d": "3"}, {"m": "9", "d": "3"})
+    assert "".join(piece.text for piece in pieces) == "There are 8† points. And d is 3. "
+
+
+@pytest.mark.parametrize("path", course(), ids=lambda path: path.stem)
+def test_the_course_has_every_number_that_it_quotes(path):
+    read_lesson(path).rehearse()
+
+
+def test_the_manual_lists_every_name():
+    names = {*QUANTITIES, *PRESETS, *(kind.name for workspace in WORKSPACES for kind in panel_types(workspace))}
+    assert names <= set(re.findall("`([^`\n]+)`", MANUAL.read_text("utf-8")))

@@ -1,0 +1,50 @@
+"""A task is met only by the changes that it allows, and only by proven values."""
+
+from dataclasses import replace
+
+import pytest
+
+from pacgui import example, hypothesis_class
+from pacgui.files.lessons.quantities import Facts
+from pacgui.files.lessons.tasks import Task, parse_condition
+from pacgui.worlds.presets import PRESETS
+
+START = example("nine-thresholds")
+CHANGED = {
+    "points": START.with_sample(START.sample.removed([0])),
+    "labels": START.with_sample(START.sample.flipped([0])),
+    "seed": START.fresh(),
+    "m": START.drawn(20),
+    "class": START.with_class(hypothesis_class("threshold")),
+    "options": START.with_class(hypothesis_class("grid-threshold", step=0.1, count=5)),
+    "tie_rule": replace(START, tie_rule="first"),
+    "epsilon": replace(START, epsilon=0.3),
+    "delta": replace(START, delta=0.3),
+    "world": START.with_world(PRESETS["two-bells"].world),
+}
+COVERED = {"points": {"labels", "seed", "m"}, "class": {"options", "tie_rule"}}
+
+
+def check(condition, scene, *may_change):
+    return Task([parse_condition(condition)], frozenset(may_change)).check(START, Facts(scene))
+
+
+@pytest.mark.parametrize("allowed", CHANGED)
+def test_only_what_is_allowed_may_change(allowed):
+    accepted = {change for change, scene in CHANGED.items() if check("m > 0", scene, allowed).is_met}
+    assert accepted == {allowed, *COVERED.get(allowed, ())}
+
+
+@pytest.mark.parametrize(("relation", "met"), [("<", [9]), ("<=", [8, 9]), ("=", [8]), (">=", [7, 8]), (">", [7])])
+def test_the_relations(relation, met):
+    assert [goal for goal in (7, 8, 9) if check(f"m {relation} {goal}", START).is_met] == met
+
+
+def test_a_hidden_world_is_not_given_away():
+    assert check("true-risk = 0", START).is_met
+    assert check("true-risk = 0", replace(START, hidden=True)) == (False, "The world is hidden: reveal it to find out.")
+
+
+def test_a_near_miss_is_written_with_enough_digits():
+    verdict = check("epsilon <= 0.1", replace(START, epsilon=0.10002), "epsilon")
+    assert verdict == (False, "ε is 0.10002; the goal is at most 0.1.")
