@@ -242,8 +242,8 @@ def quantity(name: str) -> Quantity:
     if kind == "mistakes":
         return Quantity(f"the fewest mistakes of {CLASSES[which].title.lower()}", lambda f: _mistakes_of(f, which))
     if kind == "size":
-        return Quantity(f"the size that {which} asks for", lambda f: _size(f, which))
-    return Quantity(f"the value of {which}", lambda f: _bound(f, which))
+        return Quantity("the size that the bound asks for", lambda f: _size(f, which))
+    return Quantity("the bound", lambda f: _bound(f, which))
 
 
 def written(value: float, digits: int = 3) -> str:

@@ -40,7 +40,7 @@ class _Visit:
 
 
 def _name(lesson: Lesson, index: int) -> str:
-    return f"{lesson.title}, step {index + 1}"
+    return f"{lesson.title} (step {index + 1})"
 
 
 class Guide:
