@@ -31,6 +31,13 @@ def _judge(step: Step, start: Scene, scene: Scene, stop: Stop) -> tuple[Verdict 
     return verdict, {} if scene == start else values_of(step.quantities, facts)
 
 
+def _wording(step: Step, is_met: bool, at_start: Values, now: Values) -> Paragraphs:
+    is_done = is_met and bool(step.done)
+    text, ending = (filled(prose, at_start, now) for prose in (step.text, step.done if is_done else step.do))
+    lead = Piece("term", "That’s it. " if is_done else "Your task: " if step.task else "Try this: ")
+    return [text, [lead, *ending]] if ending else [text]
+
+
 class _Line(Text):
     """One line, cut short where it does not fit. The tooltip has all of it."""
 
@@ -66,7 +73,6 @@ class Strip(Card):
         self._shown: tuple[Step, Scene] | None = None  # with the scene that it began with
         self._at_start: Values = {}
         self._now: Values = {}
-        self._wordings: list[Paragraphs] = []  # before and after the task is met
         self.verdict: Verdict | None = None  # of the scene on screen, or in a drag of one just before
         self._quoting, self._judging = Job(self, self._show_quotes, grace_ms=0), Job(self, self._show_verdict)
         self._slow = QTimer(self, singleShot=True, interval=250)
@@ -169,18 +175,17 @@ class Strip(Card):
         if self._shown is None:
             return
         step = self._shown[0]
-        endings = [("Your task: " if step.task else "Try this: ", step.do), ("That’s it. ", step.done)]
-        text = filled(step.text, self._at_start, self._now)
-        self._wordings = [
-            [text, [Piece("term", lead), *filled(prose, self._at_start, self._now)]] for lead, prose in endings if prose
-        ] or [[text]]
-        paragraphs = self._wordings[-1 if self.verdict and self.verdict.is_met else 0]
+        paragraphs = _wording(step, bool(self.verdict and self.verdict.is_met), self._at_start, self._now)
         self.passage.set_paragraphs(paragraphs)
         self.footnote.setVisible(any(CHANGED in piece.text for paragraph in paragraphs for piece in paragraph))
 
     def _fit_words(self) -> None:
-        """Make room for either wording, so that the panel's buttons do not move when the task is met."""
-        if height := max((self.passage.height_for(each) or 0 for each in self._wordings), default=0):
+        """Make room for the step's longest wording, so that the panel's buttons do not move under the pointer."""
+        if self._shown is None:
+            return
+        all_changed = dict.fromkeys(self._at_start)
+        wordings = (_wording(self._shown[0], is_met, self._at_start, all_changed) for is_met in (False, True))
+        if height := max(self.passage.height_for(each) or 0 for each in wordings):
             self.page.setFixedHeight(min(height, round(_MOST_OF_WINDOW * self.window().height())))
 
     def _restyle(self) -> None:
