@@ -60,7 +60,7 @@ def _parser(command: str) -> _Parser:
     )
     parser.add_argument("--version", action="version", version=f"pacgui {__version__}")
     source = parser.add_mutually_exclusive_group(required=bool(command))
-    source.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table of points, or a .pacgui scene")
+    source.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table, a .pacgui scene or a lesson")
     source.add_argument("--example", metavar="NAME", help="a built-in scene, such as rectangle-game")
     if command == "figure":
         parser.add_argument("-o", "--output", type=_figure_path, required=True, metavar="OUT", help="the figure's file")

@@ -5,13 +5,13 @@ from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
+from pacgui.checks import check_count, check_kind, check_share
 from pacgui.classes import hypothesis_class
-from pacgui.classes.base import Fit, HypothesisClass
+from pacgui.classes.base import Fit, HypothesisClass, check_class
 from pacgui.classes.solvers.base import TieRule
 from pacgui.geometry.points import Ints
 from pacgui.geometry.regions import Hypothesis
 from pacgui.sample import MAX_POINTS, Sample
-from pacgui.theory.checks import check_class, check_count, check_kind, check_share
 from pacgui.work import DEFAULT_WORK, Stop
 from pacgui.worlds.world import MAX_SEED, World, check_seed
 

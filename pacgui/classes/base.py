@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from pacgui.checks import check_count, check_kind
 from pacgui.classes.options import Option
 from pacgui.classes.precompile import Precompiler
 from pacgui.classes.solvers.base import Sites, Solver, TieRule
@@ -104,6 +105,9 @@ class HypothesisClass(ABC):
 
     def growth(self, m: int) -> int | None:
         """Return Π(m), the most labelings that any m points have, or None where it is not known."""
+        return self._growth(check_count("m", m, 0))
+
+    def _growth(self, m: int) -> int | None:
         return 1 << m if m <= self.vc_dimension else None
 
     def __contains__(self, hypothesis: Hypothesis) -> bool:
@@ -146,6 +150,7 @@ class HypothesisClass(ABC):
         With the labels as weights, mistakes = positives − weight inside. Scaling the weights by m + 1 and taking 1
         from each point's leaves the best hypotheses best, and puts first among them the one with fewest points inside.
         """
+        check_kind("the sample", sample, Sample, "a Sample(points, labels)")
         self.check_tie_rule(tie_rule)
         sites = self.sites(sample.points)
         scale, rent = (1, 0) if tie_rule == "first" else (len(sample) + 1, 1)
@@ -158,3 +163,7 @@ class HypothesisClass(ABC):
         return Fit(
             hypothesis, wrong, int(sample.positive.sum() - most_weight), bool(weights @ choice.inside >= choice.ceiling)
         )
+
+
+def check_class(value: object) -> None:
+    check_kind("the hypothesis class", value, HypothesisClass, "one from hypothesis_class(name)")

@@ -36,7 +36,7 @@ class GridThresholds(HypothesisClass):
     def grid(self) -> Floats:
         return grid_lines(self.step, 1, self.count)
 
-    def growth(self, m: int) -> int | None:
+    def _growth(self, m: int) -> int | None:
         return min(m + 1, self.count)
 
     def _has_shape_of(self, hypothesis: Hypothesis) -> bool:

@@ -24,7 +24,7 @@ class HalfPlanes(HypothesisClass):
     def vc_dimension(self) -> float:
         return 3
 
-    def growth(self, m: int) -> int | None:
+    def _growth(self, m: int) -> int | None:
         return cover(m, 3)
 
     def make_solver(self) -> Solver:

@@ -27,7 +27,7 @@ class IntervalUnions(HypothesisClass):
     def vc_dimension(self) -> float:
         return 2 * self.k
 
-    def growth(self, m: int) -> int | None:
+    def _growth(self, m: int) -> int | None:
         return sauer(m, 2 * self.k)
 
     def _has_shape_of(self, hypothesis: Hypothesis) -> bool:

@@ -27,7 +27,7 @@ class Polynomials(HypothesisClass):
     def vc_dimension(self) -> float:
         return math.comb(self.degree + 2, 2)
 
-    def growth(self, m: int) -> int | None:
+    def _growth(self, m: int) -> int | None:
         return cover(m, int(self.vc_dimension))
 
     def _has_shape_of(self, hypothesis: Hypothesis) -> bool:

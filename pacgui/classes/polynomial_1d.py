@@ -26,7 +26,7 @@ class LinePolynomials(HypothesisClass):
     def vc_dimension(self) -> float:
         return self.degree + 1
 
-    def growth(self, m: int) -> int | None:
+    def _growth(self, m: int) -> int | None:
         return cover(m, self.degree + 1)
 
     def _has_shape_of(self, hypothesis: Hypothesis) -> bool:

@@ -23,7 +23,7 @@ class Rectangles(HypothesisClass):
     def vc_dimension(self) -> float:
         return 4
 
-    def growth(self, m: int) -> int | None:
+    def _growth(self, m: int) -> int | None:
         return (1, 2, 4, 8, 16, 28, 49, 77, 121)[m] if m <= 8 else None
 
     def make_solver(self) -> Solver:

@@ -24,7 +24,7 @@ class Thresholds(HypothesisClass):
     def vc_dimension(self) -> float:
         return 1
 
-    def growth(self, m: int) -> int | None:
+    def _growth(self, m: int) -> int | None:
         return m + 1
 
     def _has_shape_of(self, hypothesis: Hypothesis) -> bool:

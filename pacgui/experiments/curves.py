@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pacgui.checks import check_count
 from pacgui.experiments.guarantees import planned_bounds, size_if_any
 from pacgui.experiments.shares import Share
 from pacgui.experiments.trials import Trials, trials
@@ -14,7 +15,6 @@ from pacgui.geometry.points import Floats, Ints
 from pacgui.sample import MAX_POINTS
 from pacgui.scene import Scene
 from pacgui.theory.bounds import Bound, Givens
-from pacgui.theory.checks import check_count
 from pacgui.work import Stop
 from pacgui.worlds.optimum import LeastRisk
 from pacgui.worlds.risk import settled

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pacgui.checks import check_count
 from pacgui.geometry.points import Floats, Ints, Mask, Points
 from pacgui.sample import as_labels
-from pacgui.theory.checks import check_count
 from pacgui.work import Stop
 from pacgui.worlds import Atom, Atoms, World
 from pacgui.worlds.world import check_seed

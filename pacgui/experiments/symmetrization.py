@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pacgui.checks import check_count
 from pacgui.experiments.convergence import deviation
 from pacgui.experiments.shares import Share
 from pacgui.experiments.trials import trial_seed, world_of
@@ -17,7 +18,6 @@ from pacgui.parallel import in_batches
 from pacgui.sample import MAX_POINTS, Sample
 from pacgui.scene import Scene
 from pacgui.theory.bounds import error_bound
-from pacgui.theory.checks import check_count
 from pacgui.theory.deviation import ghost_deviation, loss_class_draw
 from pacgui.theory.rademacher import random_signs
 from pacgui.work import FRAME_WORK, Stop

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from pacgui.checks import check_count, check_kind
 from pacgui.classes.base import HypothesisClass
 from pacgui.classes.solvers.base import TieRule
 from pacgui.experiments.guarantees import planned_bounds
@@ -21,7 +22,6 @@ from pacgui.sample import MAX_POINTS, Sample
 from pacgui.scene import Scene
 from pacgui.theory.bounds import Bound, Givens
 from pacgui.theory.bounds.bound import Quantity
-from pacgui.theory.bounds.givens import check_count
 from pacgui.work import Stop
 from pacgui.worlds.optimum import LeastRisk, least_risk
 from pacgui.worlds.risk import class_risks, member, member_boxes, settled, true_risk, true_risks
@@ -53,27 +53,27 @@ class Trials:
 
     def values(self, quantity: Quantity) -> Floats:
         """Where L* is only estimated, the excess is understated."""
+        _check_quantity(quantity)
         if quantity == "risk":
             return self.true_risks
         if quantity == "excess":
             return settled(self.true_risks - min(self.least.risk, self.true_risks.min()))
-        if quantity not in ("gap", "|gap|"):
-            raise ValueError(f"trials measure risk, gap, |gap| or excess, not {quantity!r}")
         gaps = settled(self.true_risks - self.empirical_risks)
         return gaps if quantity == "gap" else np.abs(gaps)
 
     def failures(self, quantity: Quantity = "risk", epsilon: float | None = None) -> Share:
-        return Share.of(self.values(quantity) > (self.scene.epsilon if epsilon is None else epsilon))
+        return Share.of(self.values(quantity) > self._epsilon(epsilon))
 
     def bounds(self, quantity: Quantity) -> list[Bound]:
         """Return the bounds that are proven for these trials, on this very quantity."""
+        _check_quantity(quantity)
         proven = planned_bounds(self.scene, self.least.realizable, bool(self.exact.all()))
         givens = Givens(hypothesis_class=self.scene.hypothesis_class)
         return [each for each in proven if each.quantity == quantity and self.m >= each.least_m(givens)]
 
     def promises(self, quantity: Quantity = "risk", epsilon: float | None = None) -> dict[str, float]:
         """Return each such bound's limit on the share of failures. A limit of 1 or more is vacuous."""
-        epsilon = self.scene.epsilon if epsilon is None else epsilon
+        epsilon = self._epsilon(epsilon)
         return {b.name: _promise(b, self.scene.hypothesis_class, self.m, epsilon) for b in self.bounds(quantity)}
 
     def seed_of(self, trial: int) -> int:
@@ -82,6 +82,16 @@ class Trials:
     def replay(self, trial: int) -> Scene:
         """Return the scene with that trial's sample, as a draw."""
         return self.scene.drawn(self.m, self.seed_of(trial))
+
+    def _epsilon(self, epsilon: float | None) -> float:
+        if epsilon is not None and not epsilon >= 0:
+            raise ValueError(f"epsilon must be 0 or more, not {epsilon!r}")
+        return self.scene.epsilon if epsilon is None else epsilon
+
+
+def _check_quantity(quantity: str) -> None:
+    if quantity not in ("risk", "gap", "|gap|", "excess"):
+        raise ValueError(f"trials measure risk, gap, |gap| or excess, not {quantity!r}")
 
 
 def trial_seed(seed: int, trial: int) -> int:
@@ -94,6 +104,7 @@ def _promise(bound: Bound, chosen: HypothesisClass, m: int, epsilon: float) -> f
 
 
 def world_of(scene: Scene) -> World:
+    check_kind("the scene", scene, Scene, "a Scene, such as example(name)")
     if scene.visible_world is None:
         raise ValueError(f"true risk needs a world, and this scene{'’s is hidden' if scene.hidden else ' has none'}")
     return scene.visible_world

@@ -15,7 +15,11 @@ MAX_COORDINATE = 1e50  # keeps the fourth powers in the circle test far from ove
 
 def as_points(values: ArrayLike) -> Points:
     """Return a checked (m, 2) copy of `values`. One coordinate per point puts the points on the x axis."""
+    if hasattr(values, "points"):
+        raise ValueError("points must be rows of two numbers; of a sample, pass its .points")
     try:
+        if np.iscomplexobj(values := np.asarray(values)):
+            raise TypeError("these are complex")
         points = np.array(values, dtype=np.float64, order="C")
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"points must be rows of two numbers: {error}") from None

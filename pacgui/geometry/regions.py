@@ -10,13 +10,20 @@ from typing import Literal, TypeAlias, TypeGuard
 
 import msgspec
 import numpy as np
+from msgspec.structs import force_setattr
 from numpy.typing import ArrayLike
 
 from pacgui.geometry import convex
-from pacgui.geometry.exact import ExactPoint, Terms, is_nonnegative
+from pacgui.geometry.exact import ExactPoint, Terms, exact, is_nonnegative
 from pacgui.geometry.outlines import Outline, disk_outline, polynomial_outline
 from pacgui.geometry.points import Box, Ints, Mask, Points, as_points
 from pacgui.words import counted, number
+
+
+def _fraction(value: Fraction | float) -> Fraction:
+    if not isinstance(value, Fraction | int) and not math.isfinite(value):
+        raise ValueError(f"a region's parameters must be finite, not {value}")
+    return value if isinstance(value, Fraction) else Fraction(value) if isinstance(value, int) else exact(value)
 
 
 class Region(msgspec.Struct, frozen=True, tag_field="shape", forbid_unknown_fields=True):
@@ -63,6 +70,10 @@ class Algebraic(Region, frozen=True):
     def outline(self, view: Box) -> Outline:
         return polynomial_outline(self.terms, view)
 
+    def _make_fields_fractions(self) -> None:
+        for name in self.__struct_fields__:
+            force_setattr(self, name, _fraction(getattr(self, name)))
+
 
 class HalfPlane(Algebraic, frozen=True, tag="half-plane"):
     """a·x + b·y + c ≥ 0."""
@@ -70,6 +81,9 @@ class HalfPlane(Algebraic, frozen=True, tag="half-plane"):
     a: Fraction
     b: Fraction
     c: Fraction
+
+    def __post_init__(self) -> None:
+        self._make_fields_fractions()
 
     @classmethod
     def left_of(cls, start: ExactPoint, end: ExactPoint) -> "HalfPlane":
@@ -93,6 +107,7 @@ class Disk(Algebraic, frozen=True, tag="disk"):
     radius_squared: Fraction
 
     def __post_init__(self) -> None:
+        self._make_fields_fractions()
         if self.radius_squared < 0:
             raise ValueError("a disk's squared radius cannot be negative")
 
@@ -124,6 +139,7 @@ class Polynomial(Algebraic, frozen=True, tag="polynomial"):
     coefficients: tuple[Fraction, ...]
 
     def __post_init__(self) -> None:
+        force_setattr(self, "coefficients", tuple(map(_fraction, self.coefficients)))
         if self.degree < 0 or len(self.coefficients) != math.comb(self.degree + 2, 2):
             raise ValueError(f"{len(self.coefficients)} coefficients do not make a polynomial of degree {self.degree}")
 
@@ -176,6 +192,7 @@ class Polygon(Region, frozen=True, tag="polygon"):
     corners: tuple[ExactPoint, ...]
 
     def __post_init__(self) -> None:
+        force_setattr(self, "corners", tuple((_fraction(x), _fraction(y)) for x, y in self.corners))
         if not self.corners:
             raise ValueError("a polygon needs a corner")
 
@@ -199,8 +216,9 @@ class Intervals(Region, frozen=True, tag="intervals"):
     axis: Literal[0, 1] = 0
 
     def __post_init__(self) -> None:
-        if any(low > high for low, high in pairwise(self.ends)):
-            raise ValueError("the ends of intervals must be in increasing order")
+        force_setattr(self, "ends", tuple(self.ends))
+        if not all(low <= high for low, high in pairwise((*self.ends, math.inf))):
+            raise ValueError("the ends of intervals must be numbers in increasing order")
 
     @property
     def pieces(self) -> list[tuple[float, float]]:

@@ -13,11 +13,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pacgui.classes.base import HypothesisClass
+from pacgui.checks import check_count, check_share
+from pacgui.classes.base import HypothesisClass, check_class
 from pacgui.classes.solvers.base import Sites, Solver
 from pacgui.geometry.points import Floats, Ints, Points, as_points
 from pacgui.parallel import in_batches
-from pacgui.theory.checks import check_class, check_count, check_share
 from pacgui.work import DEFAULT_WORK, Budget, Stop
 
 MAX_DRAWS = 1_000_000

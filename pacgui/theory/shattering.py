@@ -5,12 +5,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pacgui.classes.base import HypothesisClass
+from pacgui.classes.base import HypothesisClass, check_class
 from pacgui.classes.solvers.base import Choice, Sites
 from pacgui.geometry.points import Ints, Mask, as_points
 from pacgui.geometry.regions import Hypothesis
 from pacgui.sample import as_labels
-from pacgui.theory.checks import check_class
 from pacgui.work import Stop
 
 MOST_LISTED = 16  # points whose 2^n labelings can be gone through one by one

@@ -4,12 +4,12 @@ from functools import partial
 from importlib import import_module
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.document import Document
 from pacgui.ui.panel import Panel
-from pacgui.ui.widgets import described
+from pacgui.ui.widgets import Tabs
 
 # Each is a module in `panels` with a tuple PANELS.
 WORKSPACES = {
@@ -17,6 +17,19 @@ WORKSPACES = {
     "compare": "Which shape is it? Every class's best fit, side by side",
     "experiment": "Put the bounds to the test with thousands of samples",
     "capacity": "How rich is a class, and which one should you pick?",
+}
+_TOPICS = {
+    "trials": "How often does learning fail, and what do the bounds promise?",
+    "learning-curves": "True risk as the sample grows",
+    "proofs": "The union bound and the four strips, on this sample",
+    "uniform-convergence": "Is every hypothesis's empirical risk near its true risk?",
+    "fixed-or-selected": "Why Hoeffding's bound does not cover the hypothesis that ERM picks",
+    "rademacher": "Rademacher complexity: how well the class fits random signs",
+    "symmetrization": "The ghost sample, which links uniform convergence to Rademacher complexity",
+    "srm": "Structural risk minimization: choosing among nested classes",
+    "mdl": "Minimum description length: paying for a hypothesis by the bit",
+    "no-free-lunch": "No learner does well on every target",
+    "surrogates": "Hinge and logistic loss beside the 0-1 loss",
 }
 
 
@@ -82,10 +95,10 @@ class _Topics(_Page):
 
     def __init__(self, kinds: tuple[type[Panel], ...], document: Document, canvas: Canvas) -> None:
         super().__init__(kinds, document, canvas)
-        self._tabs = described(QTabBar(drawBase=False, expanding=False), "Topic", "Choose a topic")
+        self._tabs = Tabs("Topic")
         self._tabs.setElideMode(Qt.TextElideMode.ElideRight)
         for kind in kinds:
-            self._tabs.addTab(kind.title)
+            self._tabs.setTabToolTip(self._tabs.addTab(kind.title), _TOPICS.get(kind.name, kind.title))
         self._stack = _Stack()
         self._tabs.currentChanged.connect(self.reveal)
         self.column.addWidget(self._tabs)
@@ -122,9 +135,9 @@ class Workspaces(_Stack):
         super().__init__()
         self._document, self._canvas = document, canvas
         self._pages: dict[str, _Page] = {}
-        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.tabs = Tabs("Workspace")
+        self.tabs.setUsesScrollButtons(False)
         self.tabs.setObjectName("workspaceTabs")
-        self.tabs.setAccessibleName("Workspace")
         for name, purpose in WORKSPACES.items():
             self.tabs.setTabToolTip(self.tabs.addTab(name.title()), purpose)
         self.tabs.currentChanged.connect(self._show_current)

@@ -9,8 +9,8 @@ from typing import Literal, TypeAlias
 import msgspec
 import numpy as np
 
+from pacgui.checks import check_kind
 from pacgui.geometry.points import Box, Floats, Ints, Points
-from pacgui.theory.checks import check_kind
 
 MAX_REACH = 1e6  # the largest coordinate in a law
 MAX_COMPONENTS = 20

@@ -7,11 +7,11 @@ from numbers import Integral
 import msgspec
 import numpy as np
 
-from pacgui.classes.base import HypothesisClass
+from pacgui.checks import check_count, check_kind
+from pacgui.classes.base import HypothesisClass, check_class
 from pacgui.geometry.points import Box, Floats, Ints
 from pacgui.geometry.regions import Hypothesis, Region
 from pacgui.sample import Sample
-from pacgui.theory.checks import check_class, check_count, check_kind
 from pacgui.worlds.distributions import Atoms, Distribution, Law, Mixture
 
 MAX_SEED = 2**63 - 1

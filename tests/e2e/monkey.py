@@ -166,4 +166,6 @@ class Monkey:
             case QDoubleSpinBox():
                 control.stepBy(self.random.choice([-1, 1]))
             case QTabBar():
-                control.setCurrentIndex(self.random.randrange(control.count()))
+                control.setCurrentIndex(
+                    self.random.choice([i for i in range(control.count()) if control.isTabVisible(i)])
+                )

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Literal, TypeAlias
 
+from pacgui.checks import check_count, check_share
 from pacgui.theory.bounds.givens import Givens
-from pacgui.theory.checks import check_count, check_share
 
 Quantity: TypeAlias = Literal["risk", "gap", "|gap|", "excess"]
 MEANINGS: dict[Quantity, str] = {

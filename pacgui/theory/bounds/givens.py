@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pacgui.classes.base import HypothesisClass
-from pacgui.theory.checks import check_class
-from pacgui.theory.checks import check_count as check_count
+from pacgui.checks import check_count
+from pacgui.classes.base import HypothesisClass, check_class
 
 MAX_VC_DIMENSION = 100_000
 

@@ -4,8 +4,6 @@ import math
 import reprlib
 from numbers import Integral, Real
 
-from pacgui.classes.base import HypothesisClass
-
 
 def check_count(name: str, value: object, least: int, most: float = math.inf) -> int:
     is_whole = isinstance(value, Integral) or (isinstance(value, Real) and float(value).is_integer())
@@ -24,7 +22,3 @@ def check_share(name: str, value: object) -> float:
 def check_kind(name: str, value: object, kind: type, wanted: str = "") -> None:
     if not isinstance(value, kind):
         raise ValueError(f"{name} must be {wanted or f'a {kind.__name__}'}, not {reprlib.repr(value)}")
-
-
-def check_class(value: object) -> None:
-    check_kind("the hypothesis class", value, HypothesisClass, "one from hypothesis_class(name)")
