@@ -33,7 +33,7 @@ def run(path: Path | None = None, scene: "Scene | None" = None) -> int:
         FIRST_PAINT.expect()
         FIRST_FIT.expect()
         window = MainWindow(scene)
-        progress.connect(window.statusBar().showMessage)
+        progress.connect(window.show_compiling)
         preferences.restore_geometry(window)
         window.show()
         if path is not None:

@@ -4,6 +4,8 @@ from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
+_TITLE_BAR = 40  # pixels, at most
+
 
 def settings() -> QSettings:
     return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "pacgui", "pacgui")
@@ -31,6 +33,8 @@ def restore_geometry(window: QMainWindow) -> None:
     if not (isinstance(saved, QByteArray) and window.restoreGeometry(saved)):
         screen = window.screen().availableSize()
         window.resize((screen * 0.85).expandedTo(window.size().boundedTo(screen)))
+        if window.height() > screen.height() - _TITLE_BAR:  # the status bar would hang off the screen
+            window.setWindowState(Qt.WindowState.WindowMaximized)
 
 
 def restore_splitters(window: QMainWindow) -> None:

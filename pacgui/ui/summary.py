@@ -9,6 +9,8 @@ from pacgui.ui.document import Document
 from pacgui.ui.widgets import Text, button, plain_tooltip
 from pacgui.words import counted, number
 
+_COMPILING = "The first launch compiles the solver. It takes some seconds, only once."
+
 
 def bracket(fit: Fit) -> str:
     """Say what is proven about an unproven fit."""
@@ -40,7 +42,7 @@ class _Line(Text):
 class Summary(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self._document = document
+        self._document, self._is_compiling = document, False
         self.headline = _Line(size=1.15, bold=True, wrap=False)
         self.headline.setObjectName("ermSummary")
         self.headline.setToolTip(
@@ -63,6 +65,10 @@ class Summary(QWidget):
         document.fitting.changed.connect(self._refresh)
         self._refresh()
 
+    def set_compiling(self, is_compiling: bool) -> None:
+        self._is_compiling = is_compiling
+        self._refresh()
+
     def _refresh(self) -> None:
         fitting, size = self._document.fitting, len(self._document.scene.sample)
         fit = fitting.fit
@@ -70,7 +76,7 @@ class Summary(QWidget):
         if not size:
             headline, detail = "No points yet", "Left click on the canvas adds +, and right click adds −."
         elif fit is None or len(fit.wrong) != size:
-            headline, detail = f"Fitting {counted(size, 'point')}…", "Updating…"
+            headline, detail = f"Fitting {counted(size, 'point')}…", _COMPILING if self._is_compiling else "Updating…"
         else:
             headline = f"{counted(fit.mistakes, 'mistake')} in {counted(size, 'point')}"
             risk = f"empirical risk {number(fit.empirical_risk, 2 if size < 100 else 3)}"

@@ -71,6 +71,11 @@ class MainWindow(QMainWindow):
     def complain(self, text: str) -> None:
         self.banner.announce(text, is_error=True)
 
+    def show_compiling(self, progress: str) -> None:
+        """Say which solver is being compiled, or with no text that all are ready."""
+        self.statusBar().showMessage(progress)
+        self.summary.set_compiling(bool(progress))
+
     def present(self, is_presenting: bool) -> None:
         state = self.windowState() & ~Qt.WindowState.WindowFullScreen
         self.setWindowState(state | Qt.WindowState.WindowFullScreen if is_presenting else state)
