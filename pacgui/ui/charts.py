@@ -158,7 +158,9 @@ class _Marks(Layer):
                 self._paint_data(painter, view, mark)
         painter.setFont(theme().font(0.92))
         taken: list[QRectF] = []
-        for across, stripe in reversed(labels):
+        labels.reverse()
+        labels.sort(key=lambda each: isinstance(each[0], Rule))  # a band's label must not be pushed out of it
+        for across, stripe in labels:
             if across.label and view.rect.intersects(stripe.adjusted(-1, -1, 1, 1)):
                 taken.append(_paint_label(painter, view.rect, across, stripe, taken))
 

@@ -122,7 +122,7 @@ class ClassBar(QWidget):
         layout = row(Text("Class", color="muted", wrap=False), self.picker)
         layout.addLayout(self._options)
         layout.addWidget(self._capacity)
-        layout.addSpacing(12)
+        layout.addSpacing(6)
         layout.addWidget(self._tie_label)
         layout.addWidget(self.tie_rule)
         self.setLayout(layout)
@@ -150,10 +150,14 @@ class ClassBar(QWidget):
 
     def _restyle(self) -> None:
         self.picker.setIconSize(QSize(20, 20) * theme().scale)
-        longest = max(QFontMetrics(theme().font()).horizontalAdvance(each.title) for each in self._last.values())
-        self.picker.setMinimumWidth(longest + self.picker.iconSize().width() + 34)
+        self._fit_picker()
         self.picker.view().setMinimumWidth(round(760 * theme().scale))
         self.picker.setItemIcon(self.picker.currentIndex(), class_icon(self._document.scene.hypothesis_class.name))
+
+    def _fit_picker(self) -> None:
+        """A combo box measures itself once, and knows nothing of larger type."""
+        words = QFontMetrics(theme().font()).horizontalAdvance(self.picker.currentText())
+        self.picker.setMinimumWidth(words + self.picker.iconSize().width() + 34)
 
     def _follow_scene(self) -> None:
         scene = self._document.scene
@@ -167,6 +171,7 @@ class ClassBar(QWidget):
                 self.picker.setItemIcon(index, class_icon(chosen.name))
                 self.picker.setItemData(index, capacity(chosen), _CAPACITY)
                 self._capacity.setText(capacity(chosen))
+                self._fit_picker()
                 for name, value in chosen.options.items():
                     with QSignalBlocker(self._boxes[name]):
                         self._boxes[name].setValue(value)

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QFrame, QStyleOptionGraphicsItem, QWidget
 from pacgui.geometry.points import Box
 from pacgui.ui.drawing import Symbol, View, paint_symbols
 from pacgui.ui.notation import power
-from pacgui.ui.theme import styling, theme, tint
+from pacgui.ui.theme import shrunk, styling, theme, tint
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,25 @@ class Drag:
 
 
 class _Axis(pg.AxisItem):
+    def generateDrawSpecs(self, painter: QPainter) -> Any:
+        """Leave out each number that would run into the one before it."""
+        if (specs := super().generateDrawSpecs(painter)) is None:
+            return None
+        *lines, texts = specs
+        kept: list[Any] = []
+        for text in texts:
+            if not any(text[0].adjusted(-2, 2, 2, -2).intersects(other[0]) for other in kept):
+                kept.append(text)
+        return *lines, kept
+
+    def resizeEvent(self, event: object = None) -> None:
+        if self.label is not None:
+            room = self.size().height() if self.orientation == "left" else self.size().width()
+            font = shrunk(theme().font(0.92), self.label.toPlainText(), room + 16 * theme().scale)
+            if font != self.label.font():
+                self.label.setFont(font)
+        super().resizeEvent(event)
+
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self.logMode:
             return [_power_of_ten(round(value)) if abs(value - round(value)) < 1e-9 else "" for value in values]
@@ -165,8 +184,8 @@ class Plot(pg.PlotWidget):
         self._labels = x_label, y_label
         for side, text in (("bottom", x_label), ("left", y_label)):
             axis = self.plotItem.getAxis(side)
-            axis.label.setFont(theme().font(0.92))
             axis.setLabel(html.escape(text), color=theme().muted)
+            axis.resizeEvent()  # which fits the font
 
     def redraw(self) -> None:
         self._lay_out_legend()

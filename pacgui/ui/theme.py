@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
 PRESENTATION_SCALE = 1.35
-_BASE_PIXELS = 13
+_BASE_PIXELS, _LEAST_PIXELS = 13, 9
 # Fusion outlines these in a darker shade of the window's color, which a dark card would swallow.
 _OUTLINED = {"QCheckBox": "#c8d0da", "QRadioButton": "#c8d0da", "QAbstractSpinBox": "#737d8a", "QLineEdit": "#737d8a"}
 
@@ -115,7 +115,7 @@ def tint(color: str, opacity: float) -> QColor:
 def shrunk(font: QFont, text: str, width: float) -> QFont:
     """Return `font`, made smaller if `text` would be wider than `width` in it."""
     font = QFont(font)
-    while font.pixelSize() > 6 and QFontMetricsF(font).horizontalAdvance(text) > width:
+    while font.pixelSize() > _LEAST_PIXELS and QFontMetricsF(font).horizontalAdvance(text) > width:
         font.setPixelSize(font.pixelSize() - 1)
     return font
 

@@ -107,6 +107,9 @@ class Tabs(QTabBar):
         super().__init__(drawBase=False, expanding=False)
         self.setAccessibleName(name)
 
+    def tabSizeHint(self, index: int) -> QSize:
+        return super().tabSizeHint(index) + QSize(0, 2)  # Fusion cuts the descenders of the other tabs
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         line = QRectF(self.tabRect(self.currentIndex())).adjusted(1, 0, -1, 0)

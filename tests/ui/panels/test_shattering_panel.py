@@ -74,7 +74,7 @@ def test_the_verdict_is_of_the_selection_or_else_the_sample(window, panel):
     driver.load(window, example("xor"))
     assert panel.objectName() == "shatteringPanel"
     assert panel.headline.text() == "14 of 16 labelings: not shattered"
-    assert panel.page.scope.text() == "On these 4 points. The class has VC dimension\N{NO-BREAK SPACE}3."
+    assert panel.page.scope.text() == "On these 4 points. The class has VC dimension 3."
     assert sum(row[-1] for row in panel.table()[1:]) == 14
     window.document.select([0, 1, 3])
     window.settle()

@@ -131,7 +131,7 @@ class BoundsPanel(Panel):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_tall = self.height() >= _TALL * theme().scale
-        self._sides.setStretch(0, 55 if is_tall else 35)
+        self._sides.setStretch(0, 55 if is_tall else 32)
         self._sides.setDirection(QBoxLayout.Direction.TopToBottom if is_tall else QBoxLayout.Direction.LeftToRight)
 
     def _show(self, result: tuple[Guarantees, _Picture]) -> None:

@@ -16,7 +16,7 @@ from pacgui.ui.widgets import Scroller, Text, button, described, fold_button, ro
 from pacgui.words import counted
 
 _WIDE = 700  # pixels from which every formula fits on its bound's line
-_TITLE, _VALUE, _SIZE, _FORMULA = 31, 39, 30, 52  # shares of a line
+_TITLE, _VALUE, _SIZE, _FORMULA = 34, 38, 28, 52  # shares of a line
 _SWATCH, _CHEVRON = 26, 18  # pixels
 _NOTHING = (
     "No bound applies. The class shatters sets of every size, so a good fit to the sample "
@@ -137,6 +137,7 @@ class BoundRow(QAbstractButton):
             self._line.addWidget(self.formula, _FORMULA)
         else:
             self.column.insertWidget(1, self.formula)
+        self.formula.setMinimumHeight(round(32 * theme().scale))  # so that the rows hold still when it is typeset
         self.formula.setVisible(self._is_wide or self._shows_formula or self.isChecked())
         self.details.setVisible(self.isChecked())
 

@@ -25,7 +25,7 @@ from pacgui.ui.panels.capacity.pointed_chart import PointedChart
 from pacgui.ui.plot import Key
 from pacgui.ui.theme import theme
 from pacgui.ui.topic import Reports, Topic
-from pacgui.ui.widgets import Text, button, described
+from pacgui.ui.widgets import Text, button, described, row, screen_only
 from pacgui.words import counted
 from pacgui.work import Stop
 
@@ -94,7 +94,7 @@ class SurrogatesPanel(Topic[Rivalry]):
         left = self.mistakes, Formula(_LOSS_FORMULA, size=1.0, inline=True), Text(_MARGIN, size=0.88, color="muted")
         right = self.complexities, Formula(_CONTRACTION_FORMULA, size=1.0, inline=True), self.note
         self.content.addWidget(self.chart, 1)
-        self.content.addWidget(self.walk)
+        self.content.addLayout(row(screen_only(Text("Walk along the line", wrap=False)), screen_only(self.walk)))
         self.content.addLayout(columns(left, right))
 
     def refresh(self) -> None:
@@ -115,6 +115,8 @@ class SurrogatesPanel(Topic[Rivalry]):
             f"the hinge fit makes {hinge:,}, and the logistic fit {logistic:,}."
         )
         absent = f" Under {' and '.join(result.one_sided)} loss, all points get one label." if result.one_sided else ""
+        if all(np.ptp(risks) < 1e-3 for risks in land.risks.values()):
+            absent += " The fits coincide here, so the curves are flat: try the example."
         self.detail.setText(
             "The 0-1 loss is a staircase, with no slope to follow. A convex loss is easy to minimize, but it charges "
             "more for a mistake the farther away it is." + absent

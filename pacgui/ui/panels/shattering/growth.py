@@ -61,8 +61,8 @@ class _Curves(Layer):
     def ceilings(self) -> list[tuple[Key, Points]]:
         colors, style = theme(), Qt.PenStyle
         curves = [
-            (Key("Π(k)", colors.fit), self.curve(lambda row: row.growth)),
-            (Key("Φ(k)", colors.series[0], style=style.DashLine), self.curve(lambda row: row.sauer)),
+            (Key("growth Π(k)", colors.fit), self.curve(lambda row: row.growth)),
+            (Key("Sauer Φ(k)", colors.series[0], style=style.DashLine), self.curve(lambda row: row.sauer)),
             (Key("(ek/d)ᵈ", colors.series[1], style=style.DashDotLine), self.curve(lambda row: row.power_bound)),
             (Key("2ᵏ", colors.muted, style=style.DotLine), self.curve(lambda row: 1 << row.k)),
         ]
@@ -81,7 +81,7 @@ class _Curves(Layer):
             text = f"break point {self.d + 1:g}"
             length = painter.fontMetrics().horizontalAdvance(text)
             left = x + 4 if x + length + 4 < view.rect.right() else x - length - 4
-            painter.drawText(QPointF(left, view.rect.bottom() - 16), text)
+            painter.drawText(QPointF(left, view.rect.bottom() - 5), text)
         for key, points in self.ceilings():
             width = 3 if key.style == Qt.PenStyle.SolidLine else 1.6  # Π often equals Φ, and must show beneath it
             painter.strokePath(view.path([points], closed=False), colors.pen(key.color, width, key.style))
@@ -122,7 +122,7 @@ class GrowthPage(Page):
         if math.isinf(d):
             self.say("No break point: Π(k) = 2ᵏ for every k.")
         else:
-            self.say(f"From k = {d + 1} on, Π(k) falls short of 2ᵏ.")
+            self.say(f"From k = {d + 1} on, some labeling fails.")
         self.note.setText(_remark(table, culprits))
         if self.isVisible():
             self.preview.show(Finding(self._subject, None, None, culprits))

@@ -130,7 +130,8 @@ class _Picture(QWidget):
             for shape in finding.shapes():
                 color, outline = getattr(colors, shape.color), view.outline(shape.region)
                 paint_outline(painter, view, outline, color, fill=shape.fill, width=1.4, style=shape.style)
-            pixels, radius = view.marks(subject.points, finding.labels > 0), 0.8 * mark_radius(3 * len(subject))
+            pixels = view.marks(subject.points, finding.labels > 0)
+            radius = min(0.8 * mark_radius(3 * len(subject)), round(rect.height() / 20))
             paint_marks(painter, pixels, finding.labels > 0, radius)
             paint_symbols(painter, pixels[finding.blamed], "ring", QColor(colors.mistake), 1.8 * radius)
 

@@ -15,6 +15,7 @@ from pacgui.ui.panels.shattering.gallery import Gallery
 from pacgui.ui.panels.shattering.page import Page
 from pacgui.ui.panels.shattering.preview import Finding, Preview, examine
 from pacgui.ui.panels.shattering.survey import Filter, Subject, Survey
+from pacgui.ui.theme import theme
 from pacgui.ui.widgets import Note, Text, button, described, row
 from pacgui.words import counted, number
 from pacgui.work import Stop
@@ -111,6 +112,7 @@ class LabelingsPage(Page):
 
     def restyle(self) -> None:
         self.gallery.restyle()
+        self._describe()
 
     def table(self) -> Sequence[Sequence[object]] | None:
         if (sheet := self.gallery.sheet) is None:
@@ -123,7 +125,8 @@ class LabelingsPage(Page):
     def _describe(self) -> None:
         sheet, finding = self.gallery.sheet, self.preview.finding if self.gallery.chosen is not None else None
         subject = sheet.survey.subject if sheet else self.subject()
-        dimension = f"VC dimension\N{NO-BREAK SPACE}{number(subject.hypothesis_class.vc_dimension)}"
+        name = "VC dimension" if theme().scale == 1 else "d ="  # large type leaves no room for the words
+        dimension = f"{name} {number(subject.hypothesis_class.vc_dimension)}"
         if sheet is not None:
             self.say(_verdict(sheet.survey))
             realizable = int(np.count_nonzero(sheet.survey.realizable))

@@ -51,14 +51,14 @@ def headline(picture: Picture) -> str:
     if not len(request.sample):
         return NO_POINTS
     if sheet is None:
-        return "Labelings, by their number of mistakes."
+        return "Labelings, by their mistakes."
     noun = sheet.plane.space.noun
     if isinstance(picture, CloudPicture):
-        return f"Each dot is one {noun}, colored by its risk."
+        return f"Each dot is one {noun}."
     if sheet.plane.is_slice:
-        return "A slice of the class" + ("." if picture.survey.fit_place is None else ", through the ERM fit.")
+        return "A slice of the class." if picture.survey.fit_place is None else "A slice through the ERM fit."
     if (size := request.hypothesis_class.size) is not None:
-        return f"All {counted(size, noun)}, colored by risk."
+        return f"All {counted(size, noun)}, by risk."
     return f"Every {noun} and its risk." if sheet.plane.is_curve else f"Each spot is one {noun}."
 
 
@@ -90,7 +90,7 @@ def note(picture: Picture, has_guess: bool, version_space: str, is_beside_slice:
     if plane.is_slice and (is_beside_slice or not (is_cloud or version_space)):
         parts.append(_held_fixed(plane, is_cloud))
     if survey.fit_place is None and size:
-        parts.append(f"The fit ({survey.request.fit.hypothesis.describe()}) has no place here.")
+        parts.append(f"The fit ({survey.request.fit.hypothesis.describe()}) is not in this picture.")
     elif survey.fit_place is not None and not picture.holds(survey.fit_place):
         parts.append("The fit lies beyond the edge.")
     if scores.points_used < size:
@@ -113,7 +113,7 @@ def _held_fixed(plane: Plane, is_beside_cloud: bool) -> str:
     if len(fixed) > 2 or any(abs(axis.low) > 100 * axis.length for axis, _ in fixed):
         return "The slice holds the other parameters fixed."
     values = (f"{axis.name} = {dict(axis.ticks).get(value) or number(value, 4)}" for axis, value in fixed)
-    return f"{'Beside it: the slice at' if is_beside_cloud else 'Sliced at'} {' and '.join(values)}."
+    return f"{'Beside it: the slice at' if is_beside_cloud else 'Held fixed:'} {' and '.join(values)}."
 
 
 def _hint(picture: Picture, has_guess: bool) -> str:

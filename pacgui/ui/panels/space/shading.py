@@ -41,6 +41,7 @@ class Shading:
 
     measure: Measure = Measure.EMPIRICAL
     top: float = 1.0
+    is_blank: bool = False  # without points, no hypothesis has an empirical risk
 
     @classmethod
     def of(cls, measure: Measure, sample: Sample) -> "Shading":
@@ -48,7 +49,11 @@ class Shading:
         size, positives = max(len(sample), 1), int(sample.positive.sum())
         if measure is Measure.GAP:
             return cls(measure, next((top for top in (0.02, 0.05, 0.1, 0.2, 0.5) if top**2 * size >= 1.5), 1.0))
-        return cls(measure, min(10 * max(positives, size - positives) // size + 2, 10) / 10)
+        return cls(
+            measure,
+            min(10 * max(positives, size - positives) // size + 2, 10) / 10,
+            not sample and measure is Measure.EMPIRICAL,
+        )
 
     def values(self, scores: Scores) -> Floats:
         if scores.true is None or self.measure is Measure.EMPIRICAL:
@@ -59,14 +64,14 @@ class Shading:
         return (values * (255 / self.top)).clip(0, 255).astype(np.uint8)
 
     def color(self, value: float) -> QColor:
-        return QColor(palette(theme().is_dark)[self.levels(np.array([value]))[0]])
+        return QColor(theme().muted if self.is_blank else palette(theme().is_dark)[self.levels(np.array([value]))[0]])
 
     def image(self, values: Floats) -> QImage:
         """Return a picture of a table whose first row is at the bottom."""
         levels = np.ascontiguousarray(self.levels(values)[::-1])
         height, width = levels.shape
         image = QImage(levels.data, width, height, width, QImage.Format.Format_Indexed8)
-        image.setColorTable(palette(theme().is_dark))
+        image.setColorTable([QColor(theme().faint).rgb()] * 256 if self.is_blank else palette(theme().is_dark))
         return image.convertToFormat(QImage.Format.Format_RGB32)
 
 
@@ -90,6 +95,8 @@ class ColorKey(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colors, shading, centered = theme(), self.shading, Qt.AlignmentFlag.AlignCenter
+        if shading.is_blank:
+            return
         line = 16 * colors.scale
         height = min(self.height() - 4 * line, 260 * colors.scale)
         bar = QRectF(line / 4, (self.height() - height) / 2 - line / 2, 0.65 * line, height)
