@@ -206,6 +206,7 @@ def _paint_label(painter: QPainter, frame: QRectF, mark: Rule | Band, stripe: QR
     box = QRectF(0, 0, metrics.horizontalAdvance(mark.label) + 6, metrics.height())
     if isinstance(mark, Band):
         box.moveTopRight(stripe.topRight())
+        box.moveLeft(max(box.left(), frame.left()))
     elif mark.axis == "y":
         box.moveBottomLeft(stripe.topLeft() + QPointF(2, -1))
     else:

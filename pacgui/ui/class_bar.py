@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import Any, cast
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, QSize, Qt
@@ -187,6 +188,8 @@ class ClassBar(QWidget):
             self._options.addWidget(Text(name, color="muted", wrap=False))
             self._options.addWidget(box)
             box.valueChanged.connect(partial(self._choose_option, name))
+        for before, after in pairwise([self.picker, *self._boxes.values(), self.tie_rule]):
+            QWidget.setTabOrder(before, after)
         self.tie_rule.clear()
         for index, rule in enumerate(chosen.tie_rules):
             self.tie_rule.addItem(rule)

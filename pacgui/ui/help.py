@@ -9,43 +9,32 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QTextBrowser, QV
 
 import pacgui
 from pacgui.ui.canvas import keys
+from pacgui.ui.glossary import TERMS
 from pacgui.ui.theme import theme
 from pacgui.ui.widgets import add_action
 
 if TYPE_CHECKING:
     from pacgui.ui.window import MainWindow
 
-_SYMBOLS = (
-    ("m", "The number of points in the sample"),
-    ("h, H", "A hypothesis, which labels every point + or −, and the class that it comes from"),
-    ("Empirical risk", "The share of the sample that a hypothesis gets wrong"),
-    ("True risk, L", "The chance that a hypothesis errs on a fresh point from the world"),
-    ("L*", "The least true risk in the class. The world is realizable when it is 0"),
-    ("ERM", "Empirical risk minimization: picking a hypothesis with the fewest mistakes"),
-    ("Gap, excess", "True risk less empirical risk; true risk less L*"),
-    ("ε", "The accuracy asked for: how much risk, gap or excess is tolerated"),
-    ("δ", "The share of samples on which a guarantee may fail"),
-    ("d", "The VC dimension: the most points that the class shatters, that is, labels in every way"),
-    ("N", "The number of hypotheses in a finite class"),
-    ("Π(m)", "The growth function: the most labelings that the class gives any m points"),
-)
-
 
 def install(window: "MainWindow") -> None:
-    menu = window.menus["Help"]
+    menu, symbols = window.menus["Help"], tuple((term.name, term.meaning) for term in TERMS)
     add_action(menu, "&Shortcuts", lambda: _show(window, "Shortcuts", _shortcut_tables(window)), "F1")
-    add_action(menu, "S&ymbols", lambda: _show(window, "Symbols", _table("Symbols", _SYMBOLS)))
+    add_action(menu, "S&ymbols", lambda: _show(window, "Symbols", _table("Symbols", symbols)))
     about = f"<h3>pacgui {pacgui.__version__}</h3><p>{pacgui.__doc__}</p>"
     add_action(menu, "&About pacgui", lambda: _show(window, "About pacgui", about))
 
 
-def _shortcuts(menu: QMenu) -> Iterator[tuple[str, str]]:
+def _shortcuts(menu: QMenu, path: str = "") -> Iterator[tuple[str, str]]:
     for action in menu.actions():
         if isinstance(submenu := action.menu(), QMenu):
-            yield from _shortcuts(submenu)
+            yield from _shortcuts(submenu, f"{path}{action.iconText()} ▸ ")
         elif action.shortcuts():
             native = QKeySequence.SequenceFormat.NativeText
-            yield ", ".join(shortcut.toString(native) for shortcut in action.shortcuts()), action.iconText()
+            yield (
+                ", ".join(shortcut.toString(native) for shortcut in action.shortcuts()),
+                path + action.text().replace("&", "").rstrip("…"),
+            )
 
 
 def _shortcut_tables(window: "MainWindow") -> str:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QToolButton
 
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.document import Document
+from pacgui.ui.glossary import Glossary
 from pacgui.ui.icons import icon
 from pacgui.ui.jobs import Job
 from pacgui.ui.theme import styling
@@ -30,6 +31,7 @@ class Panel(Card):
         first, *rest = self.name.split("-")
         self.setObjectName(first + "".join(word.title() for word in rest) + "Panel")
         self.setAccessibleName(self.title)
+        Glossary(self)
         self._jobs: list[Job] = []
         self._due = QTimer(self, singleShot=True)
         self._due.timeout.connect(self._refresh_now)

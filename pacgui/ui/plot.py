@@ -17,6 +17,7 @@ from pacgui.geometry.points import Box
 from pacgui.ui.drawing import Symbol, View, paint_symbols
 from pacgui.ui.notation import power
 from pacgui.ui.theme import shrunk, styling, theme, tint
+from pacgui.words import number
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ class _Axis(pg.AxisItem):
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self.logMode:
-            return [_power_of_ten(round(value)) if abs(value - round(value)) < 1e-9 else "" for value in values]
+            is_short = abs(self.range[1] - self.range[0]) < 1.6  # too few powers of ten to read it by
+            return [_logarithmic_tick(value, is_short) for value in values]
         last_digit = math.floor(math.log10(spacing) + 1e-9) - (f"{spacing:e}"[2] != "0")
         largest = max(map(abs, values), default=0.0)
         if last_digit < -9 or largest >= 1e13:
@@ -86,8 +88,10 @@ class _Axis(pg.AxisItem):
         return [f"{value:z,.{max(0, -last_digit)}f}".replace("-", "−") for value in values]
 
 
-def _power_of_ten(exponent: int) -> str:
-    return f"{10**exponent:,}" if -3 <= exponent <= 3 else power(10, exponent)
+def _logarithmic_tick(value: float, is_short: bool) -> str:
+    if abs(value - (exponent := round(value))) < 1e-9:
+        return f"{10**exponent:,}" if -3 <= exponent <= 3 else power(10, exponent)
+    return number(10**value, 1) if is_short and round(10 ** (value % 1)) in (2, 5) else ""
 
 
 class _Sheet(pg.GraphicsWidget):

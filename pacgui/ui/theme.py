@@ -11,7 +11,10 @@ from PySide6.QtWidgets import QApplication
 PRESENTATION_SCALE = 1.35
 _BASE_PIXELS, _LEAST_PIXELS = 13, 9
 # Fusion outlines these in a darker shade of the window's color, which a dark card would swallow.
-_OUTLINED = {"QCheckBox": "#c8d0da", "QRadioButton": "#c8d0da", "QAbstractSpinBox": "#737d8a", "QLineEdit": "#737d8a"}
+_OUTLINED = {
+    **dict.fromkeys(("QCheckBox", "QRadioButton"), "#c8d0da"),
+    **dict.fromkeys(("QAbstractSpinBox", "QLineEdit", "QSlider", "QProgressBar"), "#737d8a"),
+}
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Generic, TypeAlias, TypeVar
 
@@ -79,6 +79,7 @@ class Topic(Panel, Generic[Result]):
         self.body.addWidget(self._picture, 1)
         self.body.addStretch(0)
         self._picture.hide()
+        self.picture_controls: Sequence[QWidget] = ()  # hidden while there is nothing for them to work on
 
     def present(self, result: Result) -> None:
         raise NotImplementedError
@@ -100,6 +101,8 @@ class Topic(Panel, Generic[Result]):
     def ask(self, compute: Callable[[Stop], Reports[Result]], *key: object) -> None:
         """Run `compute`, unless the last run had the same `key`. A canceled run stays canceled."""
         if key != self._asked:
+            for control in self.picture_controls:
+                control.show()
             self._asked, self.is_answered = key, False
             self.progress.reset()
             self._job.submit(partial(self._between_edits, compute))
@@ -109,7 +112,8 @@ class Topic(Panel, Generic[Result]):
         """Show no picture, and say what to do next."""
         self._job.cancel()
         self._asked = None
-        self.resume.hide()
+        for control in (self.resume, *self.picture_controls):
+            control.hide()
         self._show_nothing(headline, detail)
 
     def show_instead(self, shapes: list[Shape], signs: Ints | None = None) -> None:

@@ -3,11 +3,15 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QToolTip, QWidget
 
 import pacgui
 from pacgui.theory.bounds import BOUNDS
 from pacgui.ui.bars import Bars
+from pacgui.ui.glossary import meanings
 from pacgui.ui.panels.bounds.plotting import title
 from pacgui.ui.theme import LIGHT, PRESENTATION_SCALE, apply_theme
 from pacgui.ui.widgets import Note
@@ -76,6 +80,36 @@ def test_no_panel_can_tell_two_hidden_worlds_apart(window):
 
     for name in PANELS:
         assert shown("half-plane", name) == shown("noisy-circle", name), name
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Some 3 points: d ≥ 3, and 2V = 0.2", ["d", "V"]),
+        ("Mean of many, drawn i.i.d.", ["i.i.d."]),
+        (r"\varepsilon = \sqrt{\frac{2d\ln(em/d)}{1}}", ["m", "ε", "d"]),
+    ],
+)
+def test_the_glossary_finds_symbols_and_not_the_letters_of_words(text, names):
+    assert [line.split(":")[0] for line in meanings(text).splitlines()] == names
+
+
+def test_pointing_at_a_sentence_explains_its_symbols(window):
+    headline = window.workspaces.reveal("bounds").headline
+    place = headline.rect().center()
+    QApplication.sendEvent(headline, QHelpEvent(QEvent.Type.ToolTip, place, headline.mapToGlobal(place)))
+    assert "δ: The share of samples" in QToolTip.text()
+    QToolTip.hideText()
+
+
+def test_tab_goes_from_the_class_to_its_options(window):
+    load(window, pacgui.example("nine-thresholds"))
+    window.class_bar.picker.setFocus()
+    names = []
+    for _ in range(3):
+        QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+        names.append(window.focusWidget().accessibleName())
+    assert names == ["step", "count", "Tie rule"]
 
 
 def test_each_bound_has_a_title_of_its_own():

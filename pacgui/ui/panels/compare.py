@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QEnterEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy
 
@@ -16,6 +16,7 @@ from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
 from pacgui.ui.document import Document
 from pacgui.ui.drawing import View, mark_radius, paint_marks, paint_outline, paint_symbols
+from pacgui.ui.icons import class_icon
 from pacgui.ui.notation import class_title
 from pacgui.ui.panel import Panel
 from pacgui.ui.theme import shrunk, theme
@@ -23,7 +24,7 @@ from pacgui.ui.widgets import Note, described
 from pacgui.words import counted, number
 from pacgui.work import DEFAULT_WORK, FRAME_WORK, Stop
 
-_MOST_MARKS = 1500  # in a thumbnail; the fit itself is to the whole sample
+_MOST_MARKS = 400  # in a thumbnail; the fit itself is to the whole sample
 _Fits = dict[HypothesisClass, Fit]
 
 
@@ -84,18 +85,24 @@ class _Tile(QAbstractButton):
             _write_within(painter, room, Qt.AlignmentFlag.AlignBottom, "" if self.fit is None else _score(self.fit))
             painter.setPen(QColor(colors.muted))
             painter.drawText(words, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight, dimension)
-            if self.fit is not None:
-                self._paint_fit(painter, self.fit, words.adjusted(0, line + 2, 0, -line - 2))
+            picture = words.adjusted(0, line + 2, 0, -line - 2)
+            if self.fit is None:
+                side = round(min(picture.width(), picture.height(), 48 * colors.scale))
+                place = QRect(0, 0, side, side)
+                place.moveCenter(picture.center().toPoint())
+                class_icon(self.listed.name).paint(painter, place)
+            else:
+                self._paint_fit(painter, self.fit, picture)
 
     def _paint_fit(self, painter: QPainter, fit: Fit, rect: QRectF) -> None:
         rows = slice(None, None, math.ceil(len(self.sample) / _MOST_MARKS))
         points = self.sample.points[rows]
         view = View.fitted(frame_for(points).grown(0.02), rect, equal_axes=has_even_ranges(points))
         painter.setClipRect(rect)
-        paint_outline(painter, view, view.outline(fit.hypothesis), theme().fit, width=1.5)
         pixels, radius = view.marks(points), 0.55 * mark_radius(len(points))
         paint_marks(painter, pixels, self.sample.positive[rows], radius)
         paint_symbols(painter, pixels[fit.wrong[rows]], "ring", QColor(theme().mistake), 1.8 * radius)
+        paint_outline(painter, view, view.outline(fit.hypothesis), theme().fit, width=1.5)  # on top of a crowd
 
 
 class ComparePanel(Panel):

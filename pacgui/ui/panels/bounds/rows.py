@@ -10,6 +10,7 @@ from pacgui.experiments.guarantees import UNESTIMATED, Guarantees, Standing
 from pacgui.theory.bounds import Bound
 from pacgui.theory.bounds.bound import Condition, LowerBound
 from pacgui.ui.formula import Formula
+from pacgui.ui.glossary import meanings
 from pacgui.ui.panels.bounds.plotting import look, title
 from pacgui.ui.theme import styling, theme, tint
 from pacgui.ui.widgets import Scroller, Text, button, described, fold_button, row
@@ -18,6 +19,7 @@ from pacgui.words import counted
 _WIDE = 700  # pixels from which every formula fits on its bound's line
 _TITLE, _VALUE, _SIZE, _FORMULA = 34, 38, 28, 52  # shares of a line
 _SWATCH, _CHEVRON = 26, 18  # pixels
+_INVITATION = "Click for its formula, numbers, conditions and source."
 _NOTHING = (
     "No bound applies. The class shatters sets of every size, so a good fit to the sample "
     "promises nothing about new points. A test set would still bound the risk of one fit."
@@ -58,7 +60,7 @@ class BoundRow(QAbstractButton):
         self._shows_formula = self._is_wide = False
         self.setObjectName(bound.name)
         self.setCheckable(True)
-        described(self, title(bound), f"{bound.statement}\nClick for its formula, numbers, conditions and source.")
+        described(self, title(bound), f"{bound.statement}\n{meanings(bound.latex)}\n{_INVITATION}")
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -230,7 +232,7 @@ class BoundList(Scroller):
             self.column.insertWidget(index + 1, each)
             each.show()
         stops = [stop for each in order for stop in (each, *each.findChildren(QAbstractButton))]
-        for before, after in zip([self, *stops], stops, strict=False):
+        for before, after in zip([self.more, *stops], stops, strict=False):
             QWidget.setTabOrder(before, after)
         self._order = order
 

@@ -18,6 +18,7 @@ from pacgui.ui.widgets import Text, button, described, row
 from pacgui.words import counted, number
 from pacgui.work import Stop
 
+_PURPOSE = "Minimum description length (MDL) prefers hypotheses that take few bits to write down."
 _CODE = (
     "The code is prefix-free. Elias’s gamma code gives the number of intervals plus one, the frame ([0, 1], [−2, 2], "
     "…) and a depth b. The frame is cut into 2ᵇ cells, and each interval is its first and last cell, "
@@ -65,6 +66,7 @@ class MdlPanel(Topic[Front]):
         self.example = self.example_button("Example: three noisy intervals", "three-intervals")
         self.back = button("Show MDL’s pick", "Put the least bound back on the canvas", lambda: self._keep(None))
         self.add_controls(self.back, None, self.example)
+        self.picture_controls = (self.back,)
         self.trade_off = TradeOff()
         self.trade_off.pointed.connect(self._sketch)
         self.trade_off.chosen.connect(self._keep)
@@ -78,7 +80,7 @@ class MdlPanel(Topic[Front]):
     def refresh(self) -> None:
         scene = self.document.scene
         if not len(scene.sample):
-            self.explain("Add points, or open the example, to trade bits against mistakes.")
+            self.explain("Add points, or open the example, to trade bits against mistakes.", _PURPOSE)
             return
         self.ask(partial(_describe, scene), scene.sample, scene.delta, scene.visible_world, scene.test, scene.origin)
 

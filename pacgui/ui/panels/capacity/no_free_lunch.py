@@ -27,10 +27,11 @@ from pacgui.geometry.points import UNIT_BOX
 from pacgui.scene import Scene
 from pacgui.ui.bars import Bar, Bars
 from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.charts import Chart
 from pacgui.ui.document import Document
 from pacgui.ui.drawing import View, paint_marks, paint_symbols
 from pacgui.ui.formula import Formula
-from pacgui.ui.plot import Key, Layer, Plot
+from pacgui.ui.plot import Key, Layer
 from pacgui.ui.theme import theme, tint
 from pacgui.ui.topic import Reports, Topic, picker
 from pacgui.ui.widgets import Text, button, described, row
@@ -109,7 +110,7 @@ class NoFreeLunchPanel(Topic[Contest]):
         self.rigged.toggled.connect(self.schedule_refresh)
         self.add_controls(self.learners, self.m, self.rigged, None)
 
-        self.ring, self._ring = Plot("One trial"), _Ring()
+        self.ring, self._ring = Chart("One trial"), _Ring()
         self.ring.add_layer(self._ring)
         for side in ("left", "bottom"):
             self.ring.plotItem.hideAxis(side)

@@ -32,6 +32,7 @@ from pacgui.work import FRAME_WORK, Stop
 _RIVAL_DRAWS = 40
 _MOST_DOTS = 500
 _RUNGS = {"observed": "≤ Massart, n {}", "growth": "≤ growth, n {}", "sauer": "≤ Sauer, n {}"}
+_PURPOSE = "A class that can fit pure noise proves little by fitting your labels."
 _LEGEND = "= is exact; ≈ is an estimate, with its 95% interval; ≳ is an estimate from fits that may not be the best."
 _LADDER = "n counts labelings: of these points, then of the richest m points, then Sauer’s bound on those."
 _LEFT_OUT = {"observed": "The first is too large to count.", "growth": "Π(m) is not known for this class."}
@@ -125,6 +126,7 @@ class RademacherPanel(Topic[Findings]):
         self.absolute = described(QCheckBox("Absolute value"), "Absolute-value convention", tooltip)
         self.absolute.toggled.connect(self._ask_again)
         self.add_controls(self.play, self.step, self.end, None, self.absolute, self.draws)
+        self.picture_controls = self.play, self.step, self.end, self.absolute, self.draws
 
         self.chart = Chart("Each draw, and their mean so far", "draws of random signs", "correlation")
         self.classes = described(Bars("Classes side by side, on these points", 18), "Classes", _LEGEND)
@@ -147,7 +149,7 @@ class RademacherPanel(Topic[Findings]):
                 absolute,
             )
         else:
-            self.explain("Add points to see how well the class can fit random signs on them.")
+            self.explain("Add points to see how well the class can fit random signs on them.", _PURPOSE)
         self._follow_flips()
 
     def present(self, result: Findings) -> None:

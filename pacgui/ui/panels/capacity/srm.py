@@ -19,6 +19,7 @@ from pacgui.ui.widgets import button, row
 from pacgui.words import counted
 from pacgui.work import FRAME_WORK, Stop
 
+_PURPOSE = "Structural risk minimization (SRM) adds to each class’s empirical risk a penalty for its richness."
 _RULES: dict[Rule, str] = {
     "ERM": "The fewest mistakes on the sample, whatever the class",
     "SRM": "The least empirical risk plus penalty",
@@ -72,6 +73,7 @@ class SrmPanel(Topic[Choices]):
         self.families = picker("Family", "The classes to choose from", titles, self._change_family)
         self.example = self.example_button("Example: three noisy intervals", "three-intervals")
         self.add_controls(self.families, None, self.example)
+        self.picture_controls = (self.families,)
         self.trade_off = TradeOff()
         self.trade_off.pointed.connect(self._sketch)
         self.trade_off.chosen.connect(self._keep)
@@ -89,7 +91,7 @@ class SrmPanel(Topic[Choices]):
             suited = [place for place, family in enumerate(FAMILIES.values()) if family.on_line == on_line]
             self.families.setCurrentIndex(suited[0])
         if len(scene.sample) < 2:
-            self.explain("Add points, or open the example, to see which class each rule picks.")
+            self.explain("Add points, or open the example, to see which class each rule picks.", _PURPOSE)
             return
         key = self.family, scene.sample, scene.delta, scene.seed, scene.visible_world, scene.test, scene.origin
         self.ask(partial(_choose, self.family, scene), *key)

@@ -33,6 +33,7 @@ _HALF_PLANES = hypothesis_class("half-plane")
 _RADIUS = 3.0
 _MOST_CONTRACTED = 500  # points
 _LOOKS = {HINGE: ("guess", DASHED), LOGISTIC: ("ink", DOTTED)}
+_PURPOSE = "A surrogate is a convex loss that stands in for the count of mistakes, because it is easy to minimize."
 _MARGIN = "z is the margin: the label times the score ⟨w, (x, y, 1)⟩, with x and y in standard units."
 _LOSS_FORMULA = r"\text{hinge}(z) = \max(0, 1 - z) \qquad \text{logistic}(z) = \log_2(1 + e^{-z})"
 _CONTRACTION_FORMULA = r"R_S(\varphi \circ F) \le M \cdot R_S(F) \le M B \sqrt{\textstyle\sum_i \|x_i\|^2} \,/\, m"
@@ -101,9 +102,11 @@ class SurrogatesPanel(Topic[Rivalry]):
         scene = self.document.scene
         self.planar.setVisible(scene.hypothesis_class.on_line)
         if scene.hypothesis_class.on_line:
-            self.explain("Surrogate losses are shown for half-planes, and this class reads the points on a line.")
+            self.explain(
+                "Surrogate losses are shown for half-planes, and this class reads the points on a line.", _PURPOSE
+            )
         elif not len(scene.sample):
-            self.explain("Add points, or open the example, to fit a half-plane under three losses.")
+            self.explain("Add points, or open the example, to fit a half-plane under three losses.", _PURPOSE)
         else:
             self.ask(partial(_compare, scene.sample, scene.seed), scene.sample, scene.seed)
 

@@ -194,6 +194,13 @@ class TradeOff(QWidget):
         else:
             super().keyPressEvent(event)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if self.ledger is not None and event.reason() in (
+            Qt.FocusReason.TabFocusReason,
+            Qt.FocusReason.BacktabFocusReason,
+        ):
+            self.point_at(self._current or 0)  # which shows where the focus is
+
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.point_at(None)
 

@@ -139,7 +139,10 @@ class Experiment(Topic[Result]):
         if scene.hidden:
             need = "The world is hidden, and this view would give it away.", "Reveal the world"
         elif scene.world is None:
-            need = "This needs a world: clicked and imported points have no true risk.", "Set up a world"
+            need = (
+                "This needs a world: a known law for the points, so that true risk can be measured.",
+                "Set up a world",
+            )
         elif self.reads_sample and not len(scene.sample):
             need = "This needs a sample.", f"Draw {FIRST_SIZE} points"
         else:

@@ -84,7 +84,7 @@ def _ring(box: Box, color: str, width: float = 2.0) -> Curve:
 class ProofsPanel(Experiment[_Findings]):
     name = "proofs"
     title = "Proofs in pictures"
-    purpose = "With a world, pacgui puts a number on each step of the two first proofs of PAC learning."
+    purpose = "With a world, pacgui puts a number on each step of the first two proofs of PAC learning."
     reads_sample = True
     grace_ms = 400
 
