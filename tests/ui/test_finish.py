@@ -112,6 +112,16 @@ def test_tab_goes_from_the_class_to_its_options(window):
     assert names == ["step", "count", "Tie rule"]
 
 
+def test_a_compared_class_forgets_its_options_once_another_is_chosen(window):
+    panel, scene = window.workspaces.reveal("compare"), pacgui.example("xor")
+    load(window, scene)
+    before = panel.table()
+    load(window, scene.with_class(pacgui.hypothesis_class("polynomial", degree=1)))
+    assert panel.table() != before
+    load(window, scene)
+    assert panel.table() == before
+
+
 def test_each_bound_has_a_title_of_its_own():
     assert len({title(bound) for bound in BOUNDS.values()}) == len(BOUNDS)
 

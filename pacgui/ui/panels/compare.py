@@ -132,7 +132,7 @@ class ComparePanel(Panel):
         scene = self.document.scene
         for tile in self.tiles:
             tile.is_chosen = tile.listed.name == scene.hypothesis_class.name
-            tile.listed = scene.hypothesis_class if tile.is_chosen else tile.listed
+            tile.listed = scene.hypothesis_class if tile.is_chosen else hypothesis_class(tile.listed.name)
             tile.update()
         classes = [tile.listed for tile in self.tiles]
         self._job.submit(partial(_fit_all, classes, scene.sample), key=(classes, scene.sample))

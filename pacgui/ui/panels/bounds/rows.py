@@ -21,8 +21,8 @@ _TITLE, _VALUE, _SIZE, _FORMULA = 34, 38, 28, 52  # shares of a line
 _SWATCH, _CHEVRON = 26, 18  # pixels
 _INVITATION = "Click for its formula, numbers, conditions and source."
 _NOTHING = (
-    "No bound applies. The class shatters sets of every size, so a good fit to the sample "
-    "promises nothing about new points. A test set would still bound the risk of one fit."
+    "No bound applies yet. The class shatters sets of every size, so no sample size works in every world. "
+    "A test set, or the Rademacher complexity of these points, can still bound this fit’s risk."
 )
 
 

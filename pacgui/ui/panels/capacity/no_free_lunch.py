@@ -119,8 +119,8 @@ class NoFreeLunchPanel(Topic[Contest]):
         self.adopt = button("Put this target on the canvas", tooltip, self._adopt)
         self.risks, self.moral = Bars("", 28), Text()
         left, right = QVBoxLayout(), QVBoxLayout()
+        left.addLayout(row(self.next, self.adopt, None))
         left.addWidget(self.ring, 1)
-        left.addLayout(row(None, self.next, self.adopt, None))
         right.addStretch(1)
         basis = Text(f"Each mean is over {_TRIALS:,} trials.", size=0.88, color="muted")
         for widget in (self.risks, basis, self.moral, Formula(_FORMULA, size=1.0)):

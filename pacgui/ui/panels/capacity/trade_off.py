@@ -18,7 +18,7 @@ from pacgui.ui.formula import Formula
 from pacgui.ui.panels.capacity.pointed_chart import PointedChart
 from pacgui.ui.plot import Key
 from pacgui.ui.theme import theme
-from pacgui.ui.widgets import Note, described
+from pacgui.ui.widgets import Note, described, is_tabbed_to
 from pacgui.work import Stop
 
 _CLEARLY_WORSE = 0.02
@@ -195,10 +195,7 @@ class TradeOff(QWidget):
             super().keyPressEvent(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        if self.ledger is not None and event.reason() in (
-            Qt.FocusReason.TabFocusReason,
-            Qt.FocusReason.BacktabFocusReason,
-        ):
+        if self.ledger is not None and is_tabbed_to(event):
             self.point_at(self._current or 0)  # which shows where the focus is
 
     def focusOutEvent(self, event: QFocusEvent) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPaintEngine, QPainter, QPixmap, QWheelEvent
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPaintEngine, QPainter, QPixmap, QWheelEvent
 
 from pacgui.classes.spaces.base import Axis
 from pacgui.geometry.points import Floats
@@ -15,6 +15,7 @@ from pacgui.ui.panels.space.cloud import CloudPicture, Turn
 from pacgui.ui.panels.space.pictures import Picture
 from pacgui.ui.plot import Key, Layer, Plot
 from pacgui.ui.theme import theme
+from pacgui.ui.widgets import is_tabbed_to
 from pacgui.words import number
 
 _REACH = 8  # pixels around a marker
@@ -41,6 +42,8 @@ class _PictureLayer(Layer):
             picture.paint(painter, view)
         painter.restore()
         painter.setClipping(False)  # a marker on the edge stays whole
+        if plot.shows_focus:
+            painter.strokePath(view.path([view.box.corners]), colors.pen(colors.accent, 2))
         if picture.survey.fit_place is not None:
             _paint_fit(painter, *picture.pixel(picture.survey.fit_place, view))
         if plot.guess is not None:
@@ -104,7 +107,7 @@ class LandscapePlot(Plot):
         self._pressed: QPointF | None = None
         self._last = QPointF()
         self._gesture: object = None
-        self._is_carrying = self._has_moved = False
+        self._is_carrying = self._has_moved = self.shows_focus = False
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleDescription("Enter places your own hypothesis. Arrow keys move it, or turn a cloud.")
         self.keys: list[Key] = []
@@ -143,7 +146,7 @@ class LandscapePlot(Plot):
             self.plotItem.getAxis("left").setLogMode(self.picture.is_logarithmic)
             self.plotItem.vb.setRange(xRange=(axes[0].low, axes[0].high), yRange=(axes[1].low, axes[1].high), padding=0)
             for side, axis in zip(("bottom", "left"), axes, strict=True):
-                self.plotItem.getAxis(side).setTicks([_thinned(axis), []] if axis.ticks else None)
+                self.plotItem.getAxis(side).setTicks([list(axis.ticks), []] if axis.ticks else None)
 
     def _is_on(self, place: Floats | None, pixel: QPointF) -> bool:
         if place is None or self.picture is None:
@@ -198,6 +201,14 @@ class LandscapePlot(Plot):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.shows_focus = is_tabbed_to(event)
+        self.redraw()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.shows_focus = False
+        self.redraw()
+
     def leaveEvent(self, event: QEvent) -> None:
         self.point_at(None)
 
@@ -225,12 +236,3 @@ def _from_origin(axis: Axis) -> Axis:
     first = math.ceil(axis.low / step)
     ticks = tuple(((first + i) * step, number(i * step)) for i in range(int(axis.high / step - first) + 1))
     return replace(axis, name=f"{axis.name} {'−' if first > 0 else '+'} {abs(first * step):,.13g}", ticks=ticks)
-
-
-def _thinned(axis: Axis) -> list[tuple[float, str]]:
-    """Drop the ticks that would crowd the one before."""
-    kept = [axis.ticks[0]]
-    for tick in axis.ticks[1:]:
-        if tick[0] - kept[-1][0] >= axis.length / 12:
-            kept.append(tick)
-    return kept
