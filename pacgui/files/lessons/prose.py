@@ -23,7 +23,7 @@ _SENTENCE_END = re.compile(r"(?<=[.?!] )(?=[^a-z])")
 
 
 class Piece(NamedTuple):
-    kind: Literal["words", "term", "formula", "quantity"]
+    kind: Literal["words", "term", "formula", "quantity", "lead"]
     text: str
 
 

@@ -47,7 +47,10 @@ class Lessons(QObject):
         self.next = add_action(menu, "&Next step", lambda: self.guide.go_on(), "PgDown", "Alt+Right")
         self.reset = add_action(menu, "&Reset the step", lambda: self.guide.reset(), "Ctrl+R")
         self.close = add_action(menu, "&Close the lesson", lambda: self.guide.close(), "Ctrl+L")
-        for action in (self.back, self.next, self.reset, self.close):
+        menu.addSeparator()
+        self.explain = add_action(menu, "Show the &explanation", lambda: None, "Ctrl+T", checkable=True)
+        self.explain.setChecked(True)
+        for action in (self.back, self.next, self.reset, self.close, self.explain):
             action.setEnabled(False)
             action.setAutoRepeat(False)
 

@@ -10,16 +10,17 @@ from pacgui.ui.panel import Panel
 
 
 def _choose(panel: Panel, words: str) -> bool:
-    """Turn to the tab, or pick the choice, that begins with `words`."""
+    """Turn to the tab whose name, which may be shortened, holds `words`. Or pick the choice that begins with them."""
     for tabs in panel.findChildren(QTabBar):
         for index in range(tabs.count()):
-            if tabs.tabText(index).startswith(words) and tabs.isTabEnabled(index):
+            if words in tabs.tabText(index) and tabs.isTabEnabled(index):
                 tabs.setCurrentIndex(index)
                 return True
     for box in panel.findChildren(QComboBox):
         for index in range(box.count()):
             if box.itemText(index).startswith(words):
                 box.setCurrentIndex(index)
+                box.activated.emit(index)  # some boxes heed only a user's choice
                 return True
     return False
 

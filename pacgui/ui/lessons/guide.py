@@ -168,7 +168,7 @@ class Guide:
         following = self._following(visit.lesson) if visit and is_last else None
         menu.back.setEnabled(visit is not None and self._previous(visit) is not None)
         menu.next.setEnabled(visit is not None and (not is_last or following is not None))
-        menu.reset.setEnabled(visit is not None)
-        menu.close.setEnabled(visit is not None)
+        for action in (menu.reset, menu.close, menu.explain):
+            action.setEnabled(visit is not None)
         self.strip.name_next(self._course[following] if following else None)
         self._window.canvas.setFocus()

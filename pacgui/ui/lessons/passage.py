@@ -41,6 +41,7 @@ class _Box(NamedTuple):
     font: QFont
     width: float
     space: float
+    color: str = "ink"  # a field of the theme
 
 
 class Passage(QWidget):
@@ -87,9 +88,9 @@ class Passage(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), QColor(theme().paper))
-            painter.setPen(QColor(theme().ink))
             for origin, box in self._placed:
                 if isinstance(box.content, str):
+                    painter.setPen(QColor(getattr(theme(), box.color)))
                     painter.setFont(box.font)
                     painter.drawText(origin, box.content)
                 else:
@@ -112,13 +113,13 @@ class Passage(QWidget):
 
     def _boxes(self, paragraph: Sequence[Piece]) -> Iterator[_Box]:
         for kind, text in paragraph:
-            font = theme().font(_TEXT_SIZE, bold=kind == "term")
+            font = theme().font(_TEXT_SIZE, bold=kind in ("term", "lead"))
             if kind == "formula" and (picture := (self._pictures or {}).get(text)) is not None:
                 yield _Box(picture, font, picture.viewBoxF().width(), 0)
                 continue
-            metrics = QFontMetricsF(font)
+            metrics, color = QFontMetricsF(font), "accent" if kind == "lead" else "ink"
             for word, space in re.findall(r"([^ ]*)( ?)", _RELATION.sub("\xa0\\1\xa0", text))[:-1]:
-                yield _Box(word, font, metrics.horizontalAdvance(word), metrics.horizontalAdvance(space))
+                yield _Box(word, font, metrics.horizontalAdvance(word), metrics.horizontalAdvance(space), color)
 
     def _lines(self, paragraph: Sequence[Piece]) -> Iterator[list[tuple[float, _Box]]]:
         """Break at spaces only, so that punctuation stays with its formula."""

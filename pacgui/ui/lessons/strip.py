@@ -22,6 +22,7 @@ from pacgui.work import Stop
 if TYPE_CHECKING:
     from pacgui.ui.lessons import Lessons
 
+_SHORTEST_STUB = 11  # characters; a line that is cut shorter says nothing
 _MOST_OF_WINDOW = 0.36  # longer words scroll, and leave the rest to the panel
 
 
@@ -29,13 +30,6 @@ def _judge(step: Step, start: Scene, scene: Scene, stop: Stop) -> tuple[Verdict 
     facts = Facts(scene, stop)
     verdict = step.task.check(start, facts) if step.task else None
     return verdict, {} if scene == start else values_of(step.quantities, facts)
-
-
-def _wording(step: Step, is_met: bool, at_start: Values, now: Values) -> Paragraphs:
-    is_done = is_met and bool(step.done)
-    text, ending = (filled(prose, at_start, now) for prose in (step.text, step.done if is_done else step.do))
-    lead = Piece("term", "That’s it. " if is_done else "Your task: " if step.task else "Try this: ")
-    return [text, [lead, *ending]] if ending else [text]
 
 
 class _Line(Text):
@@ -52,7 +46,8 @@ class _Line(Text):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 2)
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
+            if text == self.text() or len(text) > _SHORTEST_STUB:
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 
 
 def _button(action: QAction, text: str, tooltip: str) -> QToolButton:
@@ -69,7 +64,7 @@ class Strip(Card):
         super().__init__(border="accent")
         self.setObjectName("lessonStrip")
         self.setAccessibleName("Lesson")
-        self._document, self._next = document, menu.next
+        self._document, self._next, self._explain = document, menu.next, menu.explain
         self._shown: tuple[Step, Scene] | None = None  # with the scene that it began with
         self._at_start: Values = {}
         self._now: Values = {}
@@ -109,6 +104,7 @@ class Strip(Card):
         self.body.addLayout(footer)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.passage.laid_out.connect(self._fit_words)
+        menu.explain.toggled.connect(self._write)
         document.changed.connect(self._check)
         styling().changed.connect(self._restyle)
         self._restyle()
@@ -171,11 +167,19 @@ class Strip(Card):
         self.state.say(text)
         self.state.set_color(color)
 
+    def _wording(self, step: Step, is_met: bool, now: Values) -> Paragraphs:
+        is_done = is_met and bool(step.done)
+        text, ending = (filled(prose, self._at_start, now) for prose in (step.text, step.done if is_done else step.do))
+        if not ending:
+            return [text]
+        ending.insert(0, Piece("lead", "That’s it. " if is_done else "Your task: " if step.task else "Try this: "))
+        return [text, ending] if self._explain.isChecked() else [ending]
+
     def _write(self) -> None:
         if self._shown is None:
             return
         step = self._shown[0]
-        paragraphs = _wording(step, bool(self.verdict and self.verdict.is_met), self._at_start, self._now)
+        paragraphs = self._wording(step, bool(self.verdict and self.verdict.is_met), self._now)
         self.passage.set_paragraphs(paragraphs)
         self.footnote.setVisible(any(CHANGED in piece.text for paragraph in paragraphs for piece in paragraph))
 
@@ -184,7 +188,7 @@ class Strip(Card):
         if self._shown is None:
             return
         all_changed = dict.fromkeys(self._at_start)
-        wordings = (_wording(self._shown[0], is_met, self._at_start, all_changed) for is_met in (False, True))
+        wordings = (self._wording(self._shown[0], is_met, all_changed) for is_met in (False, True))
         if height := max(self.passage.height_for(each) or 0 for each in wordings):
             self.page.setFixedHeight(min(height, round(_MOST_OF_WINDOW * self.window().height())))
 

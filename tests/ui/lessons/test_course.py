@@ -78,6 +78,14 @@ def test_the_menu_and_the_keys_lead_through_the_course(window):
         assert strip.count.text() == count
 
 
+def test_hiding_the_explanation_leaves_the_task_and_more_room(window):
+    strip = begin(window, 1)
+    height = strip.height()
+    use(window, "Show the explanation")
+    assert strip.passage.text.startswith("Your task: Drag")
+    assert strip.height() < height
+
+
 def test_a_step_sets_the_switches_of_its_panel_and_puts_them_back(window):
     panel = window.workspaces.reveal("rademacher")
     panel.absolute.setChecked(True)
