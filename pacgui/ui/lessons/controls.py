@@ -1,12 +1,15 @@
 """Setting a panel's tabs, choices and switches as a step describes them."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QAbstractButton, QCheckBox, QComboBox, QPushButton, QScrollArea, QTabBar, QToolButton
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QScrollArea, QTabBar, QToolButton
 
 from pacgui.ui.panel import Panel
+
+_Switch: TypeAlias = QAbstractButton | QAction
 
 
 def _choose(panel: Panel, words: str) -> bool:
@@ -25,18 +28,24 @@ def _choose(panel: Panel, words: str) -> bool:
     return False
 
 
-def _switch(panel: Panel, words: str) -> QAbstractButton | QAction | None:
-    """Return the check box, toggle, row or menu item that begins with `words`, or has them as its object name."""
-    switches: list[QAbstractButton | QAction] = [*panel.findChildren(QAbstractButton)]
+def _is_called(switch: _Switch, words: str) -> bool:
+    name = switch.accessibleName() if isinstance(switch, QAbstractButton) else ""  # its text may change with its state
+    return switch.objectName() == words or any(
+        each.startswith(words) for each in (name, switch.text().replace("&", ""))
+    )
+
+
+def _switch(panel: Panel, words: str) -> _Switch | None:
+    """Return the check box, toggle, row or menu item that goes by `words`."""
+    switches: list[_Switch] = [*panel.findChildren(QAbstractButton)]
     for tool in panel.findChildren(QToolButton):
         if menu := tool.menu():
             menu.aboutToShow.emit()  # it is filled as it opens
             switches += menu.actions()
-    named = (each for each in switches if each.objectName() == words or each.text().replace("&", "").startswith(words))
-    return next((each for each in named if each.isCheckable()), None)
+    return next((each for each in switches if each.isCheckable() and _is_called(each, words)), None)
 
 
-def _turn(switch: QAbstractButton | QAction | None, is_on: bool) -> None:
+def _turn(switch: _Switch | None, is_on: bool) -> None:
     if switch is not None and switch.isChecked() != is_on:
         switch.trigger() if isinstance(switch, QAction) else switch.click()
 
@@ -54,8 +63,9 @@ class Controls(QObject):
     def set(self, panel: Panel, wanted: Sequence[str]) -> None:
         panel.refresh()  # its tabs and choices follow the scene
         # One that was left on, such as Absolute value, would make the panel contradict the step's words.
-        for switch in (*panel.findChildren(QCheckBox), *panel.findChildren(QPushButton)):
-            _turn(switch, False)
+        for switch in panel.findChildren(QAbstractButton):
+            if switch.text():
+                _turn(switch, False)
         self._panel = panel
         self._wanted = [words for words in wanted if not _choose(panel, words)]
         self._again.start()

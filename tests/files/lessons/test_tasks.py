@@ -1,11 +1,12 @@
 """A task is met only by the changes that it allows, and only by proven values."""
 
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
-from pacgui import example, hypothesis_class
-from pacgui.files.lessons.quantities import Facts
+from pacgui import Sample, example, hypothesis_class
+from pacgui.files.lessons.quantities import QUANTITIES, Facts, Unsupported, quantity, written
 from pacgui.files.lessons.tasks import Task, parse_condition
 from pacgui.worlds.presets import PRESETS
 
@@ -48,3 +49,16 @@ def test_a_hidden_world_is_not_given_away():
 def test_a_near_miss_is_written_with_enough_digits():
     verdict = check("epsilon <= 0.1", replace(START, epsilon=0.10002), "epsilon")
     assert verdict == (False, "ε is 0.10002; the goal is at most 0.1.")
+
+
+@pytest.mark.parametrize("chosen", ["threshold", "grid-threshold", "rectangle", "memorizer"])
+def test_whatever_the_user_does_a_quantity_has_a_value_or_a_reason(chosen):
+    drawn = START.with_class(hypothesis_class(chosen))
+    samples = Sample(), Sample([(0.5, 0.5)], [1]), Sample([(1e9, 0), (1e9, 0), (-3, 7)], [1, -1, 1])
+    scenes = [drawn, replace(drawn, hidden=True), drawn.with_world(None), *map(drawn.with_sample, samples)]
+    for facts, name in product(map(Facts, scenes), [*QUANTITIES, "mistakes:stump", "size:vc", "bound:finite-uniform"]):
+        try:
+            answer = written(quantity(name).value(facts))
+        except Unsupported as reason:
+            answer = str(reason)
+        assert answer not in ("", "nan"), name

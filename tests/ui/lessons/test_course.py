@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QSpinBox, QTabBar
 
 from pacgui.files.lessons.course import course
 from pacgui.files.lessons.prose import texts_of
-from pacgui.ui.panels.space.options import Options
+from pacgui.ui.panels.bounds.rows import BoundList
 from tests.ui.driver import press
 from tests.ui.files.helpers import message, use
 from tests.ui.lessons.answers import ANSWERS
@@ -14,7 +14,7 @@ from tests.ui.lessons.helpers import begin, go_on, try_answer
 
 def names_on_screen(window):
     def shown(kind):
-        return [each for each in window.findChildren(kind) if each.isVisible()]
+        return [each for each in window.findChildren(kind) if not each.visibleRegion().isEmpty()]
 
     names = [each.text() for each in shown(QAbstractButton) + shown(QLabel)]
     names += [each.accessibleName() for each in shown(QAbstractButton)]
@@ -92,10 +92,10 @@ def test_a_step_sets_the_switches_of_its_panel_and_puts_them_back(window):
     begin(window, 13)
     assert not panel.absolute.isChecked()
 
-    begin(window, 2)
-    go_on(window)
-    go_on(window)
-    options = window.findChild(Options)
-    assert options.shows_version_space
+    for _ in range(3):
+        go_on(window)
+    bounds = window.findChild(BoundList)
+    assert bounds.estimate.isVisible()
     use(window, "Close the lesson")
-    assert not options.shows_version_space
+    assert not bounds.more.isChecked()
+    assert not bounds.rows["rademacher"].isChecked()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 
+from pacgui.ui.panels.space.options import Options
 from tests.ui.driver import drag
 from tests.ui.files.helpers import message, use
 from tests.ui.lessons.helpers import begin, go_on
@@ -62,6 +63,13 @@ def test_a_damaged_lesson_gets_a_message_and_changes_nothing(window, tmp_path):
 def test_a_control_that_the_panel_lacks_is_named(window, tmp_path):
     begin(window, written(tmp_path, EXAMPLE.replace("Labelings", "Labellings")))
     assert "“Labellings”" in message(window)
+
+
+def test_a_step_may_tick_an_item_of_the_panels_menu(window, tmp_path):
+    begin(window, written(tmp_path, EXAMPLE.replace("shattering", "hypothesis-space").replace("Labelings", "Slice in")))
+    assert window.findChild(Options).prefers_slice
+    use(window, "Close the lesson")
+    assert not window.findChild(Options).prefers_slice
 
 
 def test_markup_stays_text(window, tmp_path):
