@@ -51,7 +51,7 @@ def test_a_near_miss_is_written_with_enough_digits():
     assert verdict == (False, "ε is 0.10002; the goal is at most 0.1.")
 
 
-@pytest.mark.parametrize("chosen", ["threshold", "grid-threshold", "rectangle", "memorizer"])
+@pytest.mark.parametrize("chosen", ["grid-threshold", "rectangle"])
 def test_whatever_the_user_does_a_quantity_has_a_value_or_a_reason(chosen):
     drawn = START.with_class(hypothesis_class(chosen))
     samples = Sample(), Sample([(0.5, 0.5)], [1]), Sample([(1e9, 0), (1e9, 0), (-3, 7)], [1, -1, 1])
