@@ -16,6 +16,7 @@ from pacgui.ui.plot import Key, Layer, Plot
 from pacgui.ui.theme import theme, tint
 
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+DASH_DOT = Qt.PenStyle.DashDotLine
 Axis: TypeAlias = Literal["x", "y"]
 _MOST_DOTS = 4000
 _FAR = 1e4  # pixels; Qt is slow to dash a line that runs far out of view

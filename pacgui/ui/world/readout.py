@@ -93,11 +93,16 @@ class SplitBar(QWidget):
             painter.setOpacity(1.0 if self.isEnabled() else 0.55)
             painter.fillRect(QRectF(0, 1, self.width(), thickness), tint(colors.faint, 0.6))
             start = left = 0.0
-            for (text, value), color in zip(self.parts, (colors.muted, *colors.series[:2]), strict=False):
+            shades = (
+                tint(colors.muted, 0.3),
+                QColor(colors.series[0]),
+                tint(colors.series[1], 0.65),
+            )  # apart in gray too
+            for (text, value), color in zip(self.parts, shades, strict=False):
                 length = self.width() * value / total if total else 0.0
-                painter.fillRect(QRectF(start, 1, length, thickness), QColor(color))
+                painter.fillRect(QRectF(start, 1, length, thickness), color)
                 line = QRectF(left + 1.5 * thickness, thickness + 2, self.width(), self.height() - thickness - 2)
-                painter.fillRect(QRectF(left, line.center().y() - thickness / 2, thickness, thickness), QColor(color))
+                painter.fillRect(QRectF(left, line.center().y() - thickness / 2, thickness, thickness), color)
                 painter.setPen(QColor(colors.ink))
                 painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, text)
                 start, left = start + length, left + QFontMetricsF(font).horizontalAdvance(text) + 3 * thickness

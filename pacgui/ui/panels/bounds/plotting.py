@@ -9,10 +9,10 @@ from PySide6.QtCore import Qt
 from pacgui.classes.base import HypothesisClass
 from pacgui.geometry.points import Floats
 from pacgui.theory.bounds import Bound, Givens
-from pacgui.ui.charts import DASHED, DOTTED, SOLID
+from pacgui.ui.charts import DASH_DOT, DASHED, DOTTED, SOLID
 from pacgui.ui.theme import theme
 
-_STYLES = {"risk": SOLID, "gap": DASHED, "|gap|": Qt.PenStyle.DashDotLine, "excess": DOTTED}
+_STYLES = {"risk": SOLID, "gap": DASHED, "|gap|": DASH_DOT, "excess": DOTTED}
 _LOOKS = {  # the title, and the place of the color in the theme's series
     "finite-realizable": ("Finite, realizable", 1),
     "finite-one-sided": ("Finite, one-sided", 0),

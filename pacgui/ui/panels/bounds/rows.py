@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QLineF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QEnterEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
@@ -13,12 +13,12 @@ from pacgui.ui.formula import Formula
 from pacgui.ui.glossary import meanings
 from pacgui.ui.panels.bounds.plotting import look, title
 from pacgui.ui.theme import styling, theme, tint
-from pacgui.ui.widgets import Scroller, Text, button, described, fold_button, row
+from pacgui.ui.widgets import Scroller, Text, button, described, fold_button, row, screen_only
 from pacgui.words import counted
 
 _WIDE = 700  # pixels from which every formula fits on its bound's line
 _TITLE, _VALUE, _SIZE, _FORMULA = 34, 38, 28, 52  # shares of a line
-_SWATCH, _CHEVRON = 26, 18  # pixels
+_SWATCH, _CHEVRON = 26, 12  # pixels
 _INVITATION = "Click for its formula, numbers, conditions and source."
 _NOTHING = (
     "No bound applies yet. The class shatters sets of every size, so no sample size works in every world. "
@@ -35,11 +35,6 @@ def _columns(*cells: tuple[QWidget, int]) -> QHBoxLayout:
         cell.setSizePolicy(policy)
         line.addWidget(cell, share)
     return line
-
-
-def _indent(column: QVBoxLayout, padding: int) -> None:
-    scale = theme().scale
-    column.setContentsMargins(round(_SWATCH * scale), padding, round(_CHEVRON * scale), padding + 1)
 
 
 def _size_text(standing: Standing) -> str:
@@ -69,8 +64,10 @@ class BoundRow(QAbstractButton):
         self.formula = Formula(bound.latex, size=1.0)
         cells = (self._title, _TITLE), (self.value, _VALUE), (self.size_asked, _SIZE), (self.remark, _VALUE + _SIZE)
         self._line = _columns(*cells, (self.formula, _FORMULA))
+        self._chevron = screen_only(Text(color="muted", wrap=False))
+        self._line.addWidget(self._chevron)
         self.column = QVBoxLayout(self)
-        self.column.setSpacing(3)
+        self.column.setSpacing(5)
         self.column.addLayout(self._line)
         self.column.addWidget(self.details)
         self.toggled.connect(self._lay_out)
@@ -125,18 +122,15 @@ class BoundRow(QAbstractButton):
                 color, style = look(self.bound)
                 painter.setPen(colors.pen(color, 2, style))
                 painter.drawLine(QLineF(3, middle, self._title.x() - 5, middle))
-            arm = 3.5 * colors.scale
-            rise = -arm if self.isChecked() else arm
-            tip = QPointF(frame.right() - 2 * arm, middle + rise / 2)
-            painter.setPen(colors.pen(colors.muted, 1.2))
-            painter.drawPolyline([tip - QPointF(arm, rise), tip, tip + QPointF(arm, -rise)])
 
     def _lay_out(self) -> None:
-        _indent(self.column, 4)
+        self.column.setContentsMargins(round(_SWATCH * theme().scale), 4, 0, 5)
+        self._chevron.setFixedWidth(round(_CHEVRON * theme().scale))
+        self._chevron.setText("▴" if self.isChecked() else "▾")
         for layout in (self._line, self.column):
             layout.removeWidget(self.formula)
         if self._is_wide:
-            self._line.addWidget(self.formula, _FORMULA)
+            self._line.insertWidget(self._line.indexOf(self._chevron), self.formula, _FORMULA)
         else:
             self.column.insertWidget(1, self.formula)
         self.formula.setMinimumHeight(round(32 * theme().scale))  # so that the rows hold still when it is typeset
@@ -210,7 +204,7 @@ class BoundList(Scroller):
     def _arrange(self) -> None:
         is_wide = self.width() >= _WIDE * theme().scale
         self._formulas.setVisible(is_wide)
-        _indent(self._heads, 1)
+        self._heads.setContentsMargins(round(_SWATCH * theme().scale), 1, round(_CHEVRON * theme().scale) + 6, 2)
         if (found := self._found) is None:
             return
         at_hand = [each for each in found.standings.values() if each.is_at_hand]

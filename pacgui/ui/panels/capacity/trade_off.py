@@ -13,7 +13,7 @@ from pacgui.geometry.points import Floats
 from pacgui.geometry.regions import Hypothesis
 from pacgui.scene import Scene
 from pacgui.theory.bounds import BOUNDS
-from pacgui.ui.charts import DASHED, DOTTED, SOLID, Band, Curve, Dots, Mark, Rule
+from pacgui.ui.charts import DASH_DOT, DASHED, DOTTED, SOLID, Band, Curve, Dots, Mark, Rule
 from pacgui.ui.formula import Formula
 from pacgui.ui.panels.capacity.pointed_chart import PointedChart
 from pacgui.ui.plot import Key
@@ -156,7 +156,7 @@ class TradeOff(QWidget):
         self.ledger, self._kept, colors, x = ledger, kept, theme(), ledger.complexity
         inks = {"ERM": colors.fit, "hold-out": colors.series[2]}
         picks = [Rule("x", x[pick], inks.get(rule, colors.series[0]), rule) for rule, pick in ledger.picks.items()]
-        empirical = Key("empirical risk", colors.fit), ledger.empirical
+        empirical = Key("empirical risk", colors.fit, style=DASH_DOT), ledger.empirical
         penalty = Key("penalty", colors.series[1], style=DASHED), ledger.penalty
         bound = Key("their sum, a bound on true risk", colors.series[0]), ledger.empirical + ledger.penalty
         _draw(self.bounds, x, [empirical, penalty, bound], picks[::-1])

@@ -20,6 +20,7 @@ from pacgui.ui.notation import scientific
 from pacgui.ui.panels.bounds.dials import Dial
 from pacgui.ui.topic import Result, Topic, wait_for_stillness
 from pacgui.ui.widgets import Text, button, described, fold_button, row
+from pacgui.words import number
 from pacgui.work import Stop
 from pacgui.worlds.presets import PRESETS
 
@@ -54,8 +55,9 @@ def limit_bar(name: str, chance: float) -> Bar:
     """Return the bar of an upper bound on a probability."""
     if chance < 1:
         return Bar(name, chance, text=percent(chance))
-    huge = f"{scientific(100 * chance)}%" if math.isfinite(100 * chance) else "∞"
-    return Bar(name, chance, text=f"{percent(chance) if chance < 1000 else huge}, vacuous")
+    if chance < 10:
+        return Bar(name, chance, text=f"{percent(chance)}, vacuous")
+    return Bar(name, chance, text=f"{scientific(chance) if 1e6 <= chance < math.inf else number(chance)} > 1, vacuous")
 
 
 def _labeled(*items: QWidget | str | None) -> QHBoxLayout:

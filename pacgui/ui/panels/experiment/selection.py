@@ -16,7 +16,7 @@ from pacgui.theory.bounds.tails import binomial_gap_tail, hoeffding_tail, markov
 from pacgui.ui.bars import Bar, Bars
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
-from pacgui.ui.charts import DASHED, DOTTED, Chart, Curve, Mark, Ribbon, Rule
+from pacgui.ui.charts import DASH_DOT, DASHED, DOTTED, Chart, Curve, Mark, Ribbon, Rule
 from pacgui.ui.document import Document
 from pacgui.ui.panels.experiment.base import (
     MOST_TRIALS,
@@ -154,7 +154,7 @@ class SelectionPanel(Experiment[_Findings]):
         for name, label, color, style in (
             ("binomial", "exact binomial", colors.ink, DOTTED),
             ("hoeffding", "Hoeffding", colors.series[2], DASHED),
-            ("markov", "Markov", colors.series[3], DASHED),
+            ("markov", "Markov", colors.series[3], DASH_DOT),
         ):
             marks.append(Curve(steps, tails[name], color, 1.5, style))
             legend.append(Key(label, color, style=style))

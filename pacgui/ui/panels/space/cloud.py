@@ -81,8 +81,11 @@ class CloudPicture(Picture):
             color.setAlphaF(round(0.6 + 0.4 * rank**2, 1))
             radius = round(4 * size * (1.25 + 2.5 * rank**6)) / 4
             paint_symbols(painter, pixels[(shades == shade) & ~is_best], "dot", color, radius)
-        for index, point in enumerate(self.survey.request.selected.points):
+        selected = self.survey.request.selected.points
+        for index, point in enumerate(selected):
+            painter.setOpacity(1 if len(selected) <= 2 else 0.8 / len(selected))  # or many cones would bury the dots
             painter.strokePath(self._wires(point, view), colors.pen(self.point_color(index), 1))
+        painter.setOpacity(1)
         paint_symbols(painter, pixels[is_best], "dot", QColor(colors.paper), round(4.4 * size, 1))
         paint_symbols(painter, pixels[is_best], "dot", QColor(colors.fit), round(3.2 * size, 1))
         if self.survey.fit_place is not None:
