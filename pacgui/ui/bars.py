@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pacgui.ui.theme import shrunk, theme, tint
 
+_MOST_WORDS = 0.78  # of the width; the rest is for the bars
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
@@ -55,7 +56,10 @@ class Bars(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         colors, top = theme(), 22 * theme().scale
         step = min(self._spacing * colors.scale, (self.height() - top) / max(len(self.bars), 1))
-        metrics = QFontMetricsF(colors.font(0.92, bold=any(bar.is_bold for bar in self.bars)))
+        widest = max((bar.name + bar.reading for bar in self.bars), key=len, default="")
+        is_bold = any(bar.is_bold for bar in self.bars)
+        font = shrunk(colors.font(0.92, is_bold), widest, _MOST_WORDS * self.width())
+        metrics = QFontMetricsF(font)
         left = max((metrics.horizontalAdvance(bar.name) for bar in self.bars), default=0) + 8
         right = self.width() - max((metrics.horizontalAdvance(bar.reading) for bar in self.bars), default=0) - 10
 
@@ -70,7 +74,8 @@ class Bars(QWidget):
             for place, bar in enumerate(self.bars):
                 line = QRectF(0, top + place * step, self.width() - 2, step)
                 y, half = line.center().y(), min(0.3 * step, 7 * colors.scale)
-                painter.setFont(colors.font(0.92, bar.is_bold))
+                font.setBold(bar.is_bold)
+                painter.setFont(font)
                 painter.setPen(QColor(colors.ink))
                 painter.drawText(line, _MIDDLE, bar.name)
                 painter.drawText(line, _MIDDLE | Qt.AlignmentFlag.AlignRight, bar.reading)

@@ -71,6 +71,7 @@ class Rule:
     color: str
     label: str = ""
     style: Qt.PenStyle = DASHED
+    label_at: float = 0.0  # the share of the way along a horizontal rule
 
 
 @dataclass(frozen=True)
@@ -209,7 +210,7 @@ def _paint_label(painter: QPainter, frame: QRectF, mark: Rule | Band, stripe: QR
         box.moveTopRight(stripe.topRight())
         box.moveLeft(max(box.left(), frame.left()))
     elif mark.axis == "y":
-        box.moveBottomLeft(stripe.topLeft() + QPointF(2, -1))
+        box.moveBottomLeft(stripe.topLeft() + QPointF(2 + mark.label_at * (stripe.width() - box.width()), -1))
     else:
         box.moveTopLeft(stripe.topLeft() + QPointF(2, 0))
         if box.right() > frame.right():

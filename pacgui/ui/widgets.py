@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pacgui.ui.theme import styling, theme
+from pacgui.ui.theme import shrunk, styling, theme
 
 _Widget = TypeVar("_Widget", bound=QWidget)
 
@@ -57,6 +57,25 @@ class Text(QLabel):
         palette = QPalette()
         palette.setColor(QPalette.ColorRole.WindowText, QColor(getattr(theme(), self._color)))
         self.setPalette(palette)
+
+
+class Line(Text):
+    """Text that shrinks a little and is then cut short. To wrap would resize the canvas under the pointer."""
+
+    def __init__(self, *, size: float = 1.0, bold: bool = False, color: str = "ink") -> None:
+        super().__init__(size=size, bold=bold, color=color, wrap=False)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + 1)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setFont(shrunk(self.font(), self.text(), self.width()))
+            shown = painter.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
 
 
 class Note(QWidget):

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Callable
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
 from pacgui.classes import CLASSES, hypothesis_class
 from pacgui.scene import Scene
+from pacgui.ui.theme import theme
 from pacgui.ui.widgets import Text, button, described, row
 from pacgui.ui.world.law_table import KINDS, LawTable, kind_of, number_text, typed_number
 from pacgui.worlds import Atom, Atoms, Distribution, Target, World
@@ -52,7 +54,7 @@ class WorldEditor(QDialog):
         form.addRow(self.problem)
         form.addRow(self.buttons)
         apply.setDefault(True)
-        self.resize(640, 400)
+        self.resize(QSize(640, 400) * theme().scale)
 
         self.kind.setCurrentIndex(KINDS.index(kind_of(self._world.distribution)))
         self.labels.currentIndexChanged.connect(self._show_options)

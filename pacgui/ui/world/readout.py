@@ -12,7 +12,7 @@ from pacgui.geometry.regions import Hypothesis
 from pacgui.ui.document import Document
 from pacgui.ui.jobs import Job
 from pacgui.ui.theme import styling, theme, tint
-from pacgui.ui.widgets import Text, described, plain_tooltip
+from pacgui.ui.widgets import Line, described, plain_tooltip
 from pacgui.words import number
 from pacgui.work import Stop
 from pacgui.worlds import World
@@ -118,7 +118,7 @@ class RiskReadout(QWidget):
         self._least: _Least | None = None
         self._measuring = Job(self, self._take_risks, grace_ms=1000)
         self._searching = Job(self, self._take_least, grace_ms=0)
-        self.headline = Text(bold=True)
+        self.headline = Line(bold=True)
         self.headline.setObjectName("trueRisk")
         self.headline.setToolTip(
             plain_tooltip(
@@ -126,9 +126,9 @@ class RiskReadout(QWidget):
                 "The gap is L less the empirical risk."
             )
         )
-        self.guess = Text(color="guess")
+        self.guess = Line(color="guess")
         self.bar = SplitBar()
-        self.detail = Text(color="muted")
+        self.detail = Line(color="muted")
         self.detail.setToolTip(
             plain_tooltip(
                 "L* is the least true risk in the class. The world is realizable for the class if L* = 0. "

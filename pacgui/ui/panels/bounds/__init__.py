@@ -175,6 +175,7 @@ class BoundsPanel(Panel):
         for widget in (self._page, *words, self.epsilon, self.delta, self.list.more):
             widget.setVisible(not is_calculating)
         self.calculator.setVisible(is_calculating)
+        self.calculate.setText("Close the calculator" if is_calculating else "Calculator")
 
     def _start_estimate(self) -> None:
         if self._estimate_job.is_busy:

@@ -57,7 +57,9 @@ def limit_bar(name: str, chance: float) -> Bar:
         return Bar(name, chance, text=percent(chance))
     if chance < 10:
         return Bar(name, chance, text=f"{percent(chance)}, vacuous")
-    return Bar(name, chance, text=f"{scientific(chance) if 1e6 <= chance < math.inf else number(chance)} > 1, vacuous")
+    if chance == math.inf:
+        return Bar(name, chance, text="vacuous for every δ")
+    return Bar(name, chance, text=f"{number(chance) if chance < 1e6 else scientific(chance)} > 1, vacuous")
 
 
 def _labeled(*items: QWidget | str | None) -> QHBoxLayout:

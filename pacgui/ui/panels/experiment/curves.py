@@ -63,10 +63,12 @@ class CurvesPanel(Experiment[LearningCurve]):
             (x, y), (color, style) = bound_curve(bound, chosen, scene.delta, reach), look(bound)
             marks += [Curve(x, least + y, color, 1.6, style), Dots(float(size), goal, color)]
             legend.append(Key(f"L* + {title(bound)}" if least else title(bound), color, style=style))
-        marks.append(Rule("y", goal, colors.muted, f"{'L* + ε' if least else 'ε'} = {number(goal)}", SOLID))
+        marks.append(
+            Rule("y", goal, colors.muted, f"{'L* + ε' if least else 'ε'} = {number(goal)}", SOLID, 0.7 * bool(least))
+        )
         if least:
             sign = "=" if result.least.exact else "≤"
-            marks.append(Rule("y", least, colors.truth, f"L* {sign} {number(least)}", DOTTED))
+            marks.append(Rule("y", least, colors.truth, f"L* {sign} {number(least)}", DOTTED, 0.7))
         marks.append(Curve(result.sizes, result.quantiles(scene.delta), colors.mistake, 2.4, DASHED))
         marks.append(Curve(result.sizes, result.means, colors.fit, 2.4))
         if sufficed := result.sufficed(scene.epsilon, scene.delta).m:

@@ -3,15 +3,16 @@
 import math
 from collections.abc import Sequence
 
+from PySide6.QtGui import QResizeEvent
+
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.document import Document
 from pacgui.ui.panel import Panel
 from pacgui.ui.panels.shattering.growth import GrowthPage
 from pacgui.ui.panels.shattering.halves import NoMorePage, ShatteredPage
 from pacgui.ui.panels.shattering.labelings import LabelingsPage
-from pacgui.ui.panels.shattering.page import Page
+from pacgui.ui.panels.shattering.page import Page, is_cramped
 from pacgui.ui.panels.shattering.preview import Preview
-from pacgui.ui.theme import theme
 from pacgui.ui.widgets import Tabs
 
 _PAGES: dict[type[Page], tuple[str, str]] = {
@@ -55,9 +56,12 @@ class ShatteringPanel(Panel):
     def table(self) -> Sequence[Sequence[object]] | None:
         return self.page.table()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._name_tabs()
+
     def _name_tabs(self) -> None:
         d = self.document.scene.hypothesis_class.vc_dimension
-        why = "Why " if theme().scale == 1 else ""  # large type leaves no room for it
+        why = "" if is_cramped(self) else "Why "
         text = f"{why}d ≥ {d}" if math.isfinite(d) else f"{why}d = ∞"
         if text != self.tabs.tabText(_SHATTERED):
             if math.isinf(d) and self.tabs.currentIndex() == _NO_MORE:

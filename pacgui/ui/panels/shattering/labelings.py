@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox
 
 from pacgui.theory.shattered_sets import ShatteredSubset, largest_shattered
@@ -12,11 +13,10 @@ from pacgui.theory.shattering import MOST_LISTED, spelled
 from pacgui.ui.notation import power, scientific
 from pacgui.ui.panel import Panel
 from pacgui.ui.panels.shattering.gallery import Gallery
-from pacgui.ui.panels.shattering.page import Page
+from pacgui.ui.panels.shattering.page import Page, is_cramped
 from pacgui.ui.panels.shattering.preview import Finding, Preview, examine
 from pacgui.ui.panels.shattering.survey import Filter, Subject, Survey
-from pacgui.ui.theme import theme
-from pacgui.ui.widgets import Note, Text, button, described, row
+from pacgui.ui.widgets import Note, Text, button, described, row, screen_only
 from pacgui.words import counted, number
 from pacgui.work import Stop
 
@@ -76,7 +76,7 @@ class LabelingsPage(Page):
         self.gallery = Gallery(panel, "Labelings")
         self.gallery.setAccessibleDescription("Arrow keys preview a labeling, Enter applies it, and Escape goes back.")
         self.filter = described(QComboBox(), "Labelings to show", "Which labelings the gallery shows")
-        self.filter.addItems([name.title() for name in _FILTERS])
+        screen_only(self.filter).addItems([name.title() for name in _FILTERS])
         self.filter.setMinimumContentsLength(14)
         self.filter.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.largest = button("Largest subset", "Select a largest shattered subset of the sample", self._seek_largest)
@@ -114,6 +114,9 @@ class LabelingsPage(Page):
         self.gallery.restyle()
         self._describe()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._describe()
+
     def table(self) -> Sequence[Sequence[object]] | None:
         if (sheet := self.gallery.sheet) is None:
             return None
@@ -125,7 +128,7 @@ class LabelingsPage(Page):
     def _describe(self) -> None:
         sheet, finding = self.gallery.sheet, self.preview.finding if self.gallery.chosen is not None else None
         subject = sheet.survey.subject if sheet else self.subject()
-        name = "VC dimension" if theme().scale == 1 else "d ="  # large type leaves no room for the words
+        name = "d =" if is_cramped(self) else "VC dimension"
         dimension = f"{name} {number(subject.hypothesis_class.vc_dimension)}"
         if sheet is not None:
             self.say(_verdict(sheet.survey))

@@ -10,7 +10,14 @@ from pacgui.geometry.points import Ints
 from pacgui.ui.panel import Panel
 from pacgui.ui.panels.shattering.preview import Preview
 from pacgui.ui.panels.shattering.survey import Subject
+from pacgui.ui.theme import theme
 from pacgui.words import counted
+
+_CRAMPED = 350  # pixels of ordinary type
+
+
+def is_cramped(widget: QWidget) -> bool:
+    return widget.isVisible() and widget.width() < _CRAMPED * theme().scale
 
 
 class Page(QWidget):
