@@ -1,12 +1,11 @@
 """The sentence under the canvas: how well the best hypothesis does, and whether that is proven."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from pacgui.classes.base import Fit
 from pacgui.ui.document import Document
-from pacgui.ui.widgets import Text, button, plain_tooltip
+from pacgui.ui.theme import styling, theme
+from pacgui.ui.widgets import Line, button, plain_tooltip
 from pacgui.words import counted, number
 
 _COMPILING = "The first launch compiles the solver. It takes some seconds, only once."
@@ -19,31 +18,11 @@ def bracket(fit: Fit) -> str:
     return f"at least {fit.unavoidable:,} {'is' if fit.unavoidable == 1 else 'are'} unavoidable"
 
 
-class _Line(Text):
-    """Text that shrinks a little and is then cut short. To wrap would resize the canvas under the pointer."""
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(0, self.fontMetrics().height() + 3)
-
-    def sizeHint(self) -> QSize:
-        return self.minimumSizeHint()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        font, room = self.font(), self.width()
-        smallest = round(0.78 * font.pixelSize())
-        while QFontMetrics(font).horizontalAdvance(self.text()) > room and font.pixelSize() > smallest:
-            font.setPixelSize(font.pixelSize() - 1)
-        with QPainter(self) as painter:
-            painter.setFont(font)
-            shown = QFontMetrics(font).elidedText(self.text(), Qt.TextElideMode.ElideRight, room)
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
-
-
 class Summary(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document, self._is_compiling = document, False
-        self.headline = _Line(size=1.15, bold=True, wrap=False)
+        self.headline = Line(size=1.15, bold=True)
         self.headline.setObjectName("ermSummary")
         self.headline.setToolTip(
             plain_tooltip(
@@ -51,10 +30,9 @@ class Summary(QWidget):
                 "Its empirical risk is the share of points that it gets wrong."
             )
         )
-        self.detail = _Line(color="muted", wrap=False)
+        self.detail = Line(color="muted")
         self.cancel = button("Cancel", "Stop looking for a better fit", document.fitting.stop_searching)
-        self.cancel.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)  # as high as its line
-        layout = QGridLayout(self)
+        self._layout = layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setVerticalSpacing(0)
         layout.addWidget(self.headline, 0, 0, 1, 2)
@@ -63,11 +41,17 @@ class Summary(QWidget):
         layout.setColumnStretch(0, 1)
         document.changed.connect(self._refresh)
         document.fitting.changed.connect(self._refresh)
+        styling().changed.connect(self._keep_room_for_cancel)
+        self._keep_room_for_cancel()
         self._refresh()
 
     def set_compiling(self, is_compiling: bool) -> None:
         self._is_compiling = is_compiling
         self._refresh()
+
+    def _keep_room_for_cancel(self) -> None:
+        self.cancel.setFont(theme().font())
+        self._layout.setRowMinimumHeight(1, self.cancel.sizeHint().height())
 
     def _refresh(self) -> None:
         fitting, size = self._document.fitting, len(self._document.scene.sample)

@@ -16,6 +16,7 @@ from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.toolbar import CanvasTools
 from pacgui.ui.class_bar import ClassBar
 from pacgui.ui.document import Document
+from pacgui.ui.glossary import Glossary
 from pacgui.ui.icons import application_icon
 from pacgui.ui.jobs import Job, share_interpreter
 from pacgui.ui.milestones import FIRST_PAINT
@@ -130,6 +131,7 @@ class MainWindow(QMainWindow):
         self.canvas_card.body.addWidget(self.tools)
         self.canvas_card.body.addWidget(self.canvas, 1)
         self.canvas_card.body.addWidget(self.summary)
+        Glossary(self.canvas_card)
         left = QWidget()
         left.setLayout(self.canvas_column)
         self.canvas_column.setContentsMargins(0, 0, 0, 0)

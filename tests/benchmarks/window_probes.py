@@ -217,6 +217,24 @@ def stalls(m):
     return worst
 
 
+def views(path, at_most):
+    """Return, for each panel shown for the first time, the seconds until its work is done."""
+    from pathlib import Path
+
+    from pacgui.files.scene_file import read_scene
+    from tests.e2e.monkey import PANELS
+
+    window, times = real_window(), {}
+    window.document.reset(read_scene(Path(path)))
+    for name in PANELS:
+        start = time.perf_counter()
+        panel = window.workspaces.reveal(name, enlarged=True)
+        while panel.is_updating and time.perf_counter() < start + float(at_most):
+            pause(0.005)
+        times[name] = time.perf_counter() - start
+    return times
+
+
 def memory():
     """Return resident megabytes (Linux) at 20,000 points, once undo is full, and after 10,000 more edits."""
     from pathlib import Path

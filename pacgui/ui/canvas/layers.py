@@ -197,4 +197,5 @@ class SketchLayer(Layer):
 
     def legend(self) -> list[Key]:
         captioned = [shape for shape in self._shapes() if shape.caption]
-        return list(dict.fromkeys(Key(s.caption, getattr(theme(), s.color), "area", s.style) for s in captioned))
+        keys = (Key(s.caption, getattr(theme(), s.color), "area" if s.fill else "line", s.style) for s in captioned)
+        return list(dict.fromkeys(keys))
