@@ -6,8 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from pacgui.classes.base import HypothesisClass
-from pacgui.classes.half_plane import HalfPlanes
-from pacgui.classes.rectangle import Rectangles
 from pacgui.classes.solvers.base import Choice, Solver, TieRule
 from pacgui.geometry.points import Floats, Ints, Mask, Points
 from pacgui.geometry.regions import Hypothesis
@@ -26,7 +24,7 @@ def fit_each(
 ) -> list[Outcome]:
     """Fit samples of shapes (k, m, 2) and (k, m). `realizable` says that they are likely to be consistent."""
     solver, outcomes = chosen.solver, []
-    tries_placing = realizable and isinstance(chosen, HalfPlanes | Rectangles)
+    tries_placing = realizable and solver.places_any_choice
     for each_points, each_labels in zip(points, labels, strict=True):
         stop.check()
         if tries_placing and (found := _placed(chosen, solver, tie_rule, each_points, each_labels > 0)) is not None:

@@ -1,99 +1,88 @@
-"""Handing batches to other processes, for long runs of quick steps.
+"""Deciding where each batch of a run goes: to the thread that has it, or to another process.
 
-Threads share the cores only while they are in compiled code. A trial on a few hundred points is mostly Python, so a
-long run of those moves to one process for each core. `multiprocessing` would run the user's script again in each.
+Threads share the cores only while they are in compiled code. A trial on a few hundred points is mostly Python, so
+those move to one process for each core, once there is enough work to repay starting them.
 """
 
-import pickle
-import subprocess
-import sys
+import math
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from queue import SimpleQueue
-from typing import Any, Generic, Self, TypeAlias, TypeVar
+from contextlib import nullcontext, suppress
+from typing import ClassVar, Generic, Self, TypeVar
 
 from pacgui import parallel
+from pacgui.experiments.pool import BROKEN, POOL, Worker
 from pacgui.work import Stop
 
-WORTH_SECONDS = 3.0  # of work left; a process takes about one to start
+WORTH_SECONDS = 2.0  # of quick steps, done and in sight
 MOST_PROCESSES = 8  # each holds its own numpy and numba
-_LONGEST_STEP = 0.01  # seconds; longer steps are compiled code, and must be able to see the stop signal
-_FIRST_TIMED = 40  # earlier steps also load the solver
-_SERVER = """
-import pickle, signal, sys
-signal.signal(signal.SIGINT, signal.SIG_IGN)
-sys.path[:] = sys.argv[1:]
-from pacgui.work import Stop
-work = pickle.load(sys.stdin.buffer)
-while sys.stdin.buffer.peek(1):
-    pickle.dump(work(pickle.load(sys.stdin.buffer), Stop()), sys.stdout.buffer)
-    sys.stdout.buffer.flush()
-"""
+_LONGEST_STEP = 0.01  # seconds; longer steps are compiled code
+_PYTHON_STEP = 0.001  # shorter steps are nearly all Python, and two threads would only fight over the GIL
+_LEAST_TIMED = 8  # steps in a batch; fewer say little about the rest of the run
+_GRACE_SECONDS = 0.04  # a batch nearly always ends within twice this, and then its process lives on
 _Result = TypeVar("_Result")
-_Process: TypeAlias = "subprocess.Popen[bytes]"
-_BROKEN = (OSError, EOFError, pickle.UnpicklingError)
-
-
-def _ask(process: _Process, *messages: object) -> Any:
-    assert process.stdin is not None
-    assert process.stdout is not None
-    for message in messages:
-        pickle.dump(message, process.stdin)
-    process.stdin.flush()
-    return pickle.load(process.stdout)
 
 
 class Processes(Generic[_Result]):
-    """Runs `work(batch, stop)` for any thread: on that thread, until processes are worth starting and are ready."""
+    """Runs `work(batch, stop)` for any thread. Only work that `may_move` leaves this process."""
 
-    def __init__(self, work: Callable[[range, Stop], _Result], count: int, stop: Stop) -> None:
+    _spent: ClassVar[float] = 0.0  # on quick steps here, by all runs since processes were last started
+
+    def __init__(self, work: Callable[[range, Stop], _Result], count: int, stop: Stop, may_move: bool = True) -> None:
         self._work, self._count, self._stop = work, count, stop
-        self._started: list[tuple[_Process, threading.Thread]] = []
-        self._idle: SimpleQueue[_Process] = SimpleQueue()
-        self._undecided = threading.Lock()
-        self._are_ready = False
+        self._may_move = may_move and parallel.CORES > 1
+        self._step = math.inf  # seconds, as last measured here
+        self._turn = threading.Lock()
+        self._borrowed: set[Worker] = set()
+        self._is_over = threading.Event()
+        self._watch = threading.Thread(target=self._end_workers_on_stop, name="pacgui-watch", daemon=True)
 
     def __enter__(self) -> Self:
+        self._watch.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        for process, _thread in self._started:
-            process.kill()
-        for process, thread in self._started:
-            thread.join()
-            with suppress(OSError), process:  # closes its pipes, and waits for it
-                pass
+        self._is_over.set()
+        self._watch.join()
 
     def __call__(self, batch: range) -> _Result:
-        if self._are_ready:
-            process = self._idle.get()
-            try:
-                with suppress(*_BROKEN):  # then the batch runs here, where an error of its own is seen
-                    result: _Result = _ask(process, batch)
-                    return result
-            finally:
-                self._idle.put(process)
-        before = time.thread_time()
-        result = self._work(batch, self._stop)
-        step = (time.thread_time() - before) / len(batch)
-        is_long = step * (self._count - batch.stop) > WORTH_SECONDS and step < _LONGEST_STEP
-        if is_long and batch.start >= _FIRST_TIMED and parallel.CORES > 1 and self._undecided.acquire(blocking=False):
-            self._start()
+        self._stop.check()
+        if self._may_leave and (worker := POOL.borrow(self._stop)) is not None:
+            with suppress(*BROKEN):  # then the batch runs here, where an error of its own is seen
+                return self._run_in(worker, batch)
+        return self._run_here(batch)
+
+    @property
+    def _may_leave(self) -> bool:
+        return self._may_move and self._step < _LONGEST_STEP
+
+    def _run_in(self, worker: Worker, batch: range) -> _Result:
+        self._borrowed.add(worker)
+        is_sound = False
+        try:
+            result: _Result = worker.ask(self._work, batch)
+            is_sound = True
+            return result
+        finally:
+            self._borrowed.discard(worker)
+            POOL.give_back(worker, is_sound)
+
+    def _run_here(self, batch: range) -> _Result:
+        with self._turn if self._step < _PYTHON_STEP else nullcontext():
+            before = time.thread_time()
+            result = self._work(batch, self._stop)
+        self._step = step = (time.thread_time() - before) / len(batch)
+        if self._may_leave and len(batch) >= _LEAST_TIMED:
+            Processes._spent += step * len(batch)
+            if Processes._spent + step * (self._count - batch.stop) > WORTH_SECONDS:
+                Processes._spent = 0.0
+                POOL.grow(min(parallel.CORES, MOST_PROCESSES), self._work)
         return result
 
-    def _start(self) -> None:
-        with suppress(OSError):  # with no room for processes, the threads carry on
-            for _ in range(min(parallel.CORES, MOST_PROCESSES)):
-                command = [sys.executable, "-c", _SERVER, *sys.path]
-                process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-                thread = threading.Thread(target=self._warm_up, args=(process,), name="pacgui-process")
-                self._started.append((process, thread))
-                thread.start()
-
-    def _warm_up(self, process: _Process) -> None:
-        with suppress(*_BROKEN):
-            _ask(process, self._work, range(1))
-            self._idle.put(process)
-            self._are_ready = True
+    def _end_workers_on_stop(self) -> None:
+        """A worker cannot see the signal, and a rare step takes seconds."""
+        while not self._is_over.wait(_GRACE_SECONDS):
+            if self._stop.requested and not self._is_over.wait(_GRACE_SECONDS):
+                for worker in self._borrowed.copy():
+                    worker.process.kill()

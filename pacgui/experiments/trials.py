@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from pacgui.checks import check_count, check_kind
+from pacgui.classes import CLASSES
 from pacgui.classes.base import HypothesisClass
 from pacgui.classes.solvers.base import TieRule
 from pacgui.experiments.guarantees import planned_bounds
@@ -183,7 +184,8 @@ def run_trials(
     member_risks = class_risks(world, chosen, halt) if worst else None
     protocol = _Protocol(world, chosen, scene.tie_rule, m, seed, bool(least.realizable), member_risks, fixed)
     (risks, empirical, of_fixed), exact, done = np.empty((3, count)), np.empty(count, dtype=np.bool_), 0
-    with Processes(protocol, count, halt) as work:
+    is_built_in = type(chosen) in CLASSES.values()  # another process may not be able to import a user's own class
+    with Processes(protocol, count, halt, may_move=is_built_in) as work:
         for rows in in_batches(work, count, halt):
             new = slice(done, done := done + rows.shape[1])
             risks[new], empirical[new], exact[new], of_fixed[new] = rows

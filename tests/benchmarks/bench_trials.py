@@ -1,10 +1,13 @@
 """Trials: against a clock, against the notebook way, and in memory."""
 
+import time
 import tracemalloc
+from unittest.mock import patch
 
 import numpy as np
 
 import pacgui
+from pacgui.experiments.pool import POOL
 from pacgui.parallel import CORES
 from pacgui.worlds.presets import PRESETS
 from tests.benchmarks.report import Table, duration, median_seconds
@@ -20,9 +23,22 @@ def scene_of(name, preset):
     return pacgui.Scene(hypothesis_class=pacgui.hypothesis_class(name), world=PRESETS[preset].world)
 
 
-def seconds_for(scene, m, count, **options):
+def first_seconds(scene, m, count, **options):
+    """Return the time of a run that finds the solver loaded, but no worker process."""
+    POOL.close()
     pacgui.trials(scene, m, 5, **options)
+    return median_seconds(lambda seed: pacgui.trials(scene, m, count, seed, **options), fresh_seeds()[:1])
+
+
+def later_seconds(scene, m, count, **options):
+    """Return the time of a run after some seconds of others, which have started the worker processes."""
+    until = time.perf_counter() + 4
+    while time.perf_counter() < until:
+        pacgui.trials(scene, m, count, **options)
     return median_seconds(lambda seed: pacgui.trials(scene, m, count, seed, **options), fresh_seeds())
+
+
+MEASURES = first_seconds, later_seconds
 
 
 def uniform_half_plane(rng, m):
@@ -49,8 +65,10 @@ def notebook_seconds(draw):
 
 
 def peak_megabytes(scene, m, count):
+    POOL.close()
     tracemalloc.start()
-    pacgui.trials(scene, m, count)
+    with patch("pacgui.experiments.processes.MOST_PROCESSES", 0):  # other processes would hide their share
+        pacgui.trials(scene, m, count)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / 1e6
@@ -60,11 +78,12 @@ def run():
     game = pacgui.example("rectangle-game")
     clock = Table(
         "Trials",
-        f"Draw, fit and measure the true risk, on {CORES} cores. The rectangle game's target is 1.5 s.",
-        ["Scene", "m", "Trials", "Time", "Target"],
+        f"Draw, fit and measure the true risk, on {CORES} cores. Later runs find the worker processes started. "
+        "The rectangle game's target is 1.5 s.",
+        ["Scene", "m", "Trials", "First run", "Later runs", "Target"],
     )
-    seconds = seconds_for(game, 176, 10_000)
-    clock.add("rectangle-game", 176, "10,000", duration(seconds), met=seconds <= 1.5)
+    times = [measure(game, 176, 10_000) for measure in MEASURES]
+    clock.add("rectangle-game", 176, "10,000", *map(duration, times), met=max(times) <= 1.5)
     for name, scene, m, count, worst in (
         ("rectangle-game", game, 20_000, 100, False),
         ("691-points", pacgui.example("691-points"), 691, COUNT, False),
@@ -72,16 +91,21 @@ def run():
         ("circles, realizable", scene_of("circle", "circle"), 100, COUNT, False),
         ("circles, 10% noise", scene_of("circle", "noisy-circle"), 100, 500, False),
     ):
-        clock.add(name, f"{m:,}", f"{count:,}", duration(seconds_for(scene, m, count, worst=worst)))
+        clock.add(
+            name, f"{m:,}", f"{count:,}", *(duration(measure(scene, m, count, worst=worst)) for measure in MEASURES)
+        )
 
     versus = Table(
         "Half-plane trials against a notebook",
-        "One trial at m = 200, against scikit-learn's LinearSVC scored on 10,000 test points. The target is 5×.",
-        ["World", "pacgui", "Notebook", "Ratio", "Target"],
+        f"One trial at m = 200, in runs of {COUNT:,}, against scikit-learn's LinearSVC scored on 10,000 test points. "
+        "The target is 5×.",
+        ["World", "Run", "pacgui", "Notebook", "Ratio", "Target"],
     )
     for preset, draw in (("half-plane", uniform_half_plane), ("two-clouds", two_clouds)):
-        ours, theirs = seconds_for(scene_of("half-plane", preset), 200, COUNT) / COUNT, notebook_seconds(draw)
-        versus.add(preset, duration(ours), duration(theirs), f"{theirs / ours:.1f}×", met=theirs / ours >= 5)
+        theirs = notebook_seconds(draw)
+        for which, measure in zip(("first", "later"), MEASURES, strict=True):
+            ours = measure(scene_of("half-plane", preset), 200, COUNT) / COUNT
+            versus.add(preset, which, duration(ours), duration(theirs), f"{theirs / ours:.1f}×", met=theirs >= 5 * ours)
 
     memory = Table(
         "Memory of trials",

@@ -2,7 +2,6 @@ import os
 import signal
 import threading
 import time
-from itertools import count
 
 import numpy as np
 import pytest
@@ -10,45 +9,71 @@ import pytest
 import pacgui
 from pacgui import parallel
 from pacgui.experiments import processes
-from pacgui.experiments.trials import run_trials
-from pacgui.work import Stop
+from pacgui.experiments.pool import POOL, Worker
+from pacgui.work import Stop, Stopped
+
+ENDLESS = range(7, 9)
 
 
 @pytest.fixture(autouse=True)
 def _eager(monkeypatch):
     monkeypatch.setattr(processes, "WORTH_SECONDS", 0)
     monkeypatch.setattr(parallel, "CORES", 2)
+    POOL.close()
+    yield
+    POOL.close()
 
 
 def whose(batch, stop):
     sum(range(200_000))  # enough for the coarsest clock
+    while batch == ENDLESS:
+        stop.check()
+        time.sleep(0.01)
     return os.getpid(), list(batch)
 
 
+def wait_for_worker(work):
+    for start in range(100, 6000):
+        worker, numbers = work(range(start, start + 50))
+        assert numbers == list(range(start, start + 50))
+        if worker != os.getpid():
+            return worker
+        time.sleep(0.01)
+    raise AssertionError("no batch left this process")
+
+
 def test_long_runs_move_to_processes_and_come_back_if_those_end():
-    threads = threading.active_count()
     with processes.Processes(whose, 10**9, Stop()) as work:
-        for start in count(100):
-            worker, numbers = work(range(start, start + 50))
-            assert numbers == list(range(start, start + 50))
-            if worker != os.getpid():
-                break
-            assert start < 6000
-            time.sleep(0.01)
-        os.kill(worker, signal.SIGTERM)
+        os.kill(wait_for_worker(work), signal.SIGTERM)
         time.sleep(0.1)
-        answers = [work(range(2)) for _ in range(4)]
-        assert (os.getpid(), [0, 1]) in answers
-    assert threading.active_count() == threads
+        assert (os.getpid(), [0, 1]) in [work(range(2)) for _ in range(4)]
+
+
+def test_the_next_run_finds_the_processes_ready():
+    with processes.Processes(whose, 10**9, Stop()) as work:
+        wait_for_worker(work)
+    with processes.Processes(whose, 100, Stop()) as work:
+        timed, moved = work(range(50)), work(range(50, 100))
+    assert timed[0] == os.getpid() != moved[0]
+
+
+def test_a_stop_ends_a_step_that_runs_on_in_another_process():
+    with processes.Processes(whose, 10**9, stop := Stop()) as work:
+        wait_for_worker(work)
+        threading.Timer(0.1, stop.request).start()
+        with pytest.raises(Stopped):
+            work(ENDLESS)
 
 
 def test_processes_find_what_threads_find(monkeypatch):
-    asked, ask = [], processes._ask
-    monkeypatch.setattr(processes, "_ask", lambda *given: asked.append(given[-1]) or ask(*given))
+    asked, ask = [], Worker.ask
+    monkeypatch.setattr(Worker, "ask", lambda *given: asked.append(given[-1]) or ask(*given))
     scene = pacgui.example("rectangle-game")
-    for run in run_trials(scene, m=20, count=10**6):
-        if handed := [batch for batch in asked if batch.start > 0 and batch.stop <= len(run)]:
+    for seed in range(300):  # a new seed each time, so that a worker must take up new work
+        moved = pacgui.trials(scene, m=20, count=500, seed=seed)
+        if len(asked) > 20:
             break
         time.sleep(0.1)
+    assert len(asked) > 20
     monkeypatch.setattr(parallel, "CORES", 1)
-    assert np.array_equal(pacgui.trials(scene, m=20, count=handed[0].stop).true_risks, run.true_risks[: handed[0].stop])
+    assert np.array_equal(pacgui.trials(scene, m=20, count=500, seed=seed).true_risks, moved.true_risks)

@@ -72,6 +72,7 @@ class Solver(ABC):
 
     listing_limit = 16  # most sites that `labelings` takes
     counting_limit = 16  # most sites that `count_labelings` takes
+    places_any_choice = False  # `place` needs no search before it, and soon gives up on an impossible choice
 
     @abstractmethod
     def search(self, sites: Sites, weights: Ints, budget: Budget) -> Choice:

@@ -23,6 +23,7 @@ from pacgui.geometry.regions import Empty, HalfPlane, Hypothesis
 class HalfPlaneSolver(BoundarySolver):
     curved = False
     counting_limit = 1000
+    places_any_choice = True
 
     def place(self, sites: Sites, choice: Choice, tie_rule: TieRule) -> Hypothesis:
         inside, outside = np.flatnonzero(choice.inside), np.flatnonzero(~choice.inside)

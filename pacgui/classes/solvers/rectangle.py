@@ -14,6 +14,7 @@ from pacgui.work import Budget, Stop
 
 class RectangleSolver(Solver):
     counting_limit = 500
+    places_any_choice = True
 
     def search(self, sites: Sites, weights: Ints, budget: Budget) -> Choice:
         if not len(sites):
