@@ -16,6 +16,7 @@ from pacgui.ui.theme import theme, tint
 
 Symbol: TypeAlias = Literal["plus", "minus", "ring", "dot"]
 _MOST_SPRITES = 4000  # beyond this, marks overlap so much that single pixels show the same picture
+_GROUPED_FROM = 500  # marks; a crowd is written faster in groups, and nobody edits its marks one by one
 _MOST_VECTORS = 20_000  # in a file, more would make a solid blot that takes seconds to write and to open
 
 
@@ -122,7 +123,7 @@ def paint_symbols(
     """Draw one symbol at each of `pixels`, which lie in or near the view: vectors in a file, pictures on a screen."""
     if not len(pixels):
         return
-    is_screen = painter.paintEngine().type() == QPaintEngine.Type.Raster
+    is_screen = _is_screen(painter)
     if max(crowd, len(pixels)) > (_MOST_SPRITES if is_screen else _MOST_VECTORS):
         _paint_specks(painter, pixels, symbol, color)
     elif not is_screen:
@@ -154,12 +155,14 @@ def _shape(symbol: Symbol, color: QColor, radius: float) -> tuple[QPainterPath, 
 
 def _paint_vectors(painter: QPainter, pixels: Points, symbol: Symbol, color: QColor, radius: float) -> None:
     shape, pen, brush = _shape(symbol, color, radius)
+    if symbol == "dot" and len(pixels) >= _GROUPED_FROM:  # a round cap takes a tenth of the numbers of a circle
+        shape, pen, brush = QPainterPath(), QPen(color, 2 * radius, c=Qt.PenCapStyle.RoundCap), QBrush()
+        shape.lineTo(0.02, 0)
     painter.setPen(pen)
     painter.setBrush(brush)
-    at_once = 1 if len(pixels) < 500 else 25  # a crowd is written faster in groups, and nobody edits its marks
+    at_once = 1 if len(pixels) < _GROUPED_FROM else 25
     for start in range(0, len(pixels), at_once):
         group = QPainterPath()
-        group.setFillRule(Qt.FillRule.WindingFill)
         for x, y in pixels[start : start + at_once].tolist():
             group.addPath(shape.translated(x, y))
         painter.drawPath(group)
@@ -192,4 +195,10 @@ def _paint_specks(painter: QPainter, pixels: Points, symbol: Symbol, color: QCol
     opacity = color.alphaF() * float(np.clip(6000 / len(pixels), 0.3, 0.85))
     rgb = color.rgb() & 0xFFFFFF
     image.setColorTable([round(230 * (1 - (1 - opacity) ** layers)) << 24 | rgb for layers in range(256)])
-    painter.drawImage(QPointF(left, top), image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))
+    if _is_screen(painter):  # a file is quicker to write with the table of colors
+        image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+    painter.drawImage(QPointF(left, top), image)
+
+
+def _is_screen(painter: QPainter) -> bool:
+    return painter.paintEngine().type() == QPaintEngine.Type.Raster

@@ -130,7 +130,8 @@ def against_peers(rng):
     table = Table(
         "ERM beside its peers",
         "Uniform points with five-digit coordinates. Both solve the same sample, pacgui five times for a median. "
-        f"The targets are for 10% flipped labels. `milp` is stopped after {MILP_SECONDS} s.",
+        f"The targets are for 10% flipped labels. `milp` is stopped after {MILP_SECONDS} s. A peer's count of mistakes "
+        "is its own claim: `pyscan-stats` is often off by one, either way, and its region need not achieve that count.",
         ["Case", "Peer", "pacgui", "Peer's time", "Ratio", "Mistakes: pacgui, peer", "Goal", "Target"],
     )
     for name, m, peer, solve, goal in PEERS:

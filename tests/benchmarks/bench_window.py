@@ -74,11 +74,15 @@ def stalls(home):
 
 
 def memory(home):
-    table = Table("Memory", "Resident size at 20,000 points. Target: 500 MB, and flat.", ["After", "Size", "Target"])
-    opened, full, later = probe(home, "memory")
-    table.add("opening", f"{opened:.0f} MB", met=opened <= 500)
-    table.add("1,000 edits, which fill the undo history", f"{full:.0f} MB", met=full <= 500)
-    table.add("10,000 more edits", f"{later:.0f} MB", met=later <= min(500, 1.05 * full))
+    table = Table(
+        "Memory",
+        "At 20,000 points. Target: 500 MB, and flat, taken as growth under 5% once the undo history is full.",
+        ["After", "Resident size", "Python objects", "Target"],
+    )
+    sizes = probe(home, "memory")
+    stages = ("opening", "1,000 edits, which fill the undo history", "10,000 more edits")
+    for stage, (size, objects), most in zip(stages, sizes, (500, 500, min(500, 1.05 * sizes[1][0])), strict=True):
+        table.add(stage, f"{size:.0f} MB", f"{objects:,}", met=size <= most)
     return table
 
 

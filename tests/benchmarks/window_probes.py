@@ -236,7 +236,8 @@ def views(path, at_most):
 
 
 def memory():
-    """Return resident megabytes (Linux) at 20,000 points, once undo is full, and after 10,000 more edits."""
+    """Return resident megabytes (Linux) and live objects at 20,000 points, once undo is full, and 10,000 edits on."""
+    import gc
     from pathlib import Path
 
     import numpy as np
@@ -246,14 +247,16 @@ def memory():
     window = real_window(pacgui.Scene(noisy_sample(20_000)))
     document, random = window.document, np.random.default_rng()
 
-    def megabytes_after(edits):
+    def size_after(edits):
         for index in range(edits):
             document.edit_sample("Move", document.scene.sample.moved([index], random.random((1, 2)).round(5)))
             pause(0.001)
         window.settle()
-        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+        pages = int(Path("/proc/self/statm").read_text().split()[1])
+        gc.collect()
+        return pages * os.sysconf("SC_PAGE_SIZE") / 1e6, len(gc.get_objects())
 
-    return [megabytes_after(edits) for edits in (0, 1000, 10_000)]
+    return [size_after(edits) for edits in (0, 1000, 10_000)]
 
 
 if __name__ == "__main__":
