@@ -69,7 +69,7 @@ def run():
         "Files of 200,000 points",
         "Full-precision coordinates, read from memory in a worker thread. The stall is the longest that another "
         "thread, such as the window's, has to wait meanwhile; its target is 100 ms.",
-        ["Job", "Time", "Longest stall", "Target", ""],
+        ["Job", "Time", "Longest stall", "Allowed", "Target"],
     )
     for name, target, call in cases():
         seconds, stall = timed_beside_a_window(call)

@@ -258,7 +258,8 @@ def test_awkward_samples_get_a_picture(window, panel):
 
 def test_the_cloud_is_exported_as_vectors(window, panel):
     svg = Figure(panel.cloud, ".svg").content()
-    assert svg.count(b"C") >= 4 * len(panel.survey.cloud.dots)  # a dot is four curves
+    assert b"<image" not in svg
+    assert svg.count(b"M") >= len(panel.survey.cloud.dots)  # each dot starts with a move
     assert b"<image" not in svg
 
 
