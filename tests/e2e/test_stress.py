@@ -9,6 +9,7 @@ from tests.e2e.monkey import PANELS, Monkey
 
 STEPS = int(os.environ.get("PACGUI_STRESS_STEPS", "200"))
 SEED = int(os.environ.get("PACGUI_STRESS_SEED", "1"))
+SLOW_ON_NOISE = ("polynomial", "triangle", "convex")  # the thousands of fits in a learning curve could take an hour
 
 
 def readings(window):
@@ -22,7 +23,10 @@ def readings(window):
 
 
 def test_after_random_use_every_panel_equals_a_fresh_computation(window, tmp_path):
-    Monkey(window, SEED, tmp_path, uses_panel_controls=False).run(STEPS)
+    monkey = Monkey(window, SEED, tmp_path, uses_panel_controls=False)
+    monkey.run(STEPS)
+    while window.document.scene.hypothesis_class.name in SLOW_ON_NOISE:
+        monkey.run(5)
     window.settle()
     scene = window.document.scene
     assert window.document.fitting.current.mistakes == sum(
