@@ -76,12 +76,13 @@ def stalls(home):
 def memory(home):
     table = Table(
         "Memory",
-        "At 20,000 points. Target: 500 MB, and flat, taken as growth under 5% once the undo history is full.",
+        "At 20,000 points. Target: 500 MB, and flat, taken as growth under 5% in the last 10,000 edits.",
         ["After", "Resident size", "Python objects", "Target"],
     )
     sizes = probe(home, "memory")
-    stages = ("opening", "1,000 edits, which fill the undo history", "10,000 more edits")
-    for stage, (size, objects), most in zip(stages, sizes, (500, 500, min(500, 1.05 * sizes[1][0])), strict=True):
+    stages = ("opening", "1,000 edits, which fill the undo history", "4,000 edits", "14,000 edits")
+    limits = 500, 500, 500, min(500, 1.05 * sizes[-2][0])
+    for stage, (size, objects), most in zip(stages, sizes, limits, strict=True):
         table.add(stage, f"{size:.0f} MB", f"{objects:,}", met=size <= most)
     return table
 

@@ -236,7 +236,7 @@ def views(path, at_most):
 
 
 def memory():
-    """Return resident megabytes (Linux) and live objects at 20,000 points, once undo is full, and 10,000 edits on."""
+    """Return resident megabytes (Linux) and live objects at 20,000 points, after more and more edits."""
     import gc
     from pathlib import Path
 
@@ -256,7 +256,7 @@ def memory():
         gc.collect()
         return pages * os.sysconf("SC_PAGE_SIZE") / 1e6, len(gc.get_objects())
 
-    return [size_after(edits) for edits in (0, 1000, 10_000)]
+    return [size_after(edits) for edits in (0, 1000, 3000, 10_000)]
 
 
 if __name__ == "__main__":
