@@ -22,6 +22,10 @@ def _sorted_rows(sample: Sample) -> Ints:
     return np.lexsort((sample.labels, *sample.points.T))
 
 
+def _has_same_rows(one: Sample, other: Sample) -> bool:
+    return len(one) == len(other) and one.subset(_sorted_rows(one)) == other.subset(_sorted_rows(other))
+
+
 @dataclass(frozen=True)
 class Scene:
     sample: Sample = field(default_factory=Sample)
@@ -125,7 +129,7 @@ class Scene:
     def with_test(self, test: Sample) -> "Scene":
         """Return the scene with a test set from elsewhere. An earlier split is first put back."""
         scene = replace(self.without_test(), test=test)
-        if test.subset(_sorted_rows(test)) == scene.sample.subset(_sorted_rows(scene.sample)):
+        if _has_same_rows(test, scene.sample):
             raise ValueError("these are the very points of the sample, and a test set needs new ones")
         return scene
 

@@ -39,15 +39,18 @@ class Worker:
         pipe, command = subprocess.PIPE, [sys.executable, "-c", _SERVER, *sys.path]
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
         self._work: Work | None = None
+        self.is_sound = False  # it answered the last question
 
     def ask(self, work: Work, batch: range) -> Any:
         """Return `work(batch, stop)`, or raise one of BROKEN. The work may be large, so it is sent only once."""
         assert self.process.stdin is not None
         assert self.process.stdout is not None
+        self.is_sound = False
         pickle.dump((None if work is self._work else work, batch), self.process.stdin)
         self.process.stdin.flush()
-        self._work = work
-        return pickle.load(self.process.stdout)
+        answer = pickle.load(self.process.stdout)
+        self._work, self.is_sound = work, True
+        return answer
 
     def close(self) -> None:
         self.process.kill()
@@ -85,11 +88,11 @@ class Pool:
             self._lent.append(self._idle.pop(0))
             return self._lent[-1]
 
-    def give_back(self, worker: Worker, is_sound: bool) -> None:
+    def give_back(self, worker: Worker) -> None:
         with self._changed:
             if self._starting.pop(worker, None) is None:
                 self._lent.remove(worker)
-            if is_sound:
+            if worker.is_sound:
                 self._idle.append(worker)
             else:
                 worker.close()
@@ -107,11 +110,9 @@ class Pool:
                 self._idle.pop().close()
 
     def _warm_up(self, worker: Worker, work: Work) -> None:
-        is_sound = False
         with suppress(*BROKEN):
             worker.ask(work, range(1))
-            is_sound = True
-        self.give_back(worker, is_sound)
+        self.give_back(worker)
 
 
 POOL = Pool()

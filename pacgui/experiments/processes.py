@@ -59,14 +59,12 @@ class Processes(Generic[_Result]):
 
     def _run_in(self, worker: Worker, batch: range) -> _Result:
         self._borrowed.add(worker)
-        is_sound = False
         try:
             result: _Result = worker.ask(self._work, batch)
-            is_sound = True
             return result
         finally:
             self._borrowed.discard(worker)
-            POOL.give_back(worker, is_sound)
+            POOL.give_back(worker)
 
     def _run_here(self, batch: range) -> _Result:
         with self._turn if self._step < _PYTHON_STEP else nullcontext():

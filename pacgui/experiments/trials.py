@@ -177,10 +177,9 @@ def run_trials(
     """Yield more and more trials. The last is what `trials` returns."""
     world, chosen, halt = world_of(scene), scene.hypothesis_class, stop or Stop()
     m, seed = len(scene.sample) if m is None else m, scene.seed if seed is None else seed
-    check_count("m", m, 1, MAX_POINTS)
-    check_count("count", count, 1, MAX_TRIALS)
+    m, count = check_count("m", m, 1, MAX_POINTS), check_count("count", count, 1, MAX_TRIALS)
     check_seed(seed)
-    m, count, least = int(m), int(count), least_risk(world, chosen, halt)
+    least = least_risk(world, chosen, halt)
     member_risks = class_risks(world, chosen, halt) if worst else None
     protocol = _Protocol(world, chosen, scene.tie_rule, m, seed, bool(least.realizable), member_risks, fixed)
     (risks, empirical, of_fixed), exact, done = np.empty((3, count)), np.empty(count, dtype=np.bool_), 0

@@ -20,12 +20,12 @@ _WholeTerms: TypeAlias = dict[tuple[int, int], int]
 
 
 def _ratio(coordinate: float) -> tuple[int, int]:
+    check_stop_of_thread()  # long loops in exact arithmetic come through here
     return Decimal(repr(float(coordinate))).as_integer_ratio()
 
 
 def exact(coordinate: float) -> Fraction:
     """Return the decimal that `coordinate` means."""
-    check_stop_of_thread()  # every long loop in fractions comes through here
     return Fraction(*_ratio(coordinate))
 
 
@@ -48,7 +48,6 @@ def is_nonnegative(terms: Terms, points: Points) -> Mask:
         rows = rows[~decided]
     degree = max(i + j for i, j in whole)
     for row in rows:
-        check_stop_of_thread()
         (a, b), (c, d) = _ratio(points[row, 0]), _ratio(points[row, 1])
         u, v, w = a * d, c * b, b * d
         result[row] = sum(k * u**i * v**j * w ** (degree - i - j) for (i, j), k in whole.items()) >= 0

@@ -21,9 +21,13 @@ from pacgui.words import counted, number
 
 
 def _fraction(value: Fraction | float) -> Fraction:
-    if not isinstance(value, Fraction | int) and not math.isfinite(value):
+    if isinstance(value, Fraction):
+        return value
+    if isinstance(value, int):
+        return Fraction(value)
+    if not math.isfinite(value):
         raise ValueError(f"a region's parameters must be finite, not {value}")
-    return value if isinstance(value, Fraction) else Fraction(value) if isinstance(value, int) else exact(value)
+    return exact(value)
 
 
 class Region(msgspec.Struct, frozen=True, tag_field="shape", forbid_unknown_fields=True):

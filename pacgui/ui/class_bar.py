@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from typing import Any, cast
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, QSize, Qt
@@ -22,7 +21,7 @@ from pacgui.classes.options import Option
 from pacgui.ui.document import Document
 from pacgui.ui.icons import class_icon
 from pacgui.ui.theme import styling, theme, tint
-from pacgui.ui.widgets import Text, described, plain_tooltip, row
+from pacgui.ui.widgets import Text, described, plain_tooltip, row, tab_through
 from pacgui.words import number
 
 _TIE_RULES = {
@@ -188,8 +187,7 @@ class ClassBar(QWidget):
             self._options.addWidget(Text(name, color="muted", wrap=False))
             self._options.addWidget(box)
             box.valueChanged.connect(partial(self._choose_option, name))
-        for before, after in pairwise([self.picker, *self._boxes.values(), self.tie_rule]):
-            QWidget.setTabOrder(before, after)
+        tab_through(self.picker, *self._boxes.values(), self.tie_rule)
         self.tie_rule.clear()
         for index, rule in enumerate(chosen.tie_rules):
             self.tie_rule.addItem(rule)

@@ -23,6 +23,7 @@ class Panel(Card):
 
     name: ClassVar[str]  # on the command line; "hypothesis-space" has the object name hypothesisSpacePanel
     title: ClassVar[str]
+    tooltip: ClassVar[str] = ""  # of its tab, if it has one
     enlarge_toggled = Signal(bool)
 
     def __init__(self, document: Document, canvas: Canvas) -> None:

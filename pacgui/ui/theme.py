@@ -131,9 +131,9 @@ def apply_theme(chosen: Theme) -> None:
     if not state.is_applied:
         application.setStyle("Fusion")  # the one style that obeys a palette on every platform
     state.theme, state.is_applied = chosen, True
-    application.setPalette(_palette(chosen))
+    application.setPalette(palette := _palette(chosen))
     for kind, dark_shade in _OUTLINED.items():
-        outlined = _palette(chosen)
+        outlined = QPalette(palette)
         outlined.setColor(QPalette.ColorRole.Window, QColor(dark_shade if chosen.is_dark else chosen.window))
         application.setPalette(outlined, kind)  # type: ignore[arg-type]
     application.setFont(chosen.font())

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from itertools import pairwise
 from typing import TypeVar
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -207,6 +208,12 @@ def described(widget: _Widget, name: str, tooltip: str) -> _Widget:
     return widget
 
 
+def tab_through(*controls: QWidget) -> None:
+    """Make Tab visit `controls` in this order, whenever each was built."""
+    for before, after in pairwise(controls):
+        QWidget.setTabOrder(before, after)
+
+
 def is_tabbed_to(event: QFocusEvent) -> bool:
     return event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
@@ -215,6 +222,10 @@ def screen_only(widget: _Widget) -> _Widget:
     """Keep a hint, or the label of a button, out of exported figures."""
     widget.setProperty("screenOnly", True)
     return widget
+
+
+def is_screen_only(widget: QWidget) -> bool:
+    return bool(widget.property("screenOnly"))
 
 
 def fold_button(name: str, tooltip: str, on_toggle: Callable[[], object]) -> QToolButton:

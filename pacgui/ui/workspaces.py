@@ -18,19 +18,6 @@ WORKSPACES = {
     "experiment": "Put the bounds to the test with thousands of samples",
     "capacity": "How rich is a class, and which one should you pick?",
 }
-_TOPICS = {
-    "trials": "How often does learning fail, and what do the bounds promise?",
-    "learning-curves": "True risk as the sample grows",
-    "proofs": "The union bound and the four strips, on this sample",
-    "uniform-convergence": "Is every hypothesis's empirical risk near its true risk?",
-    "fixed-or-selected": "Why Hoeffding's bound does not cover the hypothesis that ERM picks",
-    "rademacher": "Rademacher complexity: how well the class fits random signs",
-    "symmetrization": "The ghost sample, which links uniform convergence to Rademacher complexity",
-    "srm": "Structural risk minimization: choosing among nested classes",
-    "mdl": "Minimum description length: paying for a hypothesis by the bit",
-    "no-free-lunch": "No learner does well on every target",
-    "surrogates": "Hinge and logistic loss beside the 0-1 loss",
-}
 
 
 def panel_types(workspace: str) -> tuple[type[Panel], ...]:
@@ -98,7 +85,7 @@ class _Topics(_Page):
         self._tabs = Tabs("Topic")
         self._tabs.setElideMode(Qt.TextElideMode.ElideRight)
         for kind in kinds:
-            self._tabs.setTabToolTip(self._tabs.addTab(kind.title), _TOPICS.get(kind.name, kind.title))
+            self._tabs.setTabToolTip(self._tabs.addTab(kind.title), kind.tooltip or kind.title)
         self._stack = _Stack()
         self._tabs.currentChanged.connect(self.reveal)
         self.column.addWidget(self._tabs)

@@ -51,10 +51,11 @@ def reports(scenes, folder):
     paths = [folder / f"{len(scene.sample)}.csv" for scene in scenes]
     for path, scene in zip(paths, scenes, strict=True):
         np.savetxt(path, np.column_stack([scene.sample.points, scene.sample.labels]), "%.5f,%.5f,%d")
+    samples = [pacgui.read_sample(path) for path in paths]
     for name in CLASSES:
         kind = pacgui.hypothesis_class(name)
         kind.solver.warm_up()
-        in_python = [median_seconds(report, [pacgui.Scene(pacgui.read_sample(path), kind)]) for path in paths]
+        in_python = [median_seconds(report, [pacgui.Scene(sample, kind)]) for sample in samples]
         table.add(name, *map(shown, in_python + [command_seconds("report", path, "--class", name) for path in paths]))
     return table
 

@@ -6,6 +6,7 @@ through positive sites, and sweeping all those (`pencils`) solves the problem in
 
 1. A subsample, solved in the same way, gives a good fit early and a weight to beat.
 2. Unless that shows a mistake to be unavoidable, `separate` looks for a flawless hypothesis, in a few linear passes.
+   Half-planes on a few hundred sites skip this, since the next step is quicker there.
 3. Branch and bound (`cells`) rules out nearly all the pencils, and the others are swept.
 4. If the budget is too small for that, it rules out ever lower weights instead, which lowers the ceiling.
 """

@@ -4,12 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QToolBar, QWidget
+from PySide6.QtWidgets import QToolBar
 
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.gestures import Tool
 from pacgui.ui.icons import icon
 from pacgui.ui.theme import styling, theme
+from pacgui.ui.widgets import tab_through
 
 _TOOLS = (
     (Tool.POINT, "Add and drag", "A", "Click to add a point; drag a point to move it"),
@@ -24,7 +25,6 @@ class CanvasTools(QToolBar):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__("Tools")
         self._canvas = canvas
-        self._last_control: QWidget | None = None
         self._icons: dict[QAction, str] = {}
         self.label_actions, self.tool_actions = QActionGroup(self), QActionGroup(self)
         for label, name, text, key in ((1, "plus", "Positive points", "P"), (-1, "minus", "Negative points", "N")):
@@ -47,6 +47,7 @@ class CanvasTools(QToolBar):
         self.addSeparator()
         for name, action in actions.items():
             self._add(action, name)
+        tab_through(*map(self.widgetForAction, self._icons))  # commands are added late, and would come after the canvas
 
     def _add(self, action: QAction, icon_name: str) -> None:
         self._icons[action] = icon_name
@@ -56,9 +57,6 @@ class CanvasTools(QToolBar):
         control = self.widgetForAction(action)
         control.setAccessibleName(action.iconText())
         control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        if self._last_control is not None:  # commands are added late, and would come after the canvas
-            self.setTabOrder(self._last_control, control)
-        self._last_control = control
 
     def _add_choice(self, group: QActionGroup, icon_name: str, text: str, key: str, tooltip: str) -> QAction:
         action = QAction(text, group, checkable=True, shortcut=QKeySequence(key), toolTip=f"{tooltip} ({key})")

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 from pacgui.ui.files.flattener import Flattener, Recording
 from pacgui.ui.panel import Panel
 from pacgui.ui.theme import theme
+from pacgui.ui.widgets import is_screen_only
 
 FORMATS = {".svg": "SVG", ".pdf": "PDF", ".png": "PNG"}
 PNG_SCALE = 3
@@ -36,7 +37,7 @@ def _parts(widget: QWidget, root: QWidget, frame: QRect) -> Iterator[tuple[QWidg
     corner = widget.mapTo(root, QPoint())
     frame = frame.intersected(QRect(corner, widget.size()))
     is_old_status = isinstance(root, Panel) and widget is root.status and not root.is_updating
-    if frame.isEmpty() or isinstance(widget, _CONTROLS) or widget.property("screenOnly") or is_old_status:
+    if frame.isEmpty() or isinstance(widget, _CONTROLS) or is_screen_only(widget) or is_old_status:
         return
     if widget is not root or not isinstance(root, Panel):  # a panel itself draws only its border
         yield widget, corner, frame

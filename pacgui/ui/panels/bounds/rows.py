@@ -13,7 +13,7 @@ from pacgui.ui.formula import Formula
 from pacgui.ui.glossary import meanings
 from pacgui.ui.panels.bounds.plotting import look, title
 from pacgui.ui.theme import styling, theme, tint
-from pacgui.ui.widgets import Scroller, Text, button, described, fold_button, row, screen_only
+from pacgui.ui.widgets import Scroller, Text, button, described, fold_button, row, screen_only, tab_through
 from pacgui.words import counted
 
 _WIDE = 700  # pixels from which every formula fits on its bound's line
@@ -225,9 +225,7 @@ class BoundList(Scroller):
         for index, each in enumerate(order):
             self.column.insertWidget(index + 1, each)
             each.show()
-        stops = [stop for each in order for stop in (each, *each.findChildren(QAbstractButton))]
-        for before, after in zip([self.more, *stops], stops, strict=False):
-            QWidget.setTabOrder(before, after)
+        tab_through(self.more, *(stop for each in order for stop in (each, *each.findChildren(QAbstractButton))))
         self._order = order
 
     def _unfold(self) -> None:

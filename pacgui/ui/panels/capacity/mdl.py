@@ -58,6 +58,7 @@ def _spelled(description: Description) -> str:
 class MdlPanel(Topic[Front]):
     name = "mdl"
     title = "MDL"
+    tooltip = "Minimum description length: paying for a hypothesis by the bit"
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)

@@ -93,6 +93,7 @@ class _Ring(Layer):
 class NoFreeLunchPanel(Topic[Contest]):
     name = "no-free-lunch"
     title = "No free lunch"
+    tooltip = "No learner does well on every target"
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)

@@ -111,6 +111,7 @@ def _how_found(found: Complexity) -> str:
 class RademacherPanel(Topic[Findings]):
     name = "rademacher"
     title = "Rademacher"
+    tooltip = "Rademacher complexity: how well the class fits random signs"
     grace_ms = 0
 
     def __init__(self, document: Document, canvas: Canvas) -> None:

@@ -66,6 +66,7 @@ def _choose(family: Family, scene: Scene, stop: Stop) -> Reports[Choices]:
 class SrmPanel(Topic[Choices]):
     name = "srm"
     title = "SRM"
+    tooltip = "Structural risk minimization: choosing among nested classes"
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)

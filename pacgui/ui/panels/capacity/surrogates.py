@@ -68,6 +68,7 @@ def _compare(sample: Sample, seed: int, stop: Stop) -> Reports[Rivalry]:
 class SurrogatesPanel(Topic[Rivalry]):
     name = "surrogates"
     title = "Surrogates"
+    tooltip = "Hinge and logistic loss beside the 0-1 loss"
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)

@@ -90,6 +90,7 @@ class _GhostLayer(Layer):
 class SymmetrizationPanel(Experiment[Summary]):
     name = "symmetrization"
     title = "Symmetrization"
+    tooltip = "The ghost sample, which links uniform convergence to Rademacher complexity"
     purpose = (
         "A ghost sample is a second draw from the same world. Comparing the sample with its ghost, in place of the "
         "unknown world, is how Rademacher complexity comes to bound the gap between true and empirical risk."

@@ -57,6 +57,7 @@ def _doubled(scene: Scene) -> Scene:
 class ConvergencePanel(Experiment[_Findings]):
     name = "uniform-convergence"
     title = "Uniform convergence"
+    tooltip = "Is every hypothesis's empirical risk near its true risk?"
     purpose = "With a world, pacgui compares empirical and true risk for all the hypotheses of the class at once."
     reads_sample = True
     grace_ms = 600

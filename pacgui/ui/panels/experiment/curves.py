@@ -33,6 +33,7 @@ def _run(scene: Scene, largest: int, count: int, seed: int, stop: Stop) -> Repor
 class CurvesPanel(Experiment[LearningCurve]):
     name = "learning-curves"
     title = "Learning curves"
+    tooltip = "True risk as the sample grows"
     purpose = "With a world, pacgui shows how fast true risk falls as the sample grows, beside what theory promises."
     grace_ms = 0
 

@@ -84,6 +84,7 @@ def _ring(box: Box, color: str, width: float = 2.0) -> Curve:
 class ProofsPanel(Experiment[_Findings]):
     name = "proofs"
     title = "Proofs in pictures"
+    tooltip = "The union bound and the four strips, on this sample"
     purpose = "With a world, pacgui puts a number on each step of the first two proofs of PAC learning."
     reads_sample = True
     grace_ms = 400

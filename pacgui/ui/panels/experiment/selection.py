@@ -70,6 +70,7 @@ def _find(scene: Scene, m: int, count: int, stop: Stop) -> Reports[_Findings]:
 class SelectionPanel(Experiment[_Findings]):
     name = "fixed-or-selected"
     title = "Fixed or selected"
+    tooltip = "Why Hoeffding's bound does not cover the hypothesis that ERM picks"
     purpose = "With a world, pacgui shows why a bound for one hypothesis is not enough for the one that ERM selects."
     grace_ms = 0
 

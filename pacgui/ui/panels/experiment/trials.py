@@ -61,6 +61,7 @@ class _Histogram(Chart):
 class TrialsPanel(Experiment[Trials]):
     name = "trials"
     title = "Trials"
+    tooltip = "How often does learning fail, and what do the bounds promise?"
     purpose = "With a world, pacgui draws thousands of samples, fits each, and counts how often the fit is bad."
     grace_ms = 0
 
