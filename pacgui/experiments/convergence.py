@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
@@ -10,8 +11,9 @@ from pacgui.classes.base import HypothesisClass
 from pacgui.classes.threshold import Thresholds
 from pacgui.experiments.members import member_mistakes
 from pacgui.experiments.trials import trial_seed, world_of
+from pacgui.geometry.exact import exact
 from pacgui.geometry.points import Floats, Ints, Points
-from pacgui.geometry.regions import Hypothesis, Intervals
+from pacgui.geometry.regions import Disk, HalfPlane, Hypothesis, Intervals
 from pacgui.sample import Sample
 from pacgui.scene import Scene
 from pacgui.work import FRAME_WORK, Budget, Stop, check_stop_of_thread
@@ -73,9 +75,24 @@ def _turns(world: World) -> Floats | None:
         return law.points[:, 0]
     if (line := on_the_line(world)) is not None and (rule := bayes_rule(line)) is not None:
         return np.ravel(line_spans(rule, line.frame))
-    if isinstance(law, UniformBox) and world.target and (boxes := as_boxes(world.target.hypothesis)) is not None:
-        return np.ravel([box[:2] for box in boxes])
+    if isinstance(law, UniformBox) and world.target:
+        return _half_covered(world.target.hypothesis, law)
     return None
+
+
+def _half_covered(target: Hypothesis, box: UniformBox) -> Floats | None:
+    """Return each x at which a target may come to cover more, or less, than half of the box's height."""
+    middle = (exact(box.bottom) + exact(box.top)) / 2
+    match target:
+        case HalfPlane(a, b, c):
+            return np.ravel(line_spans(HalfPlane(a, Fraction(0), b * middle + c), box.frame))
+        case Disk(x, y, radius_squared):
+            # Half of the chord is then a quarter of the height or, where the box cuts it, reaches just to the middle.
+            half_chords = (exact(box.top) - middle) / 2, y - middle
+            cuts = [Disk(x, Fraction(0), radius_squared - each**2) for each in half_chords if each**2 <= radius_squared]
+            return np.ravel([span for cut in cuts for span in line_spans(cut, box.frame)])
+    boxes = as_boxes(target)
+    return None if boxes is None else np.ravel([each[:2] for each in boxes])
 
 
 def _of_thresholds(world: World, turns: Floats, sample: Sample, stop: Stop) -> Deviation:

@@ -4,7 +4,7 @@ from scipy.stats import norm
 
 import pacgui
 from pacgui.experiments.convergence import deviation
-from pacgui.geometry.regions import Rectangle
+from pacgui.geometry.regions import Disk, HalfPlane, Polygon, Rectangle
 from pacgui.worlds import UniformBox
 from pacgui.worlds.presets import PRESETS
 from pacgui.worlds.risk import true_risk
@@ -73,4 +73,25 @@ def test_v_of_thresholds_in_the_plane_is_exact_only_where_the_turns_of_the_risk_
     assert (clouds.exact, clouds.value) == (True, pytest.approx(norm.cdf(0.14 / 0.13), abs=1e-11))
     tall = found(labeled_by(UniformBox(), Rectangle(0.3333, 1, 0.1, 0.9)))
     assert (tall.exact, tall.value) == (True, pytest.approx(1 - 0.2 * 0.6667, abs=1e-11))
-    assert not found(PRESETS["circle"].world).exact
+    assert not found(labeled_by(UniformBox(), Polygon([(0, 0), (1, 0), (0.5, 1)]))).exact
+
+
+@pytest.mark.parametrize(
+    "target",
+    [Disk(0.5, 0.5, 0.09), Disk(0.4, 0.9, 0.3), Disk(0.7, -0.2, 0.8), HalfPlane(0.6, 1, -0.83), HalfPlane(0, 1, -0.3)],
+)
+def test_v_of_thresholds_under_a_disk_or_a_half_plane_matches_a_sum_over_columns(target):
+    x = (np.arange(400_000) + 0.5) / 400_000
+    if isinstance(target, Disk):
+        half = np.sqrt(np.maximum(float(target.radius_squared) - (x - float(target.x)) ** 2, 0))
+        share = np.clip(float(target.y) + half, 0, 1) - np.clip(float(target.y) - half, 0, 1)
+    else:
+        share = 1 - np.clip(-(float(target.a) * x + float(target.c)), 0, 1)
+    risks = (1 - share).mean() + np.append(0, np.cumsum(2 * share - 1)) / len(x)
+    for label, expected in ((1, 1 - risks.min()), (-1, risks.max())):  # L_S is 1, or 0, wherever L varies
+        scene = pacgui.Scene(
+            pacgui.Sample([(-5, 0.5)], [label]), H("threshold"), world=labeled_by(UniformBox(), target)
+        )
+        found = deviation(scene)
+        assert found.exact
+        assert found.value == pytest.approx(max(expected, risks[0] if label > 0 else 1 - risks[0]), abs=2e-8)
