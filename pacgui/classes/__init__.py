@@ -17,6 +17,7 @@ from pacgui.classes.rectangle import Rectangles
 from pacgui.classes.stump import Stumps
 from pacgui.classes.threshold import Thresholds
 from pacgui.classes.triangle import Triangles
+from pacgui.classes.two_sided_threshold import TwoSidedThresholds
 
 CLASSES: dict[str, type[HypothesisClass]] = {
     class_type.name: class_type
@@ -31,6 +32,7 @@ CLASSES: dict[str, type[HypothesisClass]] = {
         Polynomials,
         Memorizer,
         Thresholds,
+        TwoSidedThresholds,
         IntervalUnions,
         LinePolynomials,
         GridThresholds,

@@ -38,6 +38,7 @@ _RULES = {
     "polynomial": lambda kind, h: isinstance(h, HalfPlane) or (isinstance(h, Polynomial) and h.degree <= kind.degree),
     "memorizer": lambda kind, h: isinstance(h, PointSet),
     "threshold": lambda kind, h: _is_threshold(h),
+    "two-sided-threshold": lambda kind, h: isinstance(h, Intervals) and h.axis == 0 and len(h.ends) <= 1,
     "intervals": lambda kind, h: isinstance(h, Intervals) and h.axis == 0 and _is_bounded_union(kind, h),
     "polynomial-1d": lambda kind, h: isinstance(h, Intervals) and h.axis == 0 and len(h.ends) <= kind.degree,
     "grid-threshold": lambda kind, h: _is_threshold(h) and _on_grid(kind, h.ends, first=1),

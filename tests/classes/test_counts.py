@@ -38,6 +38,7 @@ def phi(d, m):
         ("centered-circle", {}, 1, lambda m: m + 1),
         ("memorizer", {}, inf, lambda m: 2**m),
         ("threshold", {}, 1, lambda m: m + 1),
+        ("two-sided-threshold", {}, 2, lambda m: 2 * m),
         ("intervals", {"k": 1}, 2, lambda m: phi(2, m)),
         ("intervals", {"k": 3}, 6, lambda m: phi(6, m)),
         ("polynomial", {"degree": 1}, 3, lambda m: 2 * phi(2, m - 1)),

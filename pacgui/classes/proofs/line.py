@@ -35,6 +35,17 @@ class ThresholdProof(_FewChangesProof):
         )
 
 
+class TwoSidedThresholdProof(_FewChangesProof):
+    why_shattered = "A threshold between 2 points makes either one +. One beyond them makes both +, or neither."
+    why_no_more = "Of any 3 points, label the middle one − and the outer two +."
+
+    def explain(self, points: Points, positive: Mask) -> Reason:
+        return Reason(
+            "The label changes twice along the line, and a threshold changes it only once.",
+            _alternating_intervals(points, positive),
+        )
+
+
 class GridThresholdProof(ThresholdProof):
     why_shattered = "The threshold at this point makes it +, and the next one makes it −."
 

@@ -152,6 +152,14 @@ class RootSpace(LineSpace):
         return where_nonnegative(-sign, sign * x)
 
 
+class TwoSidedThresholdSpace(RootSpace):
+    noun = "threshold"
+
+    def __init__(self, frame: Box) -> None:
+        super().__init__(frame, degree=1)
+        self.axes = (self.x_axis("threshold t"), Axis.of_cases("+ side", "x ≤ t", "x ≥ t"))
+
+
 def _columns(parameters: Floats, *axes: int) -> list[Floats]:
     """Return some columns, each constant one as a single row, which spares the work on the others."""
     columns = [parameters[:, [axis]] for axis in axes]
