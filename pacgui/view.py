@@ -12,8 +12,10 @@ from pacgui.geometry.points import MAX_COORDINATE, Box
 # whether something is shattered, realizable or learnable; and other counts and results.
 Answer: TypeAlias = Literal["fit", "dimension", "verdicts", "counts"]
 ALL_ANSWERS: tuple[Answer, ...] = get_args(Answer)
+Secret: TypeAlias = Literal[Answer, "world"]  # what a lesson can hide until its question is answered
 Lock: TypeAlias = Literal["points", "labels", "m", "seed", "class", "options", "tie_rule", "epsilon", "delta", "world"]
 Medium: TypeAlias = Literal["screen", "projector", "page"]
+BESIDE_PANELS = ("canvas", "world", "bar")  # what has parts or options besides the panels; the bar is the top row
 
 _Name: TypeAlias = Annotated[str, msgspec.Meta(max_length=100)]
 _Few = msgspec.Meta(max_length=100)
@@ -23,7 +25,7 @@ OptionValue: TypeAlias = bool | int | float | _Name | None
 
 
 class View(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """`parts` and `options` are keyed by their owner: a panel's name, "canvas" or "world"."""
+    """`parts` and `options` are keyed by their owner: a panel's name, or one of BESIDE_PANELS."""
 
     canvas: Box | None = None  # without it, the canvas fits the scene
     equal_axes: bool = True
@@ -44,6 +46,15 @@ class View(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
         box = self.canvas
         if box and not (min(box.width, box.height) >= 1e-300 and max(map(abs, box)) <= 1e3 * MAX_COORDINATE):
             raise ValueError("the canvas needs left < right and bottom < top, within the range of coordinates")
+
+    @property
+    def has_tabs(self) -> bool:
+        """Whether the tabs and buttons that lead to other panels and parts are shown."""
+        return "tabs" in self.parts.get("bar", ("tabs",))
+
+    @property
+    def has_canvas(self) -> bool:
+        return self.canvas_alone or bool(self.parts.get("canvas", True))
 
     def hides(self, *answers: Answer) -> bool:
         """Whether any of these answers is hidden."""

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pacgui.lessons.format_1 import migrated
-from pacgui.view import OptionValue, View
+from pacgui.view import BESIDE_PANELS, OptionValue, View
 
-BESIDE_PANELS = ("canvas", "world")  # the other owners of parts and options
 SUBJECT = "canvas", "subject"  # written like an option, though the view has a field for it
 _TEXT_OPTIONS = {("hypothesis-space", "color")}  # color=true is the true risk
 

@@ -151,12 +151,18 @@ class Canvas(Plot):
         """What the mouse does now, for the status bar."""
         left, right = "+−" if self.label > 0 else "−+"
         return {
-            Tool.POINT: f"{self.click_hint} Drag a point to move it.",
+            Tool.POINT: self._point_hint(),
             Tool.SELECT: "Drag a box around points to select them. Drag the selection to move it.",
             Tool.BRUSH: f"Left drag sprays {left}, right drag sprays {right}.",
             Tool.ERASE: "Drag over points to remove them.",
             Tool.PAN: "Drag to move the view. The wheel zooms.",
         }[self.tool]
+
+    def _point_hint(self) -> str:
+        locked = self.document.view.locked
+        if "points" in locked:
+            return "" if "labels" in locked else "Right click a point to flip its label."
+        return f"{self.click_hint} " * ("m" not in locked) + "Drag a point to move it."
 
     def landing(self, positions: Points) -> Points:
         """Return where points placed by hand at `positions` land: on short decimals, or on the grid."""

@@ -10,3 +10,4 @@ class CanvasOptions(OptionRecord, frozen=True):
     error_region: bool = True
     test_set: bool = False
     histograms: bool = True
+    brief: bool = False  # the caption counts the mistakes, and says no more

@@ -50,6 +50,7 @@ class Summary(QWidget):
         layout.setColumnStretch(0, 1)
         self._tracker.changed.connect(self._refresh)
         canvas.hint_changed.connect(self._refresh)
+        canvas.options.changed.connect(self._refresh)
         self._document.view_changed.connect(self._follow_medium)
         styling().changed.connect(self._follow_medium)
         self._follow_medium()
@@ -75,6 +76,8 @@ class Summary(QWidget):
         is_fit_shown = self._tracker.source != "offer" and not document.view.hides("fit")
         self.cancel.setVisible(is_fit_shown and document.fitting.is_searching and not self._is_on_page)
         headline, detail = self._sentences()
+        if self._canvas.options.value.brief and self._tracker.source != "offer":
+            headline, detail = headline.partition(" · ")[0], ""
         self.headline.setText(headline)
         if detail != self.detail.text():
             self.detail.setText(detail)

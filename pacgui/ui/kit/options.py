@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QSlider, QTabBar
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QSlider, QTabBar, QWidget
 
 from pacgui.ui.kit.number_box import NumberBox
 from pacgui.ui.state.document import Document
@@ -27,6 +27,7 @@ class Options(QObject, Generic[_Record]):
         super().__init__(parent)
         self._document, self._owner, self._record = document, owner, record
         self._setters: list[tuple[str, Callable[[Any], object]]] = []
+        self.controls: dict[str, QWidget] = {}  # by the key that each edits
         self._is_showing = False
         self._stored = document.view.options.get(owner, {})
         self.value = self._read()
@@ -41,6 +42,8 @@ class Options(QObject, Generic[_Record]):
         read, write, edited = _accessors(control)
         write(getattr(self.value, key))
         self._setters.append((key, write))
+        if isinstance(control, QWidget):
+            self.controls[key] = control
         edited.connect(lambda *_: None if self._is_showing else self.set(**{key: read()}))
         return control
 

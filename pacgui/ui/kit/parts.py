@@ -11,6 +11,7 @@ from pacgui.ui.state.document import Document
 from pacgui.view import ALL_ANSWERS, Answer
 
 HIDDEN = "Hidden. Press U to reveal one answer. Press R for all."
+_WITHHELD = "Hidden until you have answered."
 
 
 class Part(QWidget):
@@ -58,6 +59,7 @@ class Parts(QObject):
         super().__init__(host)
         self._document, self.owner, self._host = document, owner, host
         self._parts: dict[str, Part] = {}
+        self.controls: dict[str, QWidget] = {}  # those that a lesson may point at and that edit no option, by key
         self._set_aside: Collection[str] = ()
         self._state = self._relevant_state()
         document.view_changed.connect(self._follow_view)
@@ -138,8 +140,8 @@ class Parts(QObject):
 
     def _relevant_state(self) -> object:
         view = self._document.view
-        answers = view.hidden_answers, view.revealed, view.revealed_of_class
-        return self.is_large, view.parts.get(self.owner), answers, self._document.medium, self._set_aside
+        answers = view.hidden_answers, view.revealed, view.revealed_of_class, self._document.withheld
+        return self.is_large, view.parts.get(self.owner), view.has_tabs, answers, self._document.medium, self._set_aside
 
     def _follow_view(self) -> None:
         if (state := self._relevant_state()) != self._state:
@@ -150,6 +152,8 @@ class Parts(QObject):
 
     def _apply(self, part: Part) -> None:
         is_covered = self._document.view.hides(*part.answers)
+        if part.cover.text() in (HIDDEN, _WITHHELD):
+            part.cover.setText(_WITHHELD if self._document.withheld else HIDDEN)
         part.content.setHidden(is_covered)
         part.cover.setHidden(not is_covered)
         part.setHidden(not self.shows(part.name))

@@ -164,6 +164,4 @@ class Guide:
         for action in (menu.reset, menu.close, menu.explain):
             action.setEnabled(visit is not None)
         self.strip.name_next(self._course[following] if following else None)
-        task = visit.step.task if visit else None
-        self._window.class_bar.keep_tie_rule(task is not None and "tie_rule" in task.may_change)
         self._window.canvas.setFocus()

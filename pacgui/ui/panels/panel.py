@@ -193,8 +193,8 @@ class Panel(Card):
 
     def _show_form(self) -> None:
         self.part_picker.setIcon(icon("parts"))
-        self.part_picker.setHidden(self.document.medium == "page")
-        self.enlarge.setVisible(self.document.medium == "screen")
+        self.part_picker.setVisible(self.document.medium != "page" and self.document.view.has_tabs)
+        self.enlarge.setVisible(self.document.medium == "screen" and self.document.view.has_tabs)
         self.enlarge.setChecked(self._is_singled_out)
         self.enlarge.setIcon(icon("restore" if self._is_singled_out else "enlarge"))
 

@@ -96,7 +96,9 @@ class _Topics(_Page):
         self._stack.setCurrentWidget(self.panels[position])
         with QSignalBlocker(self._tabs):
             self._tabs.setCurrentIndex(position)
-        self._tabs.setVisible(len(self.types) > 1 and self._document.medium != "projector")
+        self._tabs.setVisible(
+            len(self.types) > 1 and self._document.medium != "projector" and self._document.view.has_tabs
+        )
 
 
 class _Stack(QStackedWidget):

@@ -25,7 +25,7 @@ _KINDS: dict[Answer, str] = {
 def next_answer(window: "MainWindow") -> NextAnswer | None:
     """Return what one press reveals: the panel's answer, then the canvas's, and last the VC dimension."""
     view, tracker = window.document.view, window.canvas.tracker
-    if not view.hides(*ALL_ANSWERS):
+    if not view.hides(*ALL_ANSWERS) or window.document.withheld:
         return None
     panels = [panel for panel in window.workspaces.panels if panel.is_active]
     if own := next(filter(None, (panel.next_answer() for panel in panels)), None):
@@ -60,7 +60,9 @@ def install(window: "MainWindow", menu: QMenu) -> None:
 
     def follow_view() -> None:
         everything.setChecked(document.view.hides(*ALL_ANSWERS))
-        one.setEnabled(everything.isChecked())
+        for action in (everything, answers.menuAction()):
+            action.setEnabled(not document.withheld)
+        one.setEnabled(everything.isChecked() and not document.withheld)
         for kind, action in kinds.items():
             action.setChecked(not document.view.hides(kind))
 

@@ -13,6 +13,7 @@ from pacgui.classes.base import HypothesisClass
 from pacgui.classes.options import Option
 from pacgui.ui.kit.icons import class_icon
 from pacgui.ui.kit.number_box import NumberBox
+from pacgui.ui.kit.parts import Parts
 from pacgui.ui.kit.theme import styling, theme, tint
 from pacgui.ui.kit.widgets import Text, described, plain_tooltip, row, tab_through
 from pacgui.ui.state.document import Document
@@ -86,7 +87,6 @@ class ClassBar(QWidget):
         self._last = {name: hypothesis_class(name) for name in CLASSES}  # each class keeps its options
         self._boxes: dict[str, NumberBox[Any]] = {}
         self._shown: HypothesisClass | None = None
-        self._needs_tie_rule = False
 
         self.picker = QComboBox(maxVisibleItems=30)
         self.picker.setObjectName("classPicker")
@@ -102,13 +102,16 @@ class ClassBar(QWidget):
         self.tie_rule.setObjectName("tieRule")
         self.tie_rule.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
 
-        layout = row(Text("Class", color="muted", wrap=False), self.picker)
-        layout.addLayout(self._options)
-        layout.addWidget(self._capacity)
-        layout.addSpacing(6)
-        layout.addWidget(self._tie_label)
-        layout.addWidget(self.tie_rule)
-        self.setLayout(layout)
+        choice = row(Text("Class", color="muted", wrap=False), self.picker)
+        choice.addLayout(self._options)
+        ties = row(self._tie_label, self.tie_rule)
+        ties.insertSpacing(0, 6)
+        self.parts = Parts(document, "bar", self)
+        add = partial(self.parts.add, small=True, controls=True)
+        add("class", "Class", choice)
+        add("dimension", "VC dimension", self._capacity)
+        add("tie-rule", "Rule for ties", ties)
+        self.setLayout(row(*self.parts))
 
         self._follow_scene()
         self._restyle()
@@ -119,10 +122,14 @@ class ClassBar(QWidget):
         document.refused.connect(self._take_back)
         styling().changed.connect(self._restyle)
 
-    def keep_tie_rule(self, is_needed: bool) -> None:
-        """Keep the rule for ties on a projector too, for a task that asks to change it."""
-        self._needs_tie_rule = is_needed
-        self._follow_view()
+    def swap_memory(self, classes: dict[str, HypothesisClass]) -> dict[str, HypothesisClass]:
+        """Let the picker offer these classes, and the others with their default options. Return those that it had."""
+        had = self._last
+        self._last = {name: hypothesis_class(name) if name in CLASSES else H for name, H in had.items()} | classes
+        with QSignalBlocker(self.picker):
+            self._list_classes()
+        self._take_back()
+        return had
 
     def _list_classes(self) -> None:
         model = cast(QStandardItemModel, self.picker.model())
@@ -180,8 +187,9 @@ class ClassBar(QWidget):
         meaning = "d is the VC dimension: the most points that the class can label in every way."
         size = "\nN is the number of hypotheses in the class." * ("N" in self._capacity.text())
         described(self._capacity, "Capacity", meaning + size)
+        has_room = self._document.medium != "projector" or self.parts.owner in self._document.view.parts
         for widget in (self._tie_label, self.tie_rule):
-            widget.setVisible(len(H.tie_rules) > 1 and (self._needs_tie_rule or self._document.medium != "projector"))
+            widget.setVisible(len(H.tie_rules) > 1 and has_room)
 
     def _take_back(self) -> None:
         """Show the scene's class again, after a choice that was refused."""

@@ -10,6 +10,7 @@ from pacgui.ui.kit.number_box import withdraw_objections
 from pacgui.ui.kit.parts import Parts
 from pacgui.ui.panels.workspaces import panel_names, workspace_of
 from pacgui.ui.state.document import Change
+from pacgui.view import BESIDE_PANELS
 
 if TYPE_CHECKING:
     from pacgui.ui.shell.window import MainWindow
@@ -51,7 +52,7 @@ class Messages(QObject):
         view = self._window.document.view
         for name in (
             view.panel,
-            *(owner for owner in (*view.parts, *view.options) if owner not in ("canvas", "world")),
+            *(owner for owner in (*view.parts, *view.options) if owner not in BESIDE_PANELS),
         ):
             if workspace_of(name) is None:
                 return f"There is no panel {quoted(name)}. The panels are {', '.join(panel_names())}."

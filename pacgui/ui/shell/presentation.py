@@ -75,9 +75,13 @@ class Presentation(QObject):
         self._house_banner()
 
     def _house_banner(self) -> None:
-        """Neither side can give up room on a projector, so there a message lies over the foot of the panel."""
+        """Neither side can give up room on a projector, so there a message lies over the foot of the panel.
+
+        So it does while the canvas's side, where it belongs, is not shown.
+        """
         window, banner = self._window, self._window.banner
-        floats, was_hidden = self.is_on and not window.document.view.canvas_alone, banner.isHidden()
+        view, was_hidden = window.document.view, banner.isHidden()
+        floats = (self.is_on and not view.canvas_alone) or not view.has_canvas
         if floats != self._is_banner_floating:
             self._is_banner_floating = floats
             if floats:

@@ -3,10 +3,11 @@
 import time
 from os import PathLike
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QPaintEvent, QWindowStateChangeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QBoxLayout, QMainWindow, QMenu, QVBoxLayout, QWidget
 
 from pacgui.files.examples import example
 from pacgui.scene import Scene
@@ -62,7 +63,7 @@ class MainWindow(QMainWindow):
         menus.assign_text_roles(self)
 
         self.document.refused.connect(self.complain)
-        self.document.view_changed.connect(lambda: right.setHidden(self.document.view.canvas_alone))
+        self.document.view_changed.connect(self._show_sides)
         for signal in (self.document.view_changed, self.document.changed):
             signal.connect(self._messages.check_names)
         self.workspaces.built.connect(self._restore_splitters)
@@ -142,6 +143,11 @@ class MainWindow(QMainWindow):
         for job in jobs:
             job.close()
 
+    def _show_sides(self) -> None:
+        view = self.document.view
+        for column, is_shown in ((self.canvas_column, view.has_canvas), (self.panel_column, not view.canvas_alone)):
+            cast(QWidget, column.parentWidget()).setVisible(is_shown)
+
     def _restore_splitters(self) -> None:
         preferences.restore_splitters(self)
 
@@ -154,8 +160,12 @@ class MainWindow(QMainWindow):
 
         self.page.setContentsMargins(8, 4, 8, 0)
         self.page.setSpacing(5)
-        self.page.addLayout(row(self.class_bar, None, answers.sign(self), self.workspaces.tabs, self.presentation.bar))
-        self.page.addWidget(self.sides, 1)
+        tabs = self.class_bar.parts.add("tabs", "Workspaces", self.workspaces.tabs, small=True, controls=True)
+        self.top_row = row(self.class_bar, None, answers.sign(self), tabs, self.presentation.bar)
+        self.page.addLayout(self.top_row)
+        self.stage = QBoxLayout(QBoxLayout.Direction.LeftToRight)  # a lesson's card joins the two sides here
+        self.stage.addWidget(self.sides, 1)
+        self.page.addLayout(self.stage, 1)
 
         position = Text(color="muted", wrap=False)
         self.canvas.hovered.connect(position.setText)
@@ -163,6 +173,7 @@ class MainWindow(QMainWindow):
         self.statusBar().setContentsMargins(8, 0, 8, 0)
         self.statusBar().addWidget(hint := Text(self.canvas.hint, color="muted", wrap=False))
         self.canvas.hint_changed.connect(hint.setText)
+        self.document.view_changed.connect(lambda: hint.setText(self.canvas.hint * self.document.view.has_canvas))
         # Qt hides it under a message only if the window is already on screen.
         self.statusBar().messageChanged.connect(lambda message: hint.setHidden(bool(message)))
         self.statusBar().addPermanentWidget(position)

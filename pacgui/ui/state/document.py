@@ -17,7 +17,7 @@ from pacgui.locks import broken_lock
 from pacgui.sample import MAX_POINTS, Sample
 from pacgui.scene import Scene
 from pacgui.ui.state.fitting import Fitting
-from pacgui.view import ALL_ANSWERS, Lock, Medium, View
+from pacgui.view import ALL_ANSWERS, Lock, Medium, Secret, View
 
 UNTITLED = "Untitled"
 UNDO_DEPTH = 200
@@ -85,6 +85,8 @@ class Document(QObject):
         self.view = View()  # the canvas's box and the selection change too often for it, and join it on saving
         self.is_view_ahead = False  # the view being announced is that of a scene which has yet to arrive
         self.medium: Medium = "screen"
+        # What a lesson's open question keeps hidden, whatever is pressed. No file saves this, so it is not in the view.
+        self.withheld: tuple[Secret, ...] = ()
         self.selection = NO_ROWS  # rows of the sample, in increasing order
         self.spotlight = NO_ROWS  # rows being pointed at, on the canvas or in a panel
         self.gesture: object = None  # that of the edit being announced
@@ -110,6 +112,9 @@ class Document(QObject):
         locked = self.view.locked if file is None else ()
         if len(scene.sample) > MAX_POINTS:
             self.refused.emit(f"A sample holds at most {MAX_POINTS:,} points; this would make {len(scene.sample):,}.")
+        elif "world" in self.withheld and self.scene.hidden and not scene.hidden and file is None:
+            self.changed.emit()
+            self.refused.emit("The world stays hidden until you have answered.")
         elif locked and (lock := broken_lock(self.scene, scene, locked)):
             self.changed.emit()  # the control that asked for the edit goes back to the scene's value
             self.refused.emit(f"{_LOCKED[lock]} locked. To unlock, use View ▸ Lock.")
@@ -137,6 +142,9 @@ class Document(QObject):
 
     def set_view(self, view: View) -> None:
         """A change of view is no edit, so Undo passes it by."""
+        if answers := tuple(answer for answer in ALL_ANSWERS if answer in self.withheld):
+            hidden = tuple(dict.fromkeys(view.hidden_answers + answers))
+            view = replace(view, hidden_answers=hidden, revealed=(), revealed_of_class=())
         if (view := replace(view, canvas=None, equal_axes=True, selection=())) != self.view:
             self.view = view
             self.view_changed.emit()

@@ -14,6 +14,7 @@ from pacgui.ui.kit.widgets import Text, action_button, described, fold_button, r
 from pacgui.ui.world.commands import MYSTERY, Commands
 from pacgui.ui.world.held_out import HeldOutReadout
 from pacgui.ui.world.readout import RiskReadout
+from pacgui.view import Lock
 from pacgui.worlds.presets import PRESETS
 from pacgui.worlds.world import MAX_SEED
 
@@ -62,8 +63,8 @@ class WorldStrip(QWidget):
         vertical_layout(self, *self.parts, spacing=3, top=2)
         commands.size_changed.connect(self._show_size)
         document.changed.connect(self._refresh)
-        for signal in (self.parts.changed, self.options.changed):
-            signal.connect(self._show_parts)
+        self.parts.controls.update(picker=self.picker, m=self.size_box, draw=self._draw, fresh=self._fresh)
+        document.view_changed.connect(self._show_parts)
         self._show_size()
         self._refresh()
 
@@ -84,11 +85,9 @@ class WorldStrip(QWidget):
         )
         self.size_box.valueChanged.connect(self._set_size)
         self.size_box.entered.connect(commands.draw.trigger)
-        self._drawing = _line(
-            self.size_box,
-            action_button(commands.draw, "Draw", "Draw m points with this seed"),
-            action_button(commands.fresh, "Fresh", "Draw m new points with the next seed"),
-        )
+        self._draw = action_button(commands.draw, "Draw", "Draw m points with this seed")
+        self._fresh = action_button(commands.fresh, "Fresh", "Draw m new points with the next seed")
+        self._drawing = _line(self.size_box, self._draw, self._fresh)
         tooltip = "Show the rest of the controls, the parts of the true risk, and the bound from a test set"
         self.more = self.options.bind("more", fold_button("More", tooltip, lambda: None))
         return _line(self.picker, self._drawing, None, self.more)
@@ -137,8 +136,14 @@ class WorldStrip(QWidget):
         for part in self.parts:
             part.setVisible(part.name in shown)
         self.more.setVisible((has_world or has_test) and not is_listed)
+        for lock, control in self._lockable():
+            control.setHidden(is_listed and lock in view.locked)
         self.readout.want(risks="risk" in shown, parts="risk-parts" in shown)
         self.held_out.show_bound(is_expanded)
+
+    def _lockable(self) -> list[tuple[Lock, QWidget]]:
+        """A view that lists the parts, as a lesson's does, leaves out the controls of what is locked."""
+        return [("world", self.picker), ("m", self.size_box), ("m", self._draw), ("seed", self._fresh)]
 
     def _pick(self, index: int) -> None:
         if name := self.picker.itemData(index):
