@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pacgui.files.scene_file import read_scene as read_scene
     from pacgui.files.scene_file import write_scene as write_scene
     from pacgui.files.tables import read_sample as read_sample
+    from pacgui.learners import learner as learner
     from pacgui.sample import Sample as Sample
     from pacgui.scene import Scene as Scene
     from pacgui.theory.bounds import sample_size as sample_size
@@ -28,6 +29,7 @@ _HOMES = {
     "examples": "files.examples",
     "figure": "figures",
     "hypothesis_class": "classes",
+    "learner": "learners",
     "rademacher": "theory.rademacher",
     "read_sample": "files.tables",
     "read_scene": "files.scene_file",

@@ -13,6 +13,8 @@ from pacgui.classes import hypothesis_class
 from pacgui.classes.base import Fit, HypothesisClass, check_class
 from pacgui.classes.solvers.base import TieRule
 from pacgui.geometry.regions import Hypothesis, check_region
+from pacgui.learners import ERM
+from pacgui.learners.base import Facts, Learner, Run, check_learner
 from pacgui.sample import MAX_POINTS, Sample
 from pacgui.table_source import TableSource
 from pacgui.work import DEFAULT_WORK, Stop
@@ -44,10 +46,12 @@ class Scene:
     test_is_split: bool = False  # the test set was taken from the sample, and not from a second file
     draw_seed: int | None = field(default=None, compare=False)  # of a draw that was split with another seed
     source: TableSource | None = field(default=None, compare=False)  # scene files do not hold it
+    learner: Learner = ERM
 
     def __post_init__(self) -> None:
         check_kind("a scene's sample", self.sample, Sample)
         check_class(self.hypothesis_class)
+        check_learner(self.learner)
         self.hypothesis_class.check_tie_rule(self.tie_rule)
         for name, kind in (("world", World), ("test", Sample)):
             if getattr(self, name) is not None:
@@ -108,6 +112,11 @@ class Scene:
             return self
         tie_rule = self.tie_rule if self.tie_rule in H.tie_rules else "balanced"
         return replace(self, hypothesis_class=H, tie_rule=tie_rule, guess=None)
+
+    def with_learner(self, learner: Learner) -> "Scene":
+        """Return the scene with another learner, and with the class that suits it, such as the perceptron's."""
+        check_learner(learner)
+        return replace(self.with_class(learner.suited_class(self.hypothesis_class)), learner=learner)
 
     def with_import(
         self, sample: Sample, axis_names: tuple[str, str] = ("x", "y"), source: TableSource | None = None
@@ -187,7 +196,18 @@ class Scene:
             raise ValueError(f"a scene holds at most {MAX_POINTS:,} points, not {m:,}")
         return self.world.draw(m, seed)
 
+    @property
+    def facts(self) -> Facts:
+        """What is proven of the scene's learner and class."""
+        return self.learner.facts(self.hypothesis_class)
+
+    def run(self, stop: Stop | None = None) -> Run:
+        """Run the scene's learner on its sample."""
+        H = self.hypothesis_class
+        return self.learner.run(self.sample, hypothesis_class=H, tie_rule=self.tie_rule, seed=self.seed, stop=stop)
+
     def fit(self, budget: float = DEFAULT_WORK, stop: Stop | None = None) -> Fit:
+        """Return the ERM of the scene's class, whatever its learner."""
         fit = self.hypothesis_class.erm(self.sample, tie_rule=self.tie_rule, budget=budget, stop=stop)
         # Read back as printed, it has to make the stated test mistakes too.
         return fit if self.test is None else replace(fit, points=np.vstack([self.sample.points, self.test.points]))

@@ -1,5 +1,7 @@
 """Limits on a computation: a budget of work, and a signal to stop."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
@@ -43,6 +45,16 @@ STOP_OF_THREAD: ContextVar[Stop | None] = ContextVar("stop", default=None)
 def check_stop_of_thread() -> None:
     if (stop := STOP_OF_THREAD.get()) is not None:
         stop.check()
+
+
+@contextmanager
+def watching(stop: Stop | None) -> Iterator[Stop]:
+    """Make `stop` this thread's signal for a while. Given none, keep the signal that the thread has."""
+    token = STOP_OF_THREAD.set(stop := stop or STOP_OF_THREAD.get() or Stop())
+    try:
+        yield stop
+    finally:
+        STOP_OF_THREAD.reset(token)
 
 
 class Budget(NamedTuple):

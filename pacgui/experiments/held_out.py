@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pacgui.experiments.bound_texts import Obstacle
-from pacgui.geometry.regions import Hypothesis
+from pacgui.geometry.regions import Region
 from pacgui.sample import Sample
 from pacgui.scene import Scene
 from pacgui.theory.bounds import error_bound
@@ -27,7 +27,7 @@ class HeldOutScore:
         return self.obstacle.value.format(shared=counted(self.shared, "test point")) if self.obstacle else ""
 
 
-def held_out_score(scene: Scene, hypothesis: Hypothesis) -> HeldOutScore:
+def held_out_score(scene: Scene, hypothesis: Region) -> HeldOutScore:
     if (test := scene.test) is None:
         raise ValueError("this scene has no test set")
     wrong, common = test.mistakes_of(hypothesis), overlap(scene.sample, test)

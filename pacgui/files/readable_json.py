@@ -10,6 +10,8 @@ import numpy as np
 from pacgui.classes import class_with_options
 from pacgui.classes.base import HypothesisClass
 from pacgui.geometry.exact import exact
+from pacgui.learners import learner_with_options
+from pacgui.learners.base import Learner
 
 _Record = TypeVar("_Record")
 
@@ -20,6 +22,11 @@ _SHORT = 110
 _ROWS_AT_ONCE = 5_000  # short calls into C let the window's thread run between them
 
 
+class _LearnerRecord(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    options: dict[str, int | float | str] = {}
+
+
 class _ClassRecord(msgspec.Struct, forbid_unknown_fields=True):
     name: str
     options: dict[str, int | float] = {}
@@ -28,7 +35,7 @@ class _ClassRecord(msgspec.Struct, forbid_unknown_fields=True):
 def _plain(value: object) -> object:
     if isinstance(value, Fraction):
         return str(value)
-    if isinstance(value, HypothesisClass):
+    if isinstance(value, HypothesisClass | Learner):
         return {"name": value.name} | ({"options": dict(value.options)} if value.options else {})
     if isinstance(value, np.generic):
         return value.item()
@@ -39,6 +46,9 @@ def _rebuilt(kind: type, value: object) -> object:
     if kind is HypothesisClass:
         record = msgspec.convert(value, _ClassRecord)
         return class_with_options(record.name, record.options)
+    if kind is Learner:
+        named = msgspec.convert(value, _LearnerRecord)
+        return learner_with_options(named.name, named.options)
     if type(value) is float:
         return exact(value)
     if type(value) is int:

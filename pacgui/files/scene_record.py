@@ -11,6 +11,8 @@ from pacgui.classes.base import HypothesisClass
 from pacgui.classes.solvers.base import TieRule
 from pacgui.geometry.points import UNIT_BOX
 from pacgui.geometry.regions import HalfPlane, Hypothesis
+from pacgui.learners import ERM
+from pacgui.learners.base import Learner
 from pacgui.sample import MAX_POINTS, Sample
 from pacgui.scene import Origin, Scene
 from pacgui.worlds.world import World
@@ -48,6 +50,7 @@ class SceneRecord(msgspec.Struct, frozen=True, forbid_unknown_fields=True, renam
 
     hypothesis_class: HypothesisClass = hypothesis_class("circle")
     tie_rule: TieRule = "balanced"
+    learner: Learner = ERM
     epsilon: float = 0.1
     delta: float = 0.05
     seed: int = 1
@@ -64,6 +67,7 @@ class SceneRecord(msgspec.Struct, frozen=True, forbid_unknown_fields=True, renam
     @classmethod
     def of(cls, scene: Scene) -> "SceneRecord":
         fields = {name: getattr(scene, name) for name in cls.__struct_fields__ if name not in ("points", "test")}
+        fields["learner"] = scene.learner if scene.learner.is_built_in else ERM  # a file holds no code
         return cls(**fields, points=_rows(scene.sample), test=_rows(scene.test) if scene.test else None)
 
     def scene(self) -> Scene:

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from pacgui.geometry.exact import exact
 from pacgui.geometry.points import Box, Floats
-from pacgui.geometry.regions import Hypothesis, Intervals, PointSet, Polynomial
+from pacgui.geometry.regions import Hypothesis, Intervals, PointSet, Polynomial, Region
 from pacgui.work import Stop
 from pacgui.worlds.distributions import Atoms, Mixture, lattice_scale, on_lattice
 from pacgui.worlds.mass import Component, components_of
@@ -49,7 +49,7 @@ class AtomMeasure(Measure):
         self.positive = self.positive_weight / self.total
         self.signed_masses: Floats = (self.weights / self.total).astype(np.float64)
 
-    def exact_risk(self, region: Hypothesis) -> Fraction:
+    def exact_risk(self, region: Region) -> Fraction:
         return Fraction(self.positive_weight - int(self.weights[region.contains(self.points)].sum()), self.total)
 
     def gain(self, region: Hypothesis) -> tuple[float, float]:

@@ -6,6 +6,7 @@ is the float 0.01, and `risk > epsilon` is right at a tie. Round a difference of
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,10 +15,12 @@ from pacgui.checks import check_kind
 from pacgui.classes.base import HypothesisClass
 from pacgui.geometry.exact import exact
 from pacgui.geometry.points import Floats
-from pacgui.geometry.regions import Hypothesis, Intervals, PointSet, Rectangle, check_region
-from pacgui.work import Stop
+from pacgui.geometry.predictors import Predictor
+from pacgui.geometry.regions import Hypothesis, Intervals, PointSet, Rectangle, Region, check_region
+from pacgui.work import Stop, watching
 from pacgui.worlds.measures import AtomMeasure, measure_of
 from pacgui.worlds.pieces import as_boxes
+from pacgui.worlds.predictor_gain import ESTIMATE_POINTS, predictor_gain
 from pacgui.worlds.world import World
 
 DECIMALS = 12
@@ -27,7 +30,7 @@ MAX_MEMBERS = 2_000_000  # of a finite class whose risks are all listed
 @dataclass(frozen=True)
 class Risk:
     value: float
-    error: float = 0.0  # of numerical integration; 0 for a closed form
+    error: float = 0.0  # of numerical integration or an estimate; 0 for a closed form
 
     @property
     def exact(self) -> bool:
@@ -49,8 +52,11 @@ def _risks(world: World, gains: Floats) -> Floats:
     return round_risk(world.noise + (1 - 2 * world.noise) * np.clip(measure_of(world).positive - gains, 0.0, 1.0))
 
 
-def true_risk(world: World, hypothesis: Hypothesis) -> Risk:
-    """Return L(h): counted in fractions on atoms, in closed form where there is one, and otherwise integrated."""
+def true_risk(world: World, hypothesis: Region, points: int = ESTIMATE_POINTS) -> Risk:
+    """Return L(h): counted in fractions on atoms, in closed form where there is one, and otherwise integrated.
+
+    A predictor that is not made of boxes is tried at a number of evenly spread `points`.
+    """
     check_kind("the world", world, World)
     check_region("the hypothesis", hypothesis)
     measure = measure_of(world)
@@ -59,11 +65,14 @@ def true_risk(world: World, hypothesis: Hypothesis) -> Risk:
         return Risk(float(round(noise + (1 - 2 * noise) * measure.exact_risk(hypothesis), DECIMALS)))
     if world.target and hypothesis == world.target.hypothesis:
         return Risk(world.noise)
-    gain, error = measure.gain(hypothesis)
+    if isinstance(hypothesis, Predictor):
+        gain, error = predictor_gain(world, measure, hypothesis, points)
+    else:
+        gain, error = measure.gain(cast(Hypothesis, hypothesis))
     return noisy_risk(world, measure.positive - gain, error)
 
 
-def true_risks(world: World, hypotheses: Sequence[Hypothesis], stop: Stop | None = None) -> Floats:
+def true_risks(world: World, hypotheses: Sequence[Region], stop: Stop | None = None) -> Floats:
     """Return the true risk of each hypothesis. Rectangles and intervals are measured all at once."""
     stop = stop or Stop()
     measure = measure_of(world)
@@ -71,7 +80,11 @@ def true_risks(world: World, hypotheses: Sequence[Hypothesis], stop: Stop | None
     owners, boxes = [], []
     for row, hypothesis in enumerate(hypotheses):
         check_region("each hypothesis", hypothesis)
-        parts = as_boxes(hypothesis)
+        if isinstance(hypothesis, Predictor) and not isinstance(measure, AtomMeasure):
+            with watching(stop):
+                gains[row] = predictor_gain(world, measure, hypothesis, ESTIMATE_POINTS)[0]
+            continue
+        parts = as_boxes(hypothesis := cast(Hypothesis, hypothesis))
         # Only atoms have mass on the ends that intervals may share. Single points have no box.
         if parts is None or isinstance(hypothesis, PointSet) or (isinstance(measure, AtomMeasure) and len(parts) != 1):
             stop.check()

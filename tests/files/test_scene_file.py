@@ -167,7 +167,7 @@ def circle_with(**disk):
         (FORMAT_1.read_bytes()[:400], "damaged.*truncated"),
         (b"\xff\xfe{\0", "damaged"),
         (b'{"format": 1, "x": ' + b"[" * 100_000, "damaged"),
-        (b'{"format": 3, "scene": "anything"}', "format 3, from a newer pacgui"),
+        (b'{"format": 4, "scene": "anything"}', "format 4, from a newer pacgui"),
         (b'{"format": 1, "view": {"canvas": [1, 0, 0, 1]}, "scene": {}}', "left < right"),
         (changed(points=[[0, 0, 2]]), r"points\[0\]\[2\]"),
         (changed(points=[[0, 1e60, 1]]), "at most 1e"),

@@ -17,6 +17,7 @@ from pacgui.classes.solvers.exact.predicates import cross_sign, dot_sign, orient
 from pacgui.classes.solvers.half_plane_circle.solver import BoundarySolver, extent
 from pacgui.classes.solvers.kernels.kernel import kernel
 from pacgui.classes.solvers.kernels.no_allocation import no_alloc_kernel
+from pacgui.classes.solvers.perceptron import warm_up_perceptron
 from pacgui.geometry.exact import exact
 from pacgui.geometry.points import Ints, Points
 from pacgui.geometry.regions import Empty, HalfPlane, Hypothesis
@@ -26,6 +27,10 @@ class HalfPlaneSolver(BoundarySolver):
     disks = False
     counting_limit = 1000
     places_any_choice = True
+
+    def warm_up(self) -> None:
+        super().warm_up()
+        warm_up_perceptron()
 
     def place(self, sites: Sites, choice: Choice, tie_rule: TieRule) -> Hypothesis:
         inside, outside = np.flatnonzero(choice.inside), np.flatnonzero(~choice.inside)

@@ -1,0 +1,233 @@
+"""The contract that every learner keeps. A learner maps a sample to a hypothesis, possibly in steps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any, ClassVar, NamedTuple, TypeVar, overload
+
+import numpy as np
+
+from pacgui.checks import check_count, check_kind
+from pacgui.classes import hypothesis_class as named_class
+from pacgui.classes.base import HypothesisClass, check_class
+from pacgui.classes.options import Option
+from pacgui.classes.solvers.base import TieRule
+from pacgui.geometry.points import Floats, Ints, Mask, Points
+from pacgui.geometry.regions import Region
+from pacgui.learners.options import NamedOption
+from pacgui.sample import Sample
+from pacgui.work import Stop, watching
+
+
+class LearnerError(ValueError):
+    """The learner cannot run on this sample or class. The message is a sentence for the user, without its capital."""
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What is proven of a learner and a class, whatever the sample. Bounds ask for these, and never for a name."""
+
+    is_in_class: bool = False  # it always returns a member of the class
+    is_consistent: bool = False  # it makes no mistake on a sample that some member fits
+    is_exact_minimizer: bool = False  # no member makes fewer mistakes
+
+
+class Problem(NamedTuple):
+    """The checked arguments of one run."""
+
+    sample: Sample
+    H: HypothesisClass
+    tie_rule: TieRule
+    seed: int
+    stop: Stop
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One update or round. Each learner adds its own numbers."""
+
+    hypothesis: Region  # the learner's answer, had it stopped after this step
+
+    @property
+    def description(self) -> str:
+        """What happened in this step, as a sentence with its numbers."""
+        raise NotImplementedError
+
+
+_Step = TypeVar("_Step", bound=Step, covariant=True)
+
+
+class Steps(Sequence[_Step]):
+    """Steps that are made when they are asked for, since there may be a million."""
+
+    def __init__(self, count: int, make: Callable[[int], _Step]) -> None:
+        self._indices, self._make = range(count), make
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    @overload
+    def __getitem__(self, index: int) -> _Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[_Step]: ...
+    def __getitem__(self, index: int | slice) -> _Step | list[_Step]:
+        if isinstance(index, slice):
+            return list(map(self._make, self._indices[index]))
+        return self._make(self._indices[index])
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} steps>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """What a learner made of a sample. Each learner adds the numbers of its own theorem."""
+
+    learner: "Learner"
+    sample: Sample
+    hypothesis: Region  # one of the exact regions, or else a `Predictor`
+    wrong: Mask
+
+    @property
+    def steps(self) -> Sequence[Step]:
+        return ()
+
+    @property
+    def mistakes(self) -> int:
+        """Those of the final hypothesis, on the sample."""
+        return int(np.count_nonzero(self.wrong))
+
+    @property
+    def empirical_risk(self) -> float:
+        return self.mistakes / max(len(self.wrong), 1)
+
+    @property
+    def points(self) -> Points:
+        return self.sample.points
+
+    @cached_property
+    def description(self) -> str:
+        """The hypothesis in words."""
+        return self.hypothesis.describe(self.points)
+
+    @property
+    def remark(self) -> str:
+        """How the run ended, as a sentence, where there is something to say."""
+        return ""
+
+    def numbers(self, stop: Stop | None = None) -> dict[str, object]:
+        """Return the numbers of the learner's theorem, as plain data."""
+        return {}
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.learner.name}, {self.description}: mistakes={self.mistakes}, steps={len(self.steps)}>"
+
+
+class Batch(NamedTuple):
+    """The outcome of a learner on many samples."""
+
+    hypotheses: Sequence[Region]
+    mistakes: Ints
+    steps: Ints  # how many each run took
+
+
+class Learner(ABC):
+    """An immutable algorithm with its options. It keeps no state, so threads may share it."""
+
+    name: ClassVar[str]
+    title: str  # as in "Perceptron: 31 mistakes."
+    description: ClassVar[str]
+    uses_class: ClassVar[bool] = False  # its answer depends on the hypothesis class
+    default_class: ClassVar[str] = "half-plane"  # for a run that is given none
+    step_name: ClassVar[str] = ""  # such as "update", if it works in steps
+    is_built_in: ClassVar[bool] = True  # its name and options say all about it, so a file or a process can take it
+
+    def __init__(self, /, **options: object) -> None:
+        declared = {option.name: option for option in self.declared_options()}
+        if unknown := options.keys() - declared.keys():
+            known = f"its options are {', '.join(declared)}" if declared else "it has none"
+            raise ValueError(f"{self.name} has no option {min(unknown)!r:.60}; {known}")
+        self._options = {name: option.checked(options.get(name, option.default)) for name, option in declared.items()}
+
+    @classmethod
+    def declared_options(cls) -> list[Option[Any] | NamedOption]:
+        owners = reversed(cls.__mro__)
+        return [value for owner in owners for value in vars(owner).values() if isinstance(value, Option | NamedOption)]
+
+    @property
+    def options(self) -> Mapping[str, float | str]:
+        return MappingProxyType(self._options)
+
+    @property
+    def options_in_use(self) -> list[Option[Any] | NamedOption]:
+        """The options that matter at the present values of the others."""
+        return self.declared_options()
+
+    def with_options(self, /, **options: object) -> "Learner":
+        return type(self)(**{**self.options, **options}) if options else self
+
+    @property
+    def has_steps(self) -> bool:
+        return bool(self.step_name)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and other.options == self.options
+
+    def __hash__(self) -> int:
+        return hash((self.name, *self.options.values()))
+
+    def __repr__(self) -> str:
+        arguments = [repr(self.name), *(f"{name}={value!r}" for name, value in self.options.items())]
+        return f"learner({', '.join(arguments)})"
+
+    def facts(self, H: HypothesisClass) -> Facts:
+        """Return what is proven of this learner and H. The default claims nothing."""
+        return Facts()
+
+    def suited_class(self, H: HypothesisClass) -> HypothesisClass:
+        """Return the class that goes with this learner: the one that it needs or answers from, or else H."""
+        return H
+
+    def run(
+        self,
+        sample: Sample,
+        *,
+        hypothesis_class: HypothesisClass | None = None,
+        tie_rule: TieRule = "balanced",
+        seed: int = 1,
+        stop: Stop | None = None,
+    ) -> Run:
+        """Learn from `sample`. The same arguments give the same run. Raises `Stopped` if `stop` is requested."""
+        check_kind("the sample", sample, Sample, "a Sample(points, labels)")
+        H = named_class(self.default_class) if hypothesis_class is None else hypothesis_class
+        check_class(H)
+        H.check_tie_rule(tie_rule)
+        with watching(stop) as stop:
+            stop.check()
+            run = self._run(Problem(sample, H, tie_rule, check_count("the seed", seed, 0), stop))
+            stop.check()
+        return run
+
+    @abstractmethod
+    def _run(self, problem: Problem) -> Run:
+        """It must also take no points, one label and repeated points."""
+
+    def run_batch(
+        self, points: Floats, labels: Ints, H: HypothesisClass, tie_rule: TieRule, seeds: Sequence[int], stop: Stop
+    ) -> Batch:
+        """Return what `run` gives for each of k samples, which have the shapes (k, m, 2) and (k, m), and k seeds."""
+        hypotheses, mistakes, steps = [], [], []
+        for each_points, each_labels, seed in zip(points, labels, seeds, strict=True):
+            run = self.run(
+                Sample(each_points, each_labels), hypothesis_class=H, tie_rule=tie_rule, seed=seed, stop=stop
+            )
+            hypotheses.append(run.hypothesis)
+            mistakes.append(run.mistakes)
+            steps.append(len(run.steps))
+        return Batch(hypotheses, np.array(mistakes, dtype=np.int64), np.array(steps, dtype=np.int64))
+
+
+def check_learner(value: object) -> None:
+    check_kind("the learner", value, Learner, "one from learner(name)")
