@@ -12,7 +12,10 @@ def broken_lock(before: Scene, after: Scene, locked: Collection[Lock]) -> Lock |
     """Return a lock that forbids going from `before` to `after`, or None if the change is allowed."""
     H, other = before.hypothesis_class, after.hypothesis_class
     is_same_class = H.name == other.name  # another class brings its own options and tie rules
+    is_same_learner = before.learner.name == after.learner.name
     changes: dict[Lock, bool] = {
+        "learner": not is_same_learner,  # first, since a learner may bring its own class
+        "learner_options": is_same_learner and after.learner != before.learner,
         "class": not is_same_class,
         "options": is_same_class and other != H,
         "tie_rule": is_same_class and after.tie_rule != before.tie_rule,

@@ -13,7 +13,20 @@ from pacgui.geometry.points import MAX_COORDINATE, Box
 Answer: TypeAlias = Literal["fit", "dimension", "verdicts", "counts"]
 ALL_ANSWERS: tuple[Answer, ...] = get_args(Answer)
 Secret: TypeAlias = Literal[Answer, "world"]  # what a lesson can hide until its question is answered
-Lock: TypeAlias = Literal["points", "labels", "m", "seed", "class", "options", "tie_rule", "epsilon", "delta", "world"]
+Lock: TypeAlias = Literal[
+    "points",
+    "labels",
+    "m",
+    "seed",
+    "class",
+    "options",
+    "tie_rule",
+    "epsilon",
+    "delta",
+    "world",
+    "learner",
+    "learner_options",
+]
 Medium: TypeAlias = Literal["screen", "projector", "page"]
 BESIDE_PANELS = ("canvas", "world", "bar")  # what has parts or options besides the panels; the bar is the top row
 

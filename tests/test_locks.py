@@ -8,6 +8,7 @@ from pacgui.locks import broken_lock
 from pacgui.view import Lock
 
 START = pacgui.example("three-intervals").drawn(10, 1)
+START = replace(START, learner=pacgui.learner("perceptron"))
 MOVED = START.with_sample(pacgui.Sample(START.sample.points + 0.5, START.sample.labels))
 CHANGES = {
     "points": MOVED,
@@ -17,6 +18,8 @@ CHANGES = {
     "class": START.with_class(pacgui.hypothesis_class("circle")),
     "options": START.with_class(pacgui.hypothesis_class("intervals", k=9)),
     "tie_rule": replace(START, tie_rule="tightest"),
+    "learner": START.with_learner(pacgui.learner("erm")),
+    "learner_options": replace(START, learner=pacgui.learner("perceptron", updates=5)),
     "epsilon": replace(START, epsilon=0.33),
     "delta": replace(START, delta=0.33),
     "world": START.with_world(None),

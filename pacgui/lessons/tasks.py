@@ -12,7 +12,11 @@ from pacgui.scene import Scene
 from pacgui.view import Lock
 from pacgui.words import all_digits
 
-_IMPLIED: dict[Lock, set[Lock]] = {"points": {"labels", "m", "seed"}, "class": {"options", "tie_rule"}}
+_IMPLIED: dict[Lock, set[Lock]] = {
+    "points": {"labels", "m", "seed"},
+    "class": {"options", "tie_rule"},
+    "learner": {"learner_options"},
+}
 _RELATIONS: dict[str, tuple[Callable[[float, float], bool], str]] = {
     "=": (operator.eq, ""),
     "<=": (operator.le, "at most "),
@@ -104,6 +108,8 @@ class Task:
             "class": f"is about {start.hypothesis_class.title.lower()}",
             "options": "keeps the options of the class",
             "tie_rule": "keeps the rule for ties",
+            "learner": f"keeps the learner, {start.learner.title}",
+            "learner_options": "keeps the options of the learner",
             "epsilon": f"keeps ε = {all_digits(start.epsilon)}",
             "delta": f"keeps δ = {all_digits(start.delta)}",
             "world": "keeps the world as it was",

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _LOCKS: dict[str, tuple[Lock, ...]] = {
     "Lock the &points": ("points", "labels", "m", "seed"),
-    "Lock the &class": ("class", "options", "tie_rule"),
+    "Lock the &class": ("class", "options", "tie_rule", "learner", "learner_options"),
     "Lock the &world": ("world",),
     "Lock ε &and δ": ("epsilon", "delta"),
 }

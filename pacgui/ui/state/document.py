@@ -31,6 +31,8 @@ _LOCKED: dict[Lock, str] = {
     "class": "The class is",
     "options": "The options of the class are",
     "tie_rule": "The rule for ties is",
+    "learner": "The learner is",
+    "learner_options": "The options of the learner are",
     "epsilon": "ε is",
     "delta": "δ is",
     "world": "The world is",
