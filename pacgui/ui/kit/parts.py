@@ -24,6 +24,7 @@ class Part(QWidget):
         self.name, self.title = name, title
         self.in_small_form, self.is_controls = in_small_form, is_controls
         self.answers = answers  # those that it would give away
+        self.companions: tuple[str, ...] = ()  # the controls that stay with it when it is chosen to stand alone
         self.content = QWidget()
         self.column = vertical_layout(self.content, spacing=4)
         self.cover = Text(HIDDEN, color="muted")  # stands in for the content while its answers are hidden
@@ -114,7 +115,8 @@ class Parts(QObject):
 
     def choose(self, name: str | None) -> None:
         """Put the panel beside the canvas, with just this part, or with None in its small form."""
-        view = self._document.view.with_parts(self.owner, None if name is None else ("headline", name))
+        names = None if name is None else ("headline", name, *self[name].companions)
+        view = self._document.view.with_parts(self.owner, names)
         self._document.set_view(replace(view, panel=self.owner, enlarged=False, canvas_alone=False))
 
     def toggle(self, name: str) -> None:

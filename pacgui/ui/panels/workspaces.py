@@ -3,10 +3,10 @@
 from importlib import import_module
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from pacgui.ui.canvas.canvas import Canvas
-from pacgui.ui.kit.widgets import Tabs, vertical_layout
+from pacgui.ui.kit.widgets import Tabs, described, row, vertical_layout
 from pacgui.ui.panels.panel import Panel
 from pacgui.ui.state.document import Document
 
@@ -17,10 +17,22 @@ WORKSPACES = {
     "experiment": "Put the bounds to the test with thousands of samples",
     "capacity": "How rich is a class, and which one should you pick?",
 }
+# A workspace with more topics than fit in one row of tabs has several such modules, and shows one at a time.
+GROUPS = {
+    "experiment": {
+        "experiment": "Sampling",
+    },
+}
+
+
+def panel_groups(workspace: str) -> dict[str, tuple[type[Panel], ...]]:
+    """Return the workspace's panels, by the title of their group."""
+    titles = GROUPS.get(workspace, {workspace: workspace.title()})
+    return {title: tuple(import_module(f"pacgui.ui.panels.{module}").PANELS) for module, title in titles.items()}
 
 
 def panel_types(workspace: str) -> tuple[type[Panel], ...]:
-    return tuple(import_module(f"pacgui.ui.panels.{workspace}").PANELS)
+    return tuple(panel_type for group in panel_groups(workspace).values() for panel_type in group)
 
 
 def panel_names() -> list[str]:
@@ -46,9 +58,9 @@ def splitter(name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]
 
 
 class _Page(QWidget):
-    def __init__(self, types: tuple[type[Panel], ...], document: Document, canvas: Canvas) -> None:
+    def __init__(self, workspace: str, document: Document, canvas: Canvas) -> None:
         super().__init__()
-        self.types, self._document, self._canvas = types, document, canvas
+        self.types, self._document, self._canvas = panel_types(workspace), document, canvas
         self.panels: dict[int, Panel] = {}  # those that have been built, by position
         self.column = vertical_layout(self, spacing=4)
 
@@ -63,9 +75,9 @@ class _Page(QWidget):
 class _Tiles(_Page):
     """Three panels at once, or one of them alone."""
 
-    def __init__(self, types: tuple[type[Panel], ...], document: Document, canvas: Canvas) -> None:
-        super().__init__(types, document, canvas)
-        first, second, third = map(self.build, range(len(types)))
+    def __init__(self, workspace: str, document: Document, canvas: Canvas) -> None:
+        super().__init__(workspace, document, canvas)
+        first, second, third = map(self.build, range(len(self.types)))
         self._top = splitter("upperPanels", Qt.Orientation.Horizontal, (first, 50), (second, 50))
         self.column.addWidget(splitter("panelRows", Qt.Orientation.Vertical, (self._top, 56), (third, 44)))
 
@@ -78,15 +90,26 @@ class _Tiles(_Page):
 class _Topics(_Page):
     """One panel at a time, each built when it is first shown."""
 
-    def __init__(self, types: tuple[type[Panel], ...], document: Document, canvas: Canvas) -> None:
-        super().__init__(types, document, canvas)
+    def __init__(self, workspace: str, document: Document, canvas: Canvas) -> None:
+        super().__init__(workspace, document, canvas)
+        types, groups = self.types, panel_groups(workspace)
+        self._group_of = [title for title, group in groups.items() for _ in group]  # by position
+        self._last_panels = {
+            title: group[0].name for title, group in groups.items()
+        }  # each reopens where it was left
+        self._groups = described(QComboBox(), "Group of topics", "Which topics the tabs offer")
+        self._groups.addItems(list(groups))
+        self._groups.currentTextChanged.connect(lambda title: document.change_view(panel=self._last_panels[title]))
         self._tabs = Tabs("Topic")
         self._tabs.setElideMode(Qt.TextElideMode.ElideRight)
         for panel_type in types:
             self._tabs.setTabToolTip(self._tabs.addTab(panel_type.title), panel_type.tooltip or panel_type.title)
         self._stack = _Stack()
         self._tabs.currentChanged.connect(lambda position: document.change_view(panel=types[position].name))
-        self.column.addWidget(self._tabs)
+        self._chooser = QWidget()
+        self._chooser.setLayout(row(self._groups, self._tabs, None))
+        self._groups.setVisible(len(groups) > 1)
+        self.column.addWidget(self._chooser)
         self.column.addWidget(self._stack, 1)
 
     def show_panel(self, name: str | None) -> None:
@@ -94,11 +117,17 @@ class _Topics(_Page):
         if position not in self.panels:
             self._stack.addWidget(self.build(position))
         self._stack.setCurrentWidget(self.panels[position])
-        with QSignalBlocker(self._tabs):
+        group = self._group_of[position]
+        self._last_panels[group] = self.types[position].name
+        with QSignalBlocker(self._tabs), QSignalBlocker(self._groups):
+            self._groups.setCurrentText(group)
+            for index, title in enumerate(self._group_of):
+                if self._tabs.isTabVisible(index) != (title == group):  # a call that changes nothing cancels the layout
+                    self._tabs.setTabVisible(index, title == group)
             self._tabs.setCurrentIndex(position)
-        self._tabs.setVisible(
-            len(self.types) > 1 and self._document.medium != "projector" and self._document.view.has_tabs
-        )
+        self._tabs.updateGeometry()
+        has_tabs = self._document.medium != "projector" and self._document.view.has_tabs
+        self._chooser.setVisible(len(self.types) > 1 and has_tabs)
 
 
 class _Stack(QStackedWidget):
@@ -172,7 +201,7 @@ class Workspaces(_Stack):
         name = workspace_of(panel) or "explore"
         if name not in self._pages:
             page_type = _Tiles if name == "explore" else _Topics
-            self._pages[name] = page_type(panel_types(name), self._document, self._canvas)
+            self._pages[name] = page_type(name, self._document, self._canvas)
             self.addWidget(self._pages[name])
             self.built.emit()
         self._last_panels[name] = panel

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 from pacgui.ui.kit.part_menu import list_parts
 from pacgui.ui.kit.parts import Parts
 from pacgui.ui.kit.widgets import add_action
-from pacgui.ui.panels.workspaces import WORKSPACES, panel_names, panel_types
+from pacgui.ui.panels.workspaces import GROUPS, WORKSPACES, panel_groups, panel_names, panel_types
 
 if TYPE_CHECKING:
     from pacgui.ui.shell.window import MainWindow
@@ -38,12 +38,16 @@ def install(window: "MainWindow") -> None:
 
 
 def _list_panels(window: "MainWindow", menu: QMenu) -> None:
+    for submenu in menu.findChildren(QMenu):
+        submenu.deleteLater()
     menu.clear()
     shown = None if window.document.view.canvas_alone else window.workspaces.shown_panel
     for workspace in WORKSPACES:
-        for panel in panel_types(workspace):
-            reveal = partial(window.workspaces.reveal, panel.name, enlarged=False)
-            add_action(menu, panel.title, reveal, checkable=True).setChecked(panel.name == shown)
+        for title, panels in panel_groups(workspace).items():
+            group = menu.addMenu(title) if workspace in GROUPS else menu  # one list would be taller than a projector
+            for panel in panels:
+                reveal = partial(window.workspaces.reveal, panel.name, enlarged=False)
+                add_action(group, panel.title, reveal, checkable=True).setChecked(panel.name == shown)
         menu.addSeparator()
     add_action(menu, "None: the canvas alone", lambda: window.document.change_view(canvas_alone=True))
 
