@@ -10,6 +10,7 @@ from pacgui.classes.options import Option
 from pacgui.classes.proofs.plane import PolynomialProof
 from pacgui.classes.solvers.base import Solver
 from pacgui.classes.spaces.plane import PolynomialSpace
+from pacgui.geometry.monomials import up_to_degree
 from pacgui.geometry.points import Box
 from pacgui.geometry.regions import Algebraic, HalfPlane, Hypothesis, Intervals, Polynomial
 
@@ -45,7 +46,7 @@ class Polynomials(HypothesisClass):
     def make_solver(self) -> Solver:
         from pacgui.classes.solvers.polynomials.solver import PolynomialSolver
 
-        return PolynomialSolver(self.degree)
+        return PolynomialSolver(up_to_degree(self.degree))
 
     def space(self, frame: Box) -> PolynomialSpace:
         return PolynomialSpace(frame, self.degree)

@@ -17,6 +17,7 @@ from pacgui.checks import check_kind
 from pacgui.geometry import convex
 from pacgui.geometry.decimals import FLOAT_DIGITS, rounded, rounded_ends, rounded_root, written
 from pacgui.geometry.exact import ExactPoint, Terms, exact, exact_points, is_nonnegative
+from pacgui.geometry.monomials import up_to_degree
 from pacgui.geometry.outlines import Outline, disk_outline, polynomial_outline
 from pacgui.geometry.points import Box, Ints, Mask, Points, as_points
 from pacgui.words import counted
@@ -210,7 +211,7 @@ class Polynomial(Algebraic, frozen=True, tag="polynomial"):
     @staticmethod
     def powers(degree: int) -> list[tuple[int, int]]:
         """Return the exponents of 1, x, y, x², xy, y², …"""
-        return [(total - j, j) for total in range(degree + 1) for j in range(total + 1)]
+        return list(up_to_degree(degree))
 
     @classmethod
     def from_terms(cls, degree: int, terms: Terms) -> "Polynomial":

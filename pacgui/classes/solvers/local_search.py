@@ -37,9 +37,18 @@ _Schedule = tuple[float, int, int]  # the initial temperature, the number of ite
 
 
 def local_search(
-    points: Points, weights: Ints, sides: Floats, degree: int, budget: Budget, allowed: _Check = lambda sides: True
+    points: Points,
+    weights: Ints,
+    sides: Floats,
+    degree: int,
+    budget: Budget,
+    allowed: _Check = lambda sides: True,
+    kept_rows: list[int] | slice = slice(None),
 ) -> Floats:
-    """Return sides that likely hold more weight. Anneal on small subsamples first, where iterations are cheap."""
+    """Return sides that likely hold more weight. Anneal on small subsamples first, where iterations are cheap.
+
+    A side has a coefficient for each of the `kept_rows` of `monomials`.
+    """
     sides = np.ascontiguousarray(sides)
     count, terms = sides.shape
     largest = min(len(points), work_left(budget) // (40 * count * terms * _site_work(terms)))
@@ -47,7 +56,9 @@ def local_search(
     for size, share in ((largest // 16, 0.15), (largest // 4, 0.3), (largest, 1.0)):
         if size >= min(len(points), 1000 if size < largest else 200) and budget.spend(15 * len(points)):
             kept, estimates = subsample(weights, size)
-            table = monomials(points[kept], degree)
+            table = monomials(points[kept], degree)[kept_rows]
+            if np.abs(table).max() < 1e-100:  # without a constant term, every monomial may vanish
+                continue
             with portion(budget, share) as part:
                 sides = _anneal_each_side(table, estimates / median_weight(estimates), sides, part, allowed)
     return sides

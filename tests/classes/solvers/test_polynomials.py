@@ -10,6 +10,7 @@ from pacgui.classes.solvers.exact.coordinates import exact_coordinates
 from pacgui.classes.solvers.polynomials.monomials import Lift
 from pacgui.classes.solvers.polynomials.separation import InfeasibleSubsystem, separate
 from pacgui.classes.solvers.polynomials.solver import PolynomialSolver
+from pacgui.geometry.monomials import up_to_degree
 from pacgui.work import FRAME_WORK, UNLIMITED_WORK, Budget, Stop
 from tests.classes.oracles.polynomial import realizable
 from tests.classes.solvers.layouts import LAYOUTS, sites_in
@@ -51,20 +52,20 @@ def test_cubics_and_quartics_agree_with_brute_force_where_mistakes_are_unavoidab
         assert fit.mistakes == (labels > 0).sum() - heaviest_curve(points, labels, degree) > 0
     sites = Sites.of(points)
     weights = sites.merged(labels * rng.integers(1, 100, count))
-    assert proven(PolynomialSolver(degree), sites, weights) == heaviest_curve(sites.points, weights, degree)
+    assert proven(PolynomialSolver(up_to_degree(degree)), sites, weights) == heaviest_curve(sites.points, weights, degree)
 
 
 @pytest.mark.parametrize("degree", [2, 3, 4])
 @pytest.mark.parametrize("layout", [name for name in LAYOUTS if "tiny" not in name])
 def test_search_agrees_with_the_list_of_labelings(layout, degree):
-    check_against_labelings(PolynomialSolver(degree), layout, 13)
+    check_against_labelings(PolynomialSolver(up_to_degree(degree)), layout, 13)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_no_polynomial_fits_an_infeasible_subsystem(layout):
     rng = np.random.default_rng(4)
     sites = sites_in(layout, rng, 40)
-    lift, weights = Lift(sites.points, exact_coordinates(sites.points), 2), rng.choice([-1, 1], len(sites))
+    lift, weights = Lift(sites.points, exact_coordinates(sites.points), up_to_degree(2)), rng.choice([-1, 1], len(sites))
     found = separate(lift, np.arange(len(sites)), weights, Budget.of(UNLIMITED_WORK))
     assert isinstance(found, InfeasibleSubsystem)
     assert not realizable(*split(sites.points[found.sites], weights[found.sites] > 0))
@@ -75,19 +76,19 @@ def test_search_agrees_with_every_conic_through_five_points(seed):
     rng = np.random.default_rng(seed)
     sites = Sites.of(rng.random((23, 2)))
     for weights in (rng.choice([-1, 1], 23), rng.integers(-100, 100, 23)):
-        assert proven(PolynomialSolver(2), sites, weights) == heaviest_curve(sites.points, weights)
+        assert proven(PolynomialSolver(up_to_degree(2)), sites, weights) == heaviest_curve(sites.points, weights)
 
 
 @pytest.mark.parametrize(("degree", "count", "labelings"), [(2, 6, 64), (2, 7, 126), (2, 8, 240), (4, 16, 2**16 - 2)])
 def test_general_position_has_covers_count(degree, count, labelings):
     sites = sites_in("five digits", np.random.default_rng(0), count)
-    assert PolynomialSolver(degree).count_labelings(sites, Stop()) == labelings
+    assert PolynomialSolver(up_to_degree(degree)).count_labelings(sites, Stop()) == labelings
 
 
 @pytest.mark.parametrize(("degree", "labelings"), [(1, 14), (2, 44), (3, 84)])
 def test_points_in_line_have_the_labelings_of_one_variable(degree, labelings):
     sites = Sites.of(np.arange(7.0)[:, None] * (1, 3) / 10)
-    assert PolynomialSolver(degree).count_labelings(sites, Stop()) == labelings
+    assert PolynomialSolver(up_to_degree(degree)).count_labelings(sites, Stop()) == labelings
 
 
 @pytest.mark.parametrize("degree", [2, 3, 4])
@@ -134,7 +135,7 @@ def test_a_large_sample_gets_a_good_fit_at_once_and_close_bounds_with_more_work(
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_float_monomials_are_within_their_error_bound(layout):
     sites = sites_in(layout, np.random.default_rng(6), 30)
-    lift = Lift(sites.points, exact_coordinates(sites.points), 4)
+    lift = Lift(sites.points, exact_coordinates(sites.points), up_to_degree(4))
     for row, floats, point in zip(lift.rows(range(len(sites))), lift.monomials.T, lift.scaled, strict=True):
         multiple = Fraction(1 / max(1.0, *np.abs(point))) ** 4
         for entry, size, estimate in zip(row, lift._sizes, floats, strict=True):

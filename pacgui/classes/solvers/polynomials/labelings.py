@@ -1,8 +1,9 @@
 """All the sign patterns of polynomials on a few sites, from the circuits of their rows of monomials.
 
 Idea. A *circuit* is a minimal linear dependency. By Gordan's theorem, a labeling is impossible exactly when it agrees
-in sign with a circuit, wherever that is not 0. With rank r, every circuit lies among some r + 1 rows, and Cramer's rule
-gives it as their r × r minors with alternating signs.
+in sign with a circuit, wherever that is not 0, and one of those signs is −. (A value of 0 counts as +, so a circuit of
++ alone, which needs a class without a constant term, rules nothing out.) With rank r, every circuit lies among some
+r + 1 rows, and Cramer's rule gives it as their r × r minors with alternating signs.
 
 Cost. Laplace expansion, one column at a time, gives all the minors of m rows in O(m 2^m) integer operations.
 """
@@ -72,7 +73,10 @@ def _rule_out(circuits: Ints, count: int, realizable: NDArray[np.bool_]) -> None
         positive, negative = circuit >> count, circuit & all_sites
         others = free = all_sites & ~(positive | negative)
         while circuit:
-            realizable[positive | others] = realizable[negative | others] = False
+            if negative:
+                realizable[positive | others] = False
+            if positive:
+                realizable[negative | others] = False
             if not others:
                 break
             others = (others - 1) & free  # the next smaller subset

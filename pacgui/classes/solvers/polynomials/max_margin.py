@@ -21,7 +21,7 @@ from pacgui.classes.solvers.kernels.kernel import kernel
 from pacgui.classes.solvers.kernels.no_allocation import no_alloc_kernel
 from pacgui.classes.solvers.polynomials.monomials import pay
 from pacgui.geometry.points import Floats, Ints
-from pacgui.geometry.regions import Polynomial
+from pacgui.geometry.monomials import Powers, degree_of
 from pacgui.work import Budget
 
 _WORKING_ROWS, _NEW_ROWS = 512, 128  # in the first working set, and added by a round
@@ -29,13 +29,13 @@ _MAX_ROUNDS = 40
 _TOLERANCE = 1e-15  # a few roundings
 
 
-def max_margin(signed: Floats, degree: int, budget: Budget) -> tuple[Floats, Ints]:
+def max_margin(signed: Floats, powers: Powers, budget: Budget) -> tuple[Floats, Ints]:
     """Return the coefficients of largest margin on columns of signed monomials, and the support vectors' indices.
 
     Many columns are solved by constraint generation: a working set grows by columns that violate its margin.
     """
     terms, count = signed.shape
-    scales = _kernel_scales(degree)
+    scales = _kernel_scales(powers)
     working = np.arange(0, count, 1 + count // _WORKING_ROWS)
     for _ in range(_MAX_ROUNDS):
         pay(budget, 50_000 + terms * (terms * (len(working) + 20 * terms) + count))
@@ -59,9 +59,9 @@ def max_margin(signed: Floats, degree: int, budget: Budget) -> tuple[Floats, Int
 
 
 @cache
-def _kernel_scales(degree: int) -> Floats:
+def _kernel_scales(powers: Powers) -> Floats:
     """Scale the monomials as the kernel (1 + p·q)^degree does, so that margins favor no direction in the plane."""
-    return np.sqrt([math.comb(degree, i + j) * math.comb(i + j, i) for i, j in Polynomial.powers(degree)])
+    return np.sqrt([math.comb(degree_of(powers), i + j) * math.comb(i + j, i) for i, j in powers])
 
 
 @kernel

@@ -4,6 +4,9 @@ Each site has a row of exact integers: the monomials of (X, Y), its coordinates 
 polynomial is a list of integer coefficients on those. Each site also has a column of floats, made from its scaled
 coordinates (u, v), which decides most signs without the integers.
 
+The monomials may be any set. Scaling an axis keeps their span, but moving the origin may not: (x − 1)² is no
+combination of 1 and x². Along such an axis the center stays at 0.
+
 Error bound. Let ε = 2^−53, d ≤ 4 be the degree, and m = max(1, |u|, |v|). To first order:
 
 1. A scaled coordinate is (P − C) / S, for exact P, C and S. On a lattice only the division rounds. Otherwise each of
@@ -32,6 +35,7 @@ import numpy as np
 from pacgui.classes.solvers.exact.coordinates import ExactCoordinates, integer_points, unit
 from pacgui.classes.solvers.normalization import Scaling, monomials
 from pacgui.geometry.exact import Terms, exact, substituted
+from pacgui.geometry.monomials import CONSTANT, Powers, can_shift, degree_of, up_to_degree
 from pacgui.geometry.points import Floats, Ints, Mask, Points
 from pacgui.geometry.regions import Polynomial
 from pacgui.work import Budget
@@ -54,18 +58,22 @@ def pay(budget: Budget, work: int) -> None:
 
 
 class Lift:
-    """The monomials of some sites, up to a degree, both as exact integers and as floats."""
+    """Some monomials of some sites, both as exact integers and as floats."""
 
-    def __init__(self, points: Points, plane: ExactCoordinates, degree: int) -> None:
-        self.degree, self.powers, self._plane = degree, Polynomial.powers(degree), plane
+    def __init__(self, points: Points, plane: ExactCoordinates, powers: Powers) -> None:
+        self.degree, self.powers, self._plane = degree_of(powers), powers, plane
+        self.has_constant = CONSTANT in powers
+        self.kept_rows = [up_to_degree(self.degree).index(power) for power in powers]  # of `monomials`
         scaling = Scaling.robust(points)
+        shifts = np.array([can_shift(powers, axis) for axis in range(2)])
+        scaling = Scaling(scaling.center * shifts, scaling.scale + np.abs(scaling.center) * ~shifts)
         self._unit = unit(plane) / 2
         self._center = [round(exact(value) / self._unit) for value in scaling.center]
         x_scale, y_scale = self._scale = [math.ceil(exact(value) / self._unit) for value in scaling.scale]
         self._sizes = [x_scale**i * y_scale**j for i, j in self.powers]  # of the monomials at u = v = 1
         self.scaled, input_error = self._scale_sites(points)
-        self.monomials = monomials(self.scaled, degree)
-        self.error = ROUNDING + 4 * degree * input_error if input_error < _MAX_INPUT_ERROR else math.inf
+        self.monomials = monomials(self.scaled, self.degree)[self.kept_rows]
+        self.error = ROUNDING + 4 * self.degree * input_error if input_error < _MAX_INPUT_ERROR else math.inf
 
     def _scale_sites(self, points: Points) -> tuple[Points, float]:
         """Return the scaled sites, and their input error δ."""
@@ -112,7 +120,7 @@ class Lift:
         left, bottom = self._center
         moved = substituted(terms, (-left, -bottom), (1, 1))  # type: ignore[arg-type]  # integers are far quicker
         factors = [1 / (largest * self._unit**total) for total in range(self.degree + 1)]
-        return Polynomial(self.degree, tuple(Fraction(moved[i, j]) * factors[i + j] for i, j in self.powers))
+        return Polynomial.from_terms(self.degree, {(i, j): moved[i, j] * factors[i + j] for i, j in self.powers})
 
     def estimates(self, coefficients: Coefficients, sites: Ints | slice) -> tuple[Floats, float]:
         """Return a positive multiple of the value at each of some sites, and a bound on its error."""

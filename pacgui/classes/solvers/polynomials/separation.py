@@ -5,6 +5,9 @@ are positive on every signed row of monomials, or a convex combination of the ro
 takes at most one more row than there are monomials. Those rows are an *infeasible subsystem*: every polynomial errs on
 one of them.
 
+Without a constant term, a + may have to lie on the boundary, where the value is 0. Motzkin's theorem then takes the
+place of Gordan's: the combination that is zero must give some weight to a −.
+
 The search for the largest margin finds one or the other in floats, and error bounds usually make that a proof.
 Otherwise the simplex method decides in integers, starting from the support vectors.
 """
@@ -18,7 +21,7 @@ import numpy as np
 from pacgui.classes.solvers.budgeting import shuffled
 from pacgui.classes.solvers.polynomials.max_margin import max_margin
 from pacgui.classes.solvers.polynomials.monomials import ROUNDING, Coefficients, Lift, pay
-from pacgui.geometry.points import Floats, Ints
+from pacgui.geometry.points import Floats, Ints, Mask
 from pacgui.work import Budget
 
 
@@ -30,20 +33,25 @@ _Certificate = Coefficients | InfeasibleSubsystem
 
 
 def separate(lift: Lift, sites: Ints, weights: Ints, budget: Budget) -> _Certificate:
-    """Return a polynomial that has the sign of its weight at each of `sites`, or an infeasible subsystem of them.
+    """Return a polynomial that labels each of `sites` as its weight does, or an infeasible subsystem of them.
 
-    Raises OutOfWork.
+    With a constant term, the polynomial is 0 at none of them. Raises OutOfWork.
     """
     if not len(sites):
         return [0] * len(lift)
     rows = np.take(lift.monomials, sites, axis=1) * np.sign(weights[sites])
-    direction, support = max_margin(rows, lift.degree, budget)
-    if _is_proven_infeasible(rows[:, support], lift.error):
+    direction, support = max_margin(rows, lift.powers, budget)
+    if _is_strict(lift, weights[sites[support]]).any() and _is_proven_infeasible(rows[:, support], lift.error):
         return InfeasibleSubsystem(sites[support])
     # One `lift.error` is for the margins and one for `to_integers`. The bound must be far too large to underflow.
     if np.einsum("i,in->n", direction, rows).min() > 2 * lift.error * float(np.abs(direction).sum()) > 1e-300:
         return lift.to_integers(direction)
     return _simplex(lift, sites, weights, sites[support].tolist(), budget)
+
+
+def _is_strict(lift: Lift, weights: Ints) -> Mask:
+    """Return at which sites the value must not be 0."""
+    return (weights < 0) | lift.has_constant
 
 
 def _is_proven_infeasible(rows: Floats, error: float) -> bool:
@@ -73,7 +81,9 @@ def _is_proven_infeasible(rows: Floats, error: float) -> bool:
 
 
 def _simplex(lift: Lift, sites: Ints, weights: Ints, new_sites: list[int], budget: Budget) -> _Certificate:
-    """Seek a convex combination of the signed rows that is 0, by phase one of the revised simplex method.
+    """Seek a combination of the signed rows that is 0, by phase one of the revised simplex method.
+
+    Its multipliers are ≥ 0, and those of the strict sites add up to 1.
 
     `inverse` is the inverse of the basis times its determinant, so it stays integer; its last column holds the basic
     variables. If no row can enter while artificial variables remain, the dual prices are a separating polynomial. Rows
@@ -84,8 +94,9 @@ def _simplex(lift: Lift, sites: Ints, weights: Ints, new_sites: list[int], budge
     basis: list[int | None] = [None] * size  # a site, or None for an artificial variable
     pool: dict[int, list[int]] = {}
     while True:
-        for site, row in zip(new_sites, lift.rows(new_sites), strict=True):
-            pool[site] = [*(row if weights[site] > 0 else (-entry for entry in row)), 1]
+        are_strict = _is_strict(lift, weights[new_sites]).tolist()
+        for site, row, is_strict in zip(new_sites, lift.rows(new_sites), are_strict, strict=True):
+            pool[site] = [*(row if weights[site] > 0 else (-entry for entry in row)), int(is_strict)]
         artificial = [row for row, site in zip(inverse, basis, strict=True) if site is None]
         if not any(row[-1] for row in artificial):
             return InfeasibleSubsystem(np.array([site for row, site in zip(inverse, basis, strict=True) if row[-1]]))
@@ -127,12 +138,13 @@ def _leaving(inverse: list[list[int]], column: list[int]) -> int:
 
 
 def _violators(lift: Lift, coefficients: Coefficients, sites: Ints, weights: Ints, budget: Budget) -> list[int]:
-    """Return a few of the sites where a polynomial lacks the strict sign that is asked for, unless there is none."""
+    """Return a few of the sites where a polynomial lacks the sign that is asked for, unless there is none."""
     pay(budget, 50_000 + 2 * len(lift) * len(sites))
     estimates, error = lift.estimates(coefficients, sites)
     margins = estimates * np.sign(weights[sites])
-    most = len(lift) // 2
+    most = max(len(lift) // 2, 1)
     if len(wrong := sites[margins < -error]):
         return list({int(sites[margins.argmin()]), *shuffled(wrong)[:most].tolist()})
     values = lift.values(coefficients, shuffled(sites[margins <= error]), budget)
-    return list(islice((site for site, value in values if value * int(weights[site]) <= 0), most))
+    is_strict = _is_strict(lift, weights)
+    return list(islice((site for site, value in values if value * int(weights[site]) < int(is_strict[site])), most))

@@ -1,4 +1,4 @@
-"""Signs of polynomials in x and y. Degree 1 is the half-planes.
+"""Signs of combinations of given monomials in x and y. The monomials 1, x and y make the half-planes.
 
 Idea. A separable sample is a linear program, and is always solved. On any other, the search narrows two bounds on the
 least *cost*, the total size of the weights on the mistakes. The upper bound is the best of logistic regression,
@@ -9,11 +9,13 @@ Invariant. lower_bound ≤ the least cost ≤ cost, and `coefficients` has that 
 
 Cost. Exponential in the number of mistakes, so the bounds meet only when mistakes are few.
 
-A choice's evidence is a polynomial that makes it.
+A choice's evidence is a polynomial that makes it. The zero polynomial says + everywhere, but without a constant term
+there may be none that says − everywhere.
 """
 
 from collections import deque
 from contextlib import suppress
+from fractions import Fraction
 from typing import cast
 
 import numpy as np
@@ -29,6 +31,7 @@ from pacgui.classes.solvers.polynomials.labelings import rank, sign_patterns
 from pacgui.classes.solvers.polynomials.max_margin import max_margin
 from pacgui.classes.solvers.polynomials.monomials import Coefficients, Lift, OutOfWork
 from pacgui.classes.solvers.polynomials.separation import InfeasibleSubsystem, separate
+from pacgui.geometry.monomials import CONSTANT, Powers, degree_of, up_to_degree
 from pacgui.geometry.points import Floats, Ints, Mask, Points
 from pacgui.geometry.regions import Algebraic, Empty, Hypothesis, Polynomial
 from pacgui.work import DEFAULT_WORK, FRAME_WORK, UNLIMITED_WORK, Budget, Stop, Stopped
@@ -36,43 +39,48 @@ from pacgui.work import DEFAULT_WORK, FRAME_WORK, UNLIMITED_WORK, Budget, Stop, 
 _FEW_MISTAKES = 16  # with more, the hitting set search is unlikely to end
 _MAX_BRANCHED_SITES = 4096
 _PART_WORK = 2_000_000  # the least that proves anything about a part
+_LINEAR = up_to_degree(1)
+_ROUND = (*_LINEAR, (2, 0), (0, 2))  # the monomials of a circle
 _REGRESSION_SITES, _NEWTON_STEPS, _RIDGE = 2000, 6, 1e-9
 
 
 class PolynomialSolver(Solver):
-    def __init__(self, degree: int) -> None:
-        self._degree = degree
+    def __init__(self, powers: Powers) -> None:
+        self._powers, self._has_constant = powers, CONSTANT in powers
+        self._is_linear = powers == _LINEAR
         self._half_planes = HalfPlaneSolver()
-        if degree == 1:
+        if self._is_linear:
             self.listing_limit = self._half_planes.listing_limit
             self.counting_limit = self._half_planes.counting_limit
 
     def _lift(self, sites: Sites) -> Lift:
         lifts = sites.prepared(_lift_cache)
-        if self._degree not in lifts:
-            lifts[self._degree] = Lift(sites.points, sites.prepared(exact_coordinates), self._degree)
-        return lifts[self._degree]
+        if self._powers not in lifts:
+            lifts[self._powers] = Lift(sites.points, sites.prepared(exact_coordinates), self._powers)
+        return lifts[self._powers]
 
     def search(self, sites: Sites, weights: Ints, budget: Budget) -> Choice:
-        if self._degree == 1:
+        if self._is_linear:
             return self._half_planes.search(sites, weights, budget)
-        if not (weights > 0).any() or not (weights < 0).any():
-            return Choice(np.full(len(sites), (weights > 0).any()), positive_weight(weights))
+        if self._has_constant and not (weights > 0).any():
+            return Choice(np.zeros(len(sites), dtype=np.bool_), 0)
+        if not (weights < 0).any():
+            return Choice(np.ones(len(sites), dtype=np.bool_), positive_weight(weights))
         bounds = _Bounds(sites, self._lift(sites), weights)
         with suppress(OutOfWork):
             bounds.narrow(budget)
         return Choice(bounds.inside, positive_weight(weights) - bounds.lower_bound, bounds.coefficients)
 
     def place(self, sites: Sites, choice: Choice, tie_rule: TieRule) -> Hypothesis:
-        if not choice.inside.any():
+        if self._has_constant and not choice.inside.any():
             return Empty()
-        if self._degree == 1:
+        if self._is_linear:
             return Polynomial.from_terms(1, cast(Algebraic, self._half_planes.place(sites, choice, tie_rule)).terms)
-        lift = self._lift(sites)
         if choice.inside.all():
-            return lift.polynomial(_constant(1, lift))
+            return Polynomial.from_terms(degree_of(self._powers), {CONSTANT: Fraction(self._has_constant)})
+        lift = self._lift(sites)
         rows = lift.monomials * np.where(choice.inside, 1, -1)
-        direction, _ = max_margin(rows, self._degree, Budget.of(UNLIMITED_WORK))
+        direction, _ = max_margin(rows, self._powers, Budget.of(UNLIMITED_WORK))
         with suppress(OutOfWork):
             widest = lift.to_integers(direction) if direction.any() else None
             if widest and np.array_equal(lift.inside(widest, Budget.of(FRAME_WORK)), choice.inside):
@@ -80,9 +88,9 @@ class PolynomialSolver(Solver):
         return lift.polynomial(choice.evidence)
 
     def realize(self, sites: Sites, positive: Mask, stop: Stop) -> Choice | None:
-        if self._degree == 1:
+        if self._is_linear:
             return self._half_planes.realize(sites, positive, stop)
-        if positive.all() or not positive.any():
+        if positive.all() or (self._has_constant and not positive.any()):
             return Choice(positive, int(positive.sum()))
         budget = Budget.of(UNLIMITED_WORK, stop)
         try:
@@ -92,33 +100,33 @@ class PolynomialSolver(Solver):
         return None if isinstance(found, InfeasibleSubsystem) else Choice(positive, int(positive.sum()), found)
 
     def labelings(self, sites: Sites, stop: Stop) -> Ints:
-        if self._degree == 1:
+        if self._is_linear:
             return self._half_planes.labelings(sites, stop)
         if self.shatters(sites, stop):
             return np.arange(1 << len(sites))
         return sign_patterns(self._lift(sites).rows(range(len(sites))), stop)
 
     def count_labelings(self, sites: Sites, stop: Stop) -> int:
-        return self._half_planes.count_labelings(sites, stop) if self._degree == 1 else len(self.labelings(sites, stop))
+        return self._half_planes.count_labelings(sites, stop) if self._is_linear else len(self.labelings(sites, stop))
 
     def shatters(self, sites: Sites, stop: Stop) -> bool:
         """Sites are shattered exactly when their rows of monomials are independent."""
-        if not 0 < len(sites) <= len(Polynomial.powers(self._degree)):
+        if not 0 < len(sites) <= len(self._powers):
             return not len(sites)
         return rank(self._lift(sites).rows(range(len(sites)))) == len(sites)
 
     def warm_up(self) -> None:
         self._half_planes.warm_up()
         super().warm_up()
-        if self._degree > 1:
+        if not self._is_linear:
             CircleSolver().warm_up()
             line = Sites.of(np.column_stack([np.arange(12.0), np.zeros(12)]))
             self.search(line, np.resize([1, -1], len(line)), Budget.of(FRAME_WORK))
             self.labelings(line, Stop())
 
 
-def _lift_cache(_points: Points) -> dict[int, Lift]:
-    """Return the empty cache in which sites keep their lift of each degree."""
+def _lift_cache(_points: Points) -> dict[Powers, Lift]:
+    """Return the empty cache in which sites keep their lift to each set of monomials."""
     return {}
 
 
@@ -131,9 +139,10 @@ class _Bounds:
 
     def __init__(self, sites: Sites, lift: Lift, weights: Ints) -> None:
         self._sites, self._lift, self._weights = sites, lift, weights
-        self.coefficients, self.inside = _constant(-1, lift), np.zeros(len(sites), dtype=np.bool_)
-        self.cost, self.lower_bound = positive_weight(weights), 0
-        self._keep(_constant(1, lift), ~self.inside)
+        self.coefficients, self.inside = _constant(int(lift.has_constant), lift), np.ones(len(sites), dtype=np.bool_)
+        self.cost, self.lower_bound = positive_weight(-weights), 0
+        if lift.has_constant:
+            self._keep(_constant(-1, lift), ~self.inside)
 
     def narrow(self, budget: Budget) -> None:
         """Improve both bounds, by the cheapest methods first, until they meet. Raises OutOfWork."""
@@ -150,8 +159,8 @@ class _Bounds:
         if self._wrong().sum() <= _FEW_MISTAKES:
             with portion(budget, min(0.6, 5 * FRAME_WORK / (work_left(budget) + 1))) as part:
                 self._branch(part)
-        for simpler in (HalfPlaneSolver(), CircleSolver()):
-            if self._has_gap(budget):
+        for simpler, needed in ((HalfPlaneSolver(), _LINEAR), (CircleSolver(), _ROUND)):
+            if self._has_gap(budget) and set(needed) <= set(lift.powers):
                 self._try_subclass(simpler, budget)
         if self._has_gap(budget):
             self._anneal(min(work_left(budget) // 4, DEFAULT_WORK), budget)
@@ -193,8 +202,12 @@ class _Bounds:
 
     def _anneal(self, work: int, budget: Budget) -> None:
         lift = self._lift
+        start = lift.to_floats(self.coefficients) if any(self.coefficients) else self._regression()
+        if len(lift) == 1:  # there is nowhere to walk, and only the other sign to try
+            self._try(lift.to_integers(-start), budget)
+            return
         with portion(budget, 0, max(work, minimum_work(self._sites) // 2)) as part:
-            sides = local_search(lift.scaled, self._weights, lift.to_floats(self.coefficients)[None], lift.degree, part)
+            sides = local_search(lift.scaled, self._weights, start[None], lift.degree, part, kept_rows=lift.kept_rows)
         self._try(lift.to_integers(sides[0]), budget)
 
     def _try_subclass(self, simpler: Solver, budget: Budget) -> None:
