@@ -22,11 +22,12 @@ if TYPE_CHECKING:
 
 Edit: TypeAlias = Callable[["Scene"], "Scene"]
 
-CLASS_OPTIONS = {
+CLASS_OPTIONS = {  # these have a flag of their own, and --class-option sets any
     "k": "the most intervals",
     "degree": "the degree of the polynomials",
     "step": "the distance between a finite class's grid lines",
     "count": "the number of a finite class's grid steps",
+    "terms": "the monomials of a Dudley class, such as 1,x^2,y^2",
 }
 _SETTINGS = ("tie_rule", "epsilon", "delta")
 _IMPORT_OPTIONS = (
@@ -94,7 +95,8 @@ def _parser(command: str) -> _Parser:
     add = parser.add_argument_group("the class and the bounds").add_argument
     add("--class", dest="class_name", metavar="NAME", help="the hypothesis class, such as circle or half-plane")
     for name, meaning in CLASS_OPTIONS.items():
-        add(f"--{name}", type=float, metavar="N", help=meaning)
+        add(_flag(name), metavar="VALUE", help=meaning)
+    add("--class-option", action="append", type=_option, metavar="KEY=VALUE", help="any option of the class")
     add("--tie-rule", metavar="RULE", help="which ERM to pick: balanced, tightest or first")
     add("--epsilon", type=float, metavar="E", help="the accuracy (default: 0.1)")
     add("--delta", type=float, metavar="D", help="the chance of failure (default: 0.05)")
@@ -127,8 +129,9 @@ def _adjusted(scene: "Scene", arguments: argparse.Namespace) -> "Scene":
 
     H = scene.hypothesis_class
     name = H.name if arguments.class_name is None else arguments.class_name
-    options = {**(H.options if name == H.name else {}), **_given(arguments, *CLASS_OPTIONS)}
-    return replace(scene.with_class(hypothesis_class(name, **options)), **_given(arguments, *_SETTINGS))
+    typed = {**dict(arguments.class_option or ()), **_given(arguments, *CLASS_OPTIONS)}
+    H = (H if name == H.name else hypothesis_class(name)).with_typed_options(typed)
+    return replace(scene.with_class(H), **_given(arguments, *_SETTINGS))
 
 
 def _path(arguments: argparse.Namespace) -> Path | None:
@@ -251,7 +254,7 @@ def _start(arguments: argparse.Namespace) -> "tuple[Path | None, Scene | None, E
     path, for_tables = _path(arguments), _given(arguments, *_IMPORT_OPTIONS, "test")
     if path is None and for_tables:
         raise ValueError(f"{_flag(min(for_tables))} needs a table to read")
-    if not for_tables and not _given(arguments, "class_name", *CLASS_OPTIONS, *_SETTINGS):
+    if not for_tables and not _given(arguments, "class_name", "class_option", *CLASS_OPTIONS, *_SETTINGS):
         return path, None, None
     from pacgui.files.scene_file import SUFFIX
     from pacgui.scene import Scene

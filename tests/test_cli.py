@@ -44,8 +44,14 @@ def test_help_and_version_need_neither_qt_nor_numpy(words):
     assert "pacgui" in result.stdout
 
 
-def test_every_option_of_a_class_has_a_flag():
-    assert {option.name for kind in CLASSES.values() for option in kind.declared_options()} == set(cli.CLASS_OPTIONS)
+def test_every_flag_for_a_class_names_an_option():
+    assert {option.name for kind in CLASSES.values() for option in kind.declared_options()} >= set(cli.CLASS_OPTIONS)
+
+
+@pytest.mark.parametrize("words", [["--terms", "xy,1"], ["--class-option", "terms=1, x*y"]])
+def test_terms_are_typed_as_a_list(words, capsys):
+    assert cli.main(["report", "xor.csv", "--class", "dudley", *words]) == 0
+    assert '"terms":["1","xy"]' in "".join(capsys.readouterr().out.split())
 
 
 def test_a_report_needs_no_qt():

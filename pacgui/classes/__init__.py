@@ -6,6 +6,7 @@ from pacgui.classes.base import HypothesisClass
 from pacgui.classes.centered_circle import CenteredCircles
 from pacgui.classes.circle import Circles
 from pacgui.classes.convex import ConvexSets
+from pacgui.classes.dudley import DudleyClass
 from pacgui.classes.grid_rectangle import GridRectangles
 from pacgui.classes.grid_threshold import GridThresholds
 from pacgui.classes.half_plane import HalfPlanes
@@ -30,6 +31,7 @@ CLASSES: dict[str, type[HypothesisClass]] = {
         Stumps,
         CenteredCircles,
         Polynomials,
+        DudleyClass,
         Memorizer,
         Thresholds,
         TwoSidedThresholds,

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from pacgui.checks import check_count, check_kind
-from pacgui.classes.options import Option
+from pacgui.classes.options import BaseOption
 from pacgui.classes.proofs.base import Proof
 from pacgui.classes.solvers.base import Choice, Sites, Solver, TieRule
 from pacgui.classes.solvers.kernels.precompile import Precompiler
@@ -101,11 +101,14 @@ class HypothesisClass(ABC):
     icon: ClassVar[Hypothesis]  # a typical member within the unit square
     on_line: ClassVar[bool] = False  # reads x alone
     tie_rules: ClassVar[tuple[TieRule, ...]] = ("balanced",)
+    is_shape: ClassVar[bool] = True  # in the plane, the picker lists shapes apart from other classes
+    is_compared: ClassVar[bool] = True  # it stands in comparisons of classes even when it is not the chosen one
     # Facts that make L* exact, or its description precise, in more worlds. The defaults claim nothing.
     has_every_labeling: ClassVar[bool] = False  # so L* is the Bayes error
     is_bounded: ClassVar[bool] = False  # every member is a bounded region
     is_curved: ClassVar[bool] = False  # no member has a straight edge
     is_centered: ClassVar[bool] = False  # on the x axis, the members are the intervals [−r, r]
+    has_free_ends: ClassVar[bool] = False  # on the x axis, each end of a member can move while the others stay
     is_all_rays: ClassVar[bool] = False  # the members are the rays x ≥ t, for every t
 
     def __init__(self, /, **options: object) -> None:
@@ -116,12 +119,24 @@ class HypothesisClass(ABC):
         self._options = {name: option.checked(options.get(name, option.default)) for name, option in declared.items()}
 
     @classmethod
-    def declared_options(cls) -> list[Option[Any]]:
-        return [value for owner in reversed(cls.__mro__) for value in vars(owner).values() if isinstance(value, Option)]
+    def declared_options(cls) -> list[BaseOption[Any]]:
+        attributes = (value for owner in reversed(cls.__mro__) for value in vars(owner).values())
+        return [value for value in attributes if isinstance(value, BaseOption)]
 
     @property
-    def options(self) -> Mapping[str, float]:
+    def options(self) -> Mapping[str, Any]:
         return MappingProxyType(self._options)
+
+    @property
+    def written_options(self) -> str:
+        """The options as they follow a title, such as ", k = 2"."""
+        return "".join(f", {each.label} = {each.written(self.options[each.name])}" for each in self.declared_options())
+
+    def with_typed_options(self, texts: Mapping[str, str]) -> Self:
+        """Return the class with some options changed to what someone typed."""
+        declared = {option.name: option for option in self.declared_options()}
+        values = {name: declared[name].read(text) if name in declared else text for name, text in texts.items()}
+        return type(self)(**{**self.options, **values})
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and other.options == self.options
@@ -130,7 +145,7 @@ class HypothesisClass(ABC):
         return hash((self.name, *self.options.values()))
 
     def __repr__(self) -> str:
-        arguments = [repr(self.name), *(f"{name}={value}" for name, value in self.options.items())]
+        arguments = [repr(self.name), *(f"{name}={value!r}" for name, value in self.options.items())]
         return f"hypothesis_class({', '.join(arguments)})"
 
     @property
@@ -142,6 +157,11 @@ class HypothesisClass(ABC):
     def size(self) -> int | None:
         """N, for a finite class."""
         return None
+
+    @property
+    def has_empty(self) -> bool:
+        """Whether the region that says − everywhere counts as a member."""
+        return True
 
     @property
     def grid(self) -> Floats | None:
@@ -166,7 +186,7 @@ class HypothesisClass(ABC):
         """
         match region:
             case Empty() | PointSet():  # these have no area
-                return self.size is None
+                return self.size is None and self.has_empty
             case HalfPlane(a=0, b=0, c=c):
                 region = Intervals((), c >= 0)
             case HalfPlane(a=a, b=b) if not (a and b):
@@ -183,11 +203,15 @@ class HypothesisClass(ABC):
         return ()
 
     def __contains__(self, hypothesis: Hypothesis) -> bool:
-        """Return whether a region, such as one read from a file, is a member. The empty region always counts."""
-        return isinstance(hypothesis, Empty) or self._has_shape_of(hypothesis)
+        """Return whether a region, such as one read from a file, is a member."""
+        return self.has_empty if isinstance(hypothesis, Empty) else self._has_shape_of(hypothesis)
 
     def _has_shape_of(self, hypothesis: Hypothesis) -> bool:
         return type(hypothesis) is type(self.icon)
+
+    def carried(self, hypothesis: Hypothesis, start: Points, end: Points) -> Hypothesis | None:
+        """Return the member whose boundary is dragged from `start` to `end`, or None to shift it as a whole."""
+        return None
 
     @abstractmethod
     def make_solver(self) -> Solver:

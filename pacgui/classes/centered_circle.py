@@ -6,7 +6,7 @@ from pacgui.classes.base import HypothesisClass
 from pacgui.classes.proofs.line import CenteredCircleProof
 from pacgui.classes.solvers.base import Solver
 from pacgui.classes.spaces.plane import CenteredCircleSpace
-from pacgui.geometry.points import Box
+from pacgui.geometry.points import Box, Points
 from pacgui.geometry.regions import Disk, Hypothesis, Intervals
 
 
@@ -27,6 +27,9 @@ class CenteredCircles(HypothesisClass):
 
     def _approximates(self, region: Hypothesis) -> bool:
         return not region.ends if isinstance(region, Intervals) else region in self
+
+    def carried(self, hypothesis: Hypothesis, start: Points, end: Points) -> Hypothesis | None:
+        return Disk.through(end) if isinstance(hypothesis, Disk) else None
 
     def make_solver(self) -> Solver:
         from pacgui.classes.solvers.line.centered_circle import CenteredCircleSolver

@@ -17,6 +17,7 @@ class Circles(HypothesisClass):
     description = "+ inside a circle of any center and radius"
     icon = Disk(Fraction(1, 2), Fraction(1, 2), Fraction(1, 7))
     is_bounded = is_curved = True
+    has_free_ends = True
     vc_dimension = 3
 
     def _growth(self, m: int) -> int | None:

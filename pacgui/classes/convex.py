@@ -21,6 +21,7 @@ class ConvexSets(HypothesisClass):
     icon = Polygon(
         tuple((Fraction(x, 10), Fraction(y, 10)) for x, y in [(3, 1), (7, 1), (9, 5), (7, 9), (2, 8), (1, 4)])
     )
+    has_free_ends = True
     vc_dimension = math.inf
 
     def _approximates(self, region: Hypothesis) -> bool:

@@ -16,6 +16,7 @@ class HalfPlanes(HypothesisClass):
     title = "Half-planes"
     description = "+ on one side of a straight line"
     icon = HalfPlane(Fraction(2), Fraction(3), Fraction(-5, 2))
+    has_free_ends = True
     vc_dimension = 3
 
     def _growth(self, m: int) -> int | None:

@@ -17,6 +17,7 @@ class IntervalUnions(HypothesisClass):
     icon = Intervals((0.1, 0.35, 0.55, 0.9))
     on_line = True
     tie_rules = ("balanced", "tightest")
+    has_free_ends = True
     k = Option(1, 1, 50, "The most intervals")
 
     @property

@@ -16,6 +16,7 @@ class Memorizer(HypothesisClass):
     description = "+ on the + points that it has seen, − everywhere else"
     icon = PointSet(((0.25, 0.3), (0.5, 0.75), (0.75, 0.4)))
     has_every_labeling = True  # it is a bad ERM over all of them
+    is_shape = False
     vc_dimension = math.inf
 
     def _approximates(self, region: Hypothesis) -> bool:

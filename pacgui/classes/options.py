@@ -1,22 +1,26 @@
-"""The numbers that pick one class out of a family, such as the k of k intervals."""
+"""The values that pick one class out of a family, such as the k of k intervals."""
 
-from dataclasses import dataclass, field
-from typing import Any, Generic, Self, TypeVar, overload
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, Self, TypeAlias, TypeVar, overload
 
 from pacgui.checks import as_float, quoted
+from pacgui.geometry.monomials import Power, Powers, read_monomial, shown_name, typed_name, up_to_degree
+from pacgui.typed_numbers import read_number
+from pacgui.words import all_digits
 
+ClassOptionValue: TypeAlias = int | float | tuple[str, ...]
+_Value = TypeVar("_Value")
 _Number = TypeVar("_Number", int, float)
 
 
-@dataclass
-class Option(Generic[_Number]):
+class BaseOption(ABC, Generic[_Value]):
     """Declared as a class attribute; an instance reads its own value through it."""
 
-    default: _Number
-    low: _Number
-    high: _Number
+    default: _Value
     description: str
-    name: str = field(init=False, default="")
+    name = ""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -24,9 +28,35 @@ class Option(Generic[_Number]):
     @overload
     def __get__(self, instance: None, owner: type) -> Self: ...
     @overload
-    def __get__(self, instance: object, owner: type) -> _Number: ...
+    def __get__(self, instance: object, owner: type) -> _Value: ...
     def __get__(self, instance: Any, owner: type) -> Any:
         return self if instance is None else instance.options[self.name]
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ")
+
+    @abstractmethod
+    def checked(self, value: object) -> _Value:
+        """Return a caller's or a file's value in its one standard form, or raise ValueError."""
+
+    @abstractmethod
+    def read(self, text: str) -> _Value:
+        """Return the value that someone typed, or raise ValueError."""
+
+    @abstractmethod
+    def written(self, value: _Value) -> str:
+        """Return a value as text, which `read` takes back."""
+
+
+@dataclass
+class Option(BaseOption[_Number]):
+    """A number in a range. It is whole if its default is."""
+
+    default: _Number
+    low: _Number
+    high: _Number
+    description: str
 
     @property
     def is_integer(self) -> bool:
@@ -38,3 +68,47 @@ class Option(Generic[_Number]):
             return type(self.default)(given)
         kind = "a whole number" if self.is_integer else "a number"
         raise ValueError(f"{self.name} must be {kind} from {self.low:g} to {self.high:g}, not {quoted(value)}")
+
+    def read(self, text: str) -> _Number:
+        return self.checked(read_number(self.name, text, self.low, self.high, self.is_integer))
+
+    def written(self, value: _Number) -> str:
+        return all_digits(value)
+
+
+@dataclass
+class MonomialsOption(BaseOption[tuple[str, ...]]):
+    """Some monomials in x and y, by names such as "x^2y". Their order does not matter."""
+
+    default: tuple[str, ...]
+    degree: int  # the highest
+    description: str
+
+    def powers(self, names: Iterable[object]) -> Powers:
+        chosen: list[Power] = []
+        for name in names:
+            power = read_monomial(str(name)) if isinstance(name, str | int) else None
+            if power is None or sum(power) > self.degree:
+                examples = "such as 1, x, y^2 or x^2y"
+                raise ValueError(
+                    f"{self.name} must be monomials up to degree {self.degree}, {examples}, not {quoted(name)}"
+                )
+            if power in chosen:
+                raise ValueError(f"{self.name} has {typed_name(power)} twice")
+            chosen.append(power)
+        if not chosen:
+            raise ValueError(f"{self.name} needs at least one monomial")
+        return tuple(power for power in up_to_degree(self.degree) if power in chosen)
+
+    def checked(self, value: object) -> tuple[str, ...]:
+        if isinstance(value, str):
+            value = value.split(",") if value.strip() else ()
+        if not isinstance(value, Iterable) or isinstance(value, Mapping):
+            raise ValueError(f'{self.name} must be a list of monomials, such as ["1", "x^2"], not {quoted(value)}')
+        return tuple(map(typed_name, self.powers(value)))
+
+    def read(self, text: str) -> tuple[str, ...]:
+        return self.checked(text)
+
+    def written(self, value: tuple[str, ...]) -> str:
+        return ", ".join(map(shown_name, self.powers(value)))

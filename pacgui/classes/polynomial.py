@@ -9,7 +9,7 @@ from pacgui.classes.counts import cover
 from pacgui.classes.options import Option
 from pacgui.classes.proofs.plane import PolynomialProof
 from pacgui.classes.solvers.base import Solver
-from pacgui.classes.spaces.plane import PolynomialSpace
+from pacgui.classes.spaces.polynomials import PolynomialSpace
 from pacgui.geometry.monomials import up_to_degree
 from pacgui.geometry.points import Box
 from pacgui.geometry.regions import Algebraic, HalfPlane, Hypothesis, Intervals, Polynomial
@@ -20,6 +20,8 @@ class Polynomials(HypothesisClass):
     title = "Polynomials"
     description = "+ where a polynomial in x and y is at least 0"
     icon = Polynomial(2, tuple(map(Fraction, (-1, 3, 1, -3, 0, 0))))
+    is_shape = False
+    has_free_ends = True
     degree = Option(2, 1, 4, "The highest degree")
 
     @property
@@ -49,7 +51,7 @@ class Polynomials(HypothesisClass):
         return PolynomialSolver(up_to_degree(self.degree))
 
     def space(self, frame: Box) -> PolynomialSpace:
-        return PolynomialSpace(frame, self.degree)
+        return PolynomialSpace(frame, up_to_degree(self.degree))
 
     def proof(self) -> PolynomialProof:
         return PolynomialProof(self.degree)

@@ -16,6 +16,7 @@ class LinePolynomials(HypothesisClass):
     description = "+ where a polynomial in x is at least 0"
     icon = Intervals((0.2, 0.45, 0.7), starts_inside=True)
     on_line = True
+    has_free_ends = True
     degree = Option(2, 1, 50, "The highest degree")
 
     @property

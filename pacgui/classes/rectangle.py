@@ -15,6 +15,7 @@ class Rectangles(HypothesisClass):
     icon = Rectangle(0.1, 0.9, 0.22, 0.78)
     tie_rules = ("balanced", "tightest")
     is_bounded = True
+    has_free_ends = True
     vc_dimension = 4
 
     def _growth(self, m: int) -> int | None:

@@ -13,6 +13,7 @@ class Stumps(HypothesisClass):
     title = "Stumps"
     description = "+ on one side of a horizontal or vertical line"
     icon = Intervals((0.5,), axis=1)
+    has_free_ends = True
     vc_dimension = 3
 
     def _growth(self, m: int) -> int | None:

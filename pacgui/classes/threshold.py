@@ -15,6 +15,7 @@ class Thresholds(HypothesisClass):
     icon = Intervals((0.45,))
     on_line = is_all_rays = True
     tie_rules = ("balanced", "tightest")
+    has_free_ends = True
     vc_dimension = 1
 
     def _growth(self, m: int) -> int | None:

@@ -16,6 +16,7 @@ class Triangles(HypothesisClass):
     description = "+ inside a triangle of any shape"
     icon = Polygon(tuple((Fraction(x, 10), Fraction(y, 10)) for x, y in [(1, 1), (9, 2), (4, 9)]))
     is_bounded = True
+    has_free_ends = True
     vc_dimension = 7
 
     def _has_shape_of(self, hypothesis: Hypothesis) -> bool:

@@ -14,6 +14,8 @@ class TwoSidedThresholds(HypothesisClass):
     description = "+ on either side of a point t"
     icon = Intervals((0.55,), starts_inside=True)
     on_line = True
+    is_compared = False
+    has_free_ends = True
     vc_dimension = 2
 
     def _growth(self, m: int) -> int | None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from pacgui.classes import class_with_options
 from pacgui.classes.base import HypothesisClass
+from pacgui.classes.options import ClassOptionValue
 from pacgui.geometry.exact import exact
 from pacgui.learners import learner_with_options
 from pacgui.learners.base import Learner
@@ -29,7 +30,7 @@ class _LearnerRecord(msgspec.Struct, forbid_unknown_fields=True):
 
 class _ClassRecord(msgspec.Struct, forbid_unknown_fields=True):
     name: str
-    options: dict[str, int | float] = {}
+    options: dict[str, ClassOptionValue] = {}
 
 
 def _plain(value: object) -> object:

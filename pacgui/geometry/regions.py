@@ -17,13 +17,14 @@ from pacgui.checks import check_kind
 from pacgui.geometry import convex
 from pacgui.geometry.decimals import FLOAT_DIGITS, rounded, rounded_ends, rounded_root, written
 from pacgui.geometry.exact import ExactPoint, Terms, exact, exact_points, is_nonnegative
-from pacgui.geometry.monomials import up_to_degree
+from pacgui.geometry.monomials import CONSTANT, shown_name, up_to_degree
 from pacgui.geometry.outlines import Outline, disk_outline, polynomial_outline
 from pacgui.geometry.points import Box, Ints, Mask, Points, as_points
 from pacgui.words import counted
 
 _LEAST_DIGITS = 3  # with fewer, the words would speak of a visibly different region
 _MOST_LISTED = 3  # corners or intervals
+_MOST_TERMS = 4  # of a polynomial that is written out
 
 
 def _fraction(value: Fraction | float) -> Fraction:
@@ -221,8 +222,39 @@ class Polynomial(Algebraic, frozen=True, tag="polynomial"):
     def terms(self) -> Terms:
         return dict(zip(self.powers(self.degree), self.coefficients, strict=True))
 
+    @property
+    def _is_listed(self) -> bool:
+        return sum(map(bool, self.coefficients)) <= _MOST_TERMS
+
+    def _scaled(self) -> "Polynomial":
+        largest = max(map(abs, self.coefficients[1:]), default=0) or Fraction(1)
+        return Polynomial(self.degree, tuple(coefficient / largest for coefficient in self.coefficients))
+
+    def _roundings(self, digits: int) -> list["Polynomial"]:
+        if not self._is_listed:
+            return [self]
+        scaled = self._scaled()
+        short = Polynomial(self.degree, tuple(rounded(coefficient, digits) for coefficient in scaled.coefficients))
+        return [self if short == scaled else short]
+
+    def _differences(self, points: Points, inside: Mask) -> Mask:
+        """Where every term is 0, no reader can round the wrong way."""
+        has_term = np.zeros(len(points), dtype=np.bool_)
+        for power, coefficient in self.terms.items():
+            if coefficient:
+                has_term |= (points[:, np.flatnonzero(power)] != 0).all(axis=1)
+        return Algebraic._differences(self, points, inside) & has_term
+
     def _words(self) -> str:
-        return f"a polynomial of degree at most {self.degree}"
+        if not self._is_listed:
+            return f"a polynomial of degree at most {self.degree}"
+        if not any(self.coefficients[1:]):
+            return "+ everywhere" if self.coefficients[0] >= 0 else "− everywhere"
+        text = ""
+        for power, value in self._scaled().terms.items():
+            factors = [written(abs(value))] * (abs(value) != 1 or power == CONSTANT) + [shown_name(power)] * any(power)
+            text += f" {'+' if value > 0 else '−'} {' '.join(factors)}" * bool(value)
+        return f"{'−' * text.startswith(' −')}{text[3:]} ≥ 0"
 
 
 class Rectangle(Region, frozen=True, tag="rectangle"):

@@ -9,6 +9,7 @@ from typing import Annotated, TypeAlias
 import msgspec
 
 from pacgui.classes import class_with_options
+from pacgui.classes.options import ClassOptionValue
 from pacgui.classes.solvers.base import TieRule
 from pacgui.files.examples import example_path
 from pacgui.files.scene_file import SUFFIX, SavedScene
@@ -27,7 +28,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename={"c
     world: str | None = None
 
     class_name: str | None = None
-    options: dict[str, int | float] | None = None
+    options: dict[str, ClassOptionValue] | None = None
     tie_rule: TieRule | None = None
     epsilon: _Probability | None = None
     delta: _Probability | None = None

@@ -41,7 +41,8 @@ class RademacherSurvey:
 
 def comparable_classes(H: HypothesisClass) -> list[HypothesisClass]:
     """Return the other built-in classes that read the points as `H` does: on the line, or in the plane."""
-    return [hypothesis_class(name) for name, each in CLASSES.items() if each.on_line == H.on_line and name != H.name]
+    alike = (name for name, each in CLASSES.items() if each.is_compared and each.on_line == H.on_line)
+    return [hypothesis_class(name) for name in alike if name != H.name]
 
 
 def survey_rademacher(

@@ -100,7 +100,7 @@ def _least_clean_risk(world: World, H: HypothesisClass, stop: Stop) -> LeastRisk
     if has_rule or H.has_every_labeling:
         risk = bayes_risk(world)
         return LeastRisk(risk.value, True, True, risk.error)
-    if isinstance(measure, LineMeasure) and H.size is None:
+    if isinstance(measure, LineMeasure) and (H.has_free_ends or H.is_centered):
         return _on_line(world, measure, H, stop)
     return _estimated(world, H, stop)
 
@@ -154,7 +154,7 @@ def _within_support(world: World, region: Hypothesis) -> list[Box] | None:
 
 
 def _on_line(world: World, measure: LineMeasure, H: HypothesisClass, stop: Stop) -> LeastRisk:
-    """Cut the line wherever the likelier label changes. A best hypothesis takes each cell whole or not at all.
+    """Cut the line wherever the likelier label changes. With free ends, a best hypothesis splits no cell.
 
     So one weighted point for each cell loses nothing. The cuts are mirrored, for circles about the origin. Those move
     both ends at once, so under a mixture the best of them may still end within a cell.

@@ -15,6 +15,7 @@ _OTHER_OPTIONS = {
     "intervals": [{"k": 2}, {"k": 50}],
     "polynomial-1d": [{"degree": 1}, {"degree": 3}, {"degree": 4}],
     "polynomial": [{"degree": 1}, {"degree": 3}, {"degree": 4}],
+    "dudley": [{"terms": ("x", "xy", "y^3")}, {"terms": ("xy",)}],
     "grid-threshold": [{"count": 1}, {"step": 0.03, "count": 40}],
     "grid-rectangle": [{"step": 0.2, "count": 1}, {"step": 1, "count": 3}],
 }

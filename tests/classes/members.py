@@ -1,5 +1,6 @@
 """What it takes for a region to be a member of each class."""
 
+import re
 from fractions import Fraction
 from itertools import combinations, pairwise
 
@@ -27,6 +28,11 @@ def _is_bounded_union(kind, region):
     return not region.starts_inside and len(region.ends) in range(2, 2 * kind.k + 1, 2)
 
 
+def _term_names(polynomial):
+    names = {f"x^{i}y^{j}" for (i, j), coefficient in polynomial.terms.items() if coefficient}
+    return {re.sub(r".\^0|\^1", "", name) or "1" for name in names}
+
+
 _RULES = {
     "circle": lambda kind, h: isinstance(h, Disk),
     "rectangle": lambda kind, h: isinstance(h, Rectangle),
@@ -36,6 +42,7 @@ _RULES = {
     "stump": lambda kind, h: isinstance(h, Intervals) and len(h.ends) == 1,
     "centered-circle": lambda kind, h: isinstance(h, Disk) and h.x == h.y == 0,
     "polynomial": lambda kind, h: isinstance(h, HalfPlane) or (isinstance(h, Polynomial) and h.degree <= kind.degree),
+    "dudley": lambda kind, h: isinstance(h, Polynomial) and _term_names(h) <= set(kind.terms),
     "memorizer": lambda kind, h: isinstance(h, PointSet),
     "threshold": lambda kind, h: _is_threshold(h),
     "two-sided-threshold": lambda kind, h: isinstance(h, Intervals) and h.axis == 0 and len(h.ends) <= 1,
@@ -47,5 +54,6 @@ _RULES = {
 
 
 def is_member(kind, region):
-    """The empty region stands for a member that misses every point, which only a finite class may lack."""
-    return kind.size is None if isinstance(region, Empty) else _RULES[kind.name](kind, region)
+    """The empty region stands for a member that misses every point, which some classes lack."""
+    has_empty = kind.size is None and kind.name != "sine" and "1" in kind.options.get("terms", "1")
+    return has_empty if isinstance(region, Empty) else _RULES[kind.name](kind, region)

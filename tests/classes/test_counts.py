@@ -43,6 +43,7 @@ def phi(d, m):
         ("intervals", {"k": 3}, 6, lambda m: phi(6, m)),
         ("polynomial", {"degree": 1}, 3, lambda m: 2 * phi(2, m - 1)),
         ("polynomial", {"degree": 2}, 6, lambda m: 2 * phi(5, m - 1)),
+        ("dudley", {"terms": ("1", "x^2", "y^2")}, 3, lambda m: 2 * phi(2, m - 1)),
         ("polynomial-1d", {"degree": 4}, 5, lambda m: 2 * phi(4, m - 1)),
     ],
 )

@@ -43,12 +43,14 @@ def samples(coordinates, least=0):
     return rows.map(lambda rows: Sample([row[:2] for row in rows], [row[2] for row in rows]))
 
 
+def option_values(option):
+    return [option.default, *([("xy",), ("1", "x^2y")] if option.name == "terms" else [option.low, 2 * option.default])]
+
+
 @st.composite
 def members(draw, name):
     """A class with any options, and a hypothesis that its own solver found."""
-    options = {
-        o.name: draw(st.sampled_from([o.default, o.low, 2 * o.default])) for o in CLASSES[name].declared_options()
-    }
+    options = {o.name: draw(st.sampled_from(option_values(o))) for o in CLASSES[name].declared_options()}
     family = hypothesis_class(name, **options)
     sample = draw(samples(st.integers(-1000, 1000).map(lambda n: n / 700)))
     return family, family.erm(sample, tie_rule=draw(st.sampled_from(family.tie_rules))).hypothesis

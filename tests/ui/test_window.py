@@ -24,7 +24,12 @@ def test_the_named_widgets_are_on_screen(window, name):
 def test_the_picker_groups_every_class(window):
     picker = window.class_bar.picker
     rows = [picker.itemData(index) or picker.itemText(index) for index in range(picker.count())]
-    assert [row for row in rows if row not in CLASSES] == ["In the plane", "On the line", "Finite"]
+    assert [row for row in rows if row not in CLASSES] == [
+        "Shapes in the plane",
+        "Other regions in the plane",
+        "On the line",
+        "Finite",
+    ]
     assert set(CLASSES) <= set(rows)
     assert rows[rows.index("Finite") + 1 :] == ["grid-threshold", "grid-rectangle"]
 
@@ -73,7 +78,7 @@ def test_compare_shows_each_planar_class_and_a_click_chooses_one(window):
     panel = window.workspaces.reveal("compare")
     window.settle()
     mistakes = {name: count for name, _, count, _ in panel.table()[1:]}
-    assert set(mistakes) == {name for name, kind in CLASSES.items() if not kind.on_line}
+    assert set(mistakes) == {name for name, kind in CLASSES.items() if kind.is_compared and not kind.on_line}
     assert [mistakes[name] for name in ("half-plane", "circle", "rectangle", "triangle", "polynomial")] == [
         1,
         1,

@@ -8,8 +8,9 @@ import numpy as np
 from pacgui.classes.proofs.base import Illustration, Reason
 from pacgui.geometry.convex import turn
 from pacgui.geometry.exact import exact_points
+from pacgui.geometry.monomials import Powers
 from pacgui.geometry.points import Mask, Points
-from pacgui.geometry.regions import Polygon, Polynomial
+from pacgui.geometry.regions import Polygon
 
 
 def in_line(points: Points) -> bool:
@@ -23,13 +24,12 @@ def ring(size: int) -> Points:
     return np.asarray(np.round(0.5 + 0.4 * np.column_stack([np.sin(angles), np.cos(angles)]), 2))
 
 
-def dependence(points: Points, degree: int) -> list[Fraction] | None:
-    """Return weights λ, not all 0, with Σ λ_i p(point_i) = 0 for every polynomial p up to `degree`, if there are any.
+def dependence(points: Points, powers: Powers) -> list[Fraction] | None:
+    """Return weights λ, not all 0, with Σ λ_i p(point_i) = 0 for each of the monomials p, if there are any.
 
     Elimination stops at the first point whose monomials depend on those before it, so no part of the points with
-    nonzero weights is dependent by itself. p = 1 shows that the weights add up to 0.
+    nonzero weights is dependent by itself. If 1 is among the monomials, the weights add up to 0.
     """
-    powers = Polynomial.powers(degree)
     pivots: list[tuple[int, list[Fraction]]] = []
     for index, (x, y) in enumerate(exact_points(points)):
         row = [x**i * y**j for i, j in powers] + [Fraction(index == other) for other in range(len(points))]

@@ -9,12 +9,13 @@ from pacgui.classes.proofs.base import FiniteProof, Illustration, Reason
 from pacgui.classes.proofs.figures import dependence, enclosed, in_line
 from pacgui.geometry.convex import turn
 from pacgui.geometry.exact import exact_points
+from pacgui.geometry.monomials import up_to_degree
 from pacgui.geometry.points import Mask, Points
 from pacgui.geometry.regions import Disk, Polygon, Polynomial
 
 
 def _weights(points: Points, degree: int) -> list[Fraction]:
-    weights = dependence(points, degree)
+    weights = dependence(points, up_to_degree(degree))
     assert weights is not None, "more vectors than dimensions are dependent"
     return weights
 
@@ -74,7 +75,7 @@ class PolynomialProof(FiniteProof):
         )
 
     def degeneracy(self, points: Points) -> Reason | None:
-        if len(points) > self.dimension or not all(dependence(points, self.degree) or [0]):
+        if len(points) > self.dimension or not all(dependence(points, up_to_degree(self.degree)) or [0]):
             return None
         if in_line(points):
             return _collinear(points)

@@ -1,8 +1,6 @@
-"""The spaces of circles, half-planes, polynomials, rectangles and stumps."""
+"""The spaces of circles, half-planes, rectangles and stumps."""
 
 import math
-from itertools import accumulate
-from operator import mul
 from typing import Literal
 
 import numpy as np
@@ -10,13 +8,11 @@ import numpy as np
 from pacgui.classes.spaces.base import Axis, Consensus, Space, Spans, only_where, shortened, where_nonnegative
 from pacgui.classes.spaces.cones import cone_consensus
 from pacgui.classes.spaces.limits import EVERYWHERE, rectangle_consensus, stump_consensus
-from pacgui.geometry.exact import Terms, exact, exact_point, local_coefficients, substituted
+from pacgui.geometry.exact import Terms, exact, exact_point, substituted
 from pacgui.geometry.points import Box, Floats, Points
-from pacgui.geometry.regions import Algebraic, Disk, Empty, HalfPlane, Hypothesis, Intervals, Polynomial, Rectangle
+from pacgui.geometry.regions import Disk, Empty, HalfPlane, Hypothesis, Intervals, Rectangle
 from pacgui.sample import Sample
 from pacgui.work import Stop
-
-_SINGULAR_CUTOFF = 1e-6  # keeps the least-squares step of a polynomial's handle well posed
 
 
 def _rim_towards(disk: Disk, target: Points) -> Points:
@@ -113,7 +109,7 @@ class CenteredCircleSpace(Space):
         return Consensus((smallest,), (largest,))
 
 
-class _LocalSpace(Space):
+class LocalSpace(Space):
     """Works in the coordinates (u, v) that run from −1 to 1 across the frame, so that no offset cancels."""
 
     def local(self, points: Points) -> Points:
@@ -124,7 +120,7 @@ class _LocalSpace(Space):
         return substituted(terms, (-x / dx, -y / dy), (1 / dx, 1 / dy))
 
 
-class HalfPlaneSpace(_LocalSpace):
+class HalfPlaneSpace(LocalSpace):
     """u·cos θ + v·sin θ ≥ offset."""
 
     noun = "half-plane"
@@ -180,70 +176,6 @@ class HalfPlaneSpace(_LocalSpace):
 
     def consensus(self, sample: Sample, stop: Stop) -> Consensus | None:
         return cone_consensus(sample, stop, is_round=False)
-
-
-class PolynomialSpace(_LocalSpace):
-    """The parameters are the coefficients in (u, v), scaled so that the largest is ±1."""
-
-    noun = "polynomial"
-    slice_axes = (1, 2)
-
-    def __init__(self, frame: Box, degree: int) -> None:
-        super().__init__(frame)
-        self.degree, self.powers = degree, Polynomial.powers(degree)
-        self.axes = tuple(Axis(_coefficient_name(*power), -1.2, 1.2) for power in self.powers)
-
-    def _features(self, points: Points) -> Floats:
-        u, v = ([1.0, *accumulate([each] * self.degree, mul)] for each in self.local(points).T)
-        return np.array(np.broadcast_arrays(*(u[i] * v[j] for i, j in self.powers)))
-
-    def start(self) -> Hypothesis:
-        ellipse = {(0, 0): 0.15, (2, 0): -0.6, (0, 2): -1.0} if self.degree > 1 else {(1, 0): 0.5, (0, 1): 1.0}
-        return self.member(np.array([ellipse.get(power, 0.0) for power in self.powers]))
-
-    def grips(self, hypothesis: Hypothesis) -> Points:
-        """Spread handles along the curve, fewer than would fix it."""
-        corners = np.concatenate([np.zeros((0, 2)), *hypothesis.outline(self.frame.grown(-0.1))])
-        values = np.asarray(self.parameters(hypothesis)) @ self._features(corners)
-        corners = corners[np.abs(values) < 1e-4]  # an outline also runs along the edge of its view
-        if not len(corners):
-            return self.center[None]
-        local = self.local(corners)
-        picked = [int(local[:, 0].argmax())]
-        while len(picked) < min(len(self.powers) - 1, 2 * self.degree, len(corners)):
-            picked.append(int(((local[:, None] - local[picked]) ** 2).sum(axis=2).min(axis=1).argmax()))
-        return np.asarray(corners[picked])
-
-    def pulled(self, hypothesis: Hypothesis, handle: int, position: Points) -> Hypothesis:
-        """Change the coefficients least, so that the curve passes through the moved handle and the others."""
-        coefficients, grips = self.parameters(hypothesis), self.grips(hypothesis)
-        assert coefficients is not None
-        grips[handle] = position
-        features = self._features(grips).T
-        step = np.linalg.lstsq(features, features @ coefficients, rcond=_SINGULAR_CUTOFF)[0]
-        return self.member((coefficients - step).round(9))
-
-    def parameters(self, hypothesis: Hypothesis) -> Floats | None:
-        terms = hypothesis.terms if isinstance(hypothesis, Algebraic) else {}
-        local = local_coefficients(terms, exact_point(self.center), exact_point(self.unit))
-        return np.array([local.get(power, 0.0) for power in self.powers]) if local else None
-
-    def member(self, parameters: Floats) -> Hypothesis:
-        terms = dict(zip(self.powers, map(exact, parameters), strict=True))
-        return Polynomial.from_terms(self.degree, self.global_terms(terms))
-
-    def spans(self, parameters: Floats, axis: int, points: Points) -> Spans:
-        features = self._features(points)
-        others = np.einsum("rk,kp->rp", np.delete(parameters, axis, axis=1), np.delete(features, axis, axis=0))
-        return where_nonnegative(features[axis], others)
-
-    def consensus(self, sample: Sample, stop: Stop) -> Consensus | None:
-        return cone_consensus(sample, stop, is_round=False) if self.degree == 1 else None
-
-
-def _coefficient_name(i: int, j: int) -> str:
-    term = "".join(name + ("", "", "²", "³", "⁴")[power] for name, power in (("x", i), ("y", j)) if power)
-    return f"coefficient of {term}" if term else "constant term"
 
 
 class RectangleSpace(Space):

@@ -18,8 +18,8 @@ def slid(H: HypothesisClass, hypothesis: Hypothesis, start: Points, end: Points)
     (x, y), (u, v) = exact_point(start), exact_point(end)
     if H.grid is not None:
         return _along_grid(hypothesis, H.grid, float(u - x), float(v - y))
-    if H.is_centered and isinstance(hypothesis, Disk):
-        return Disk.through(end)
+    if (carried := H.carried(hypothesis, start, end)) is not None:
+        return carried
     moved = translated(hypothesis, (u - x, v - y))
     return moved if moved in H else hypothesis
 

@@ -58,8 +58,7 @@ def _summary(scene: Scene) -> str:
     points = counted(len(scene.sample), "point") + (
         f" and {counted(len(scene.test), 'test point')}" if scene.test else ""
     )
-    options = "".join(f", {name} = {value}" for name, value in dict(H.options).items())
-    first_line = f"{points} · {H.title}{options}"
+    first_line = f"{points} · {H.title}{H.written_options}"
     if world is None:
         return first_line + ("\nA hidden world" if scene.hidden else "")
     alike = [each for each in PRESETS.values() if replace(each.world, noise=world.noise) == world]

@@ -19,4 +19,4 @@ def scientific(value: float) -> str:
 
 def class_title(H: HypothesisClass) -> str:
     """Return "Intervals, k = 2". A grid's options would say little, and are left out."""
-    return H.title + "".join(f", {name} = {value}" for name, value in H.options.items() if H.size is None)
+    return H.title + H.written_options * (H.size is None)

@@ -1,4 +1,4 @@
-"""Every planar class's best fit to the sample, side by side."""
+"""The planar classes' best fits to the sample, side by side."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -52,6 +52,10 @@ def _verdict(fits: _Fits) -> str:
     return f"{best.title} fit every point, and no simpler class {others}."
 
 
+def _is_compared(tile: Tile) -> bool:
+    return tile.H.is_compared or tile.is_chosen
+
+
 class _TilesPart(Part):
     def page_height(self, width: int) -> int:
         [grid] = self.findChildren(Tiles)
@@ -95,7 +99,7 @@ class ComparePanel(Panel):
             self._job.cancel()
             self._show(_Comparison(scene.sample, {}, {}))
         else:
-            request = [tile.H for tile in self.tiles], scene.sample, scene.visible_world
+            request = [tile.H for tile in self.tiles if _is_compared(tile)], scene.sample, scene.visible_world
             self._job.submit(partial(_compare, *request), key=request)
 
     def restyle(self) -> None:
@@ -141,7 +145,7 @@ class ComparePanel(Panel):
         projected = list(dict.fromkeys([*needed, *_PROJECTED]))[: len(_PROJECTED)]
         for tile in self.tiles:
             tile.is_projected = is_projected
-            tile.setHidden(is_projected and tile.H.name not in projected)
+            tile.setHidden(not _is_compared(tile) or (is_projected and tile.H.name not in projected))
         self._grid.arrange()
 
     def _point_at(self, tile: Tile, is_pointed_at: bool) -> None:

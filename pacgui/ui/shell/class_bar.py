@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QComboBox, QStyle, QStyledItemDelegate, QStyleOpti
 
 from pacgui.classes import CLASSES, hypothesis_class
 from pacgui.classes.base import HypothesisClass
-from pacgui.classes.options import Option
+from pacgui.classes.options import BaseOption
 from pacgui.ui.kit.icons import class_icon
-from pacgui.ui.kit.number_box import NumberBox
 from pacgui.ui.kit.parts import Parts
 from pacgui.ui.kit.theme import styling, theme, tint
 from pacgui.ui.kit.widgets import Text, described, plain_tooltip, row, tab_through
+from pacgui.ui.shell.option_controls import OptionControl, option_control
 from pacgui.ui.state.document import Document
 from pacgui.view import View
 from pacgui.words import number
@@ -25,6 +25,7 @@ _TIE_RULES = {
     "tightest": "The smallest region that makes the fewest mistakes",
     "first": "The first best hypothesis in the class's order",
 }
+_WIDTH = 780  # of the list
 _DESCRIPTION, _CLASS = (Qt.ItemDataRole.UserRole + offset for offset in (1, 2))
 
 
@@ -36,18 +37,23 @@ def capacity(H: HypothesisClass, view: View) -> str:
 
 
 def _group(H: HypothesisClass) -> str:
-    return "Finite" if H.size is not None else "On the line" if H.on_line else "In the plane"
+    if H.size is not None:
+        return "Finite"
+    return "On the line" if H.on_line else "Shapes in the plane" if H.is_shape else "Other regions in the plane"
 
 
 class _ClassRow(QStyledItemDelegate):
     """A group's heading, or a class with its icon, title, description and VC dimension in columns."""
 
-    def __init__(self, document: Document, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._document = document
+    def __init__(self, document: Document, picker: QComboBox) -> None:
+        super().__init__(picker)
+        self._document, self._picker = document, picker
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return QSize(760, 27) * theme().scale
+        """Rows give up their padding before the list has to scroll."""
+        size = QSize(_WIDTH, 27) * theme().scale
+        room = (self._picker.screen().availableGeometry().height() - 40) // max(self._picker.count(), 1)
+        return QSize(size.width(), min(size.height(), max(room, QFontMetrics(theme().font()).height())))
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
@@ -69,15 +75,8 @@ class _ClassRow(QStyledItemDelegate):
         side = rect.height() - 5
         class_icon(index.data(_CLASS)).paint(painter, rect.left() + 14, rect.top() + 2, side, side)
         write(index.data(), 46, colors.ink, False, Qt.AlignmentFlag.AlignLeft)
-        write(index.data(_DESCRIPTION), 175, colors.muted, False, Qt.AlignmentFlag.AlignLeft)
+        write(index.data(_DESCRIPTION), 215, colors.muted, False, Qt.AlignmentFlag.AlignLeft)
         write(capacity(index.data(_CLASS), self._document.view), 0, colors.ink, False, Qt.AlignmentFlag.AlignRight)
-
-
-def _option_box(option: Option[Any]) -> NumberBox[Any]:
-    digits = min(len(str(option.high)), 5) if option.is_integer else 5
-    box = NumberBox(option.name, option.description, option.low, option.default, option.high, digits=digits)
-    box.setObjectName(f"{option.name}Option")
-    return box
 
 
 class ClassBar(QWidget):
@@ -85,7 +84,7 @@ class ClassBar(QWidget):
         super().__init__()
         self._document = document
         self._last = {name: hypothesis_class(name) for name in CLASSES}  # each class keeps its options
-        self._boxes: dict[str, NumberBox[Any]] = {}
+        self._boxes: dict[str, OptionControl] = {}
         self._shown: HypothesisClass | None = None
 
         self.picker = QComboBox(maxVisibleItems=30)
@@ -149,7 +148,7 @@ class ClassBar(QWidget):
     def _restyle(self) -> None:
         self.picker.setIconSize(QSize(20, 20) * theme().scale)
         self._fit_picker()
-        self.picker.view().setMinimumWidth(round(760 * theme().scale))
+        self.picker.view().setMinimumWidth(round(_WIDTH * theme().scale))
         self.picker.setItemIcon(self.picker.currentIndex(), class_icon(self._document.scene.hypothesis_class))
 
     def _fit_picker(self) -> None:
@@ -200,11 +199,11 @@ class ClassBar(QWidget):
         while (item := self._options.takeAt(0)) is not None and (widget := item.widget()) is not None:
             widget.hide()
             widget.deleteLater()
-        self._boxes = {option.name: _option_box(option) for option in H.declared_options()}
-        for name, box in self._boxes.items():
-            self._options.addWidget(Text(name, color="muted", wrap=False))
-            self._options.addWidget(box)
-            box.valueChanged.connect(partial(self._choose_option, name))
+        self._boxes = {option.name: option_control(option) for option in H.declared_options()}
+        for option in H.declared_options():
+            self._options.addWidget(Text(option.label, color="muted", wrap=False))
+            self._options.addWidget(box := self._boxes[option.name])
+            box.valueChanged.connect(partial(self._choose_option, option))
         tab_through(self.picker, *self._boxes.values(), self.tie_rule)
         self.tie_rule.clear()
         for index, rule in enumerate(H.tie_rules):
@@ -215,10 +214,10 @@ class ClassBar(QWidget):
         if (name := self.picker.currentData()) is not None:
             self._document.edit("Change class", self._document.scene.with_class(self._last[name]))
 
-    def _choose_option(self, name: str, value: float) -> None:
+    def _choose_option(self, option: BaseOption[Any], value: object) -> None:
         scene = self._document.scene
-        H = type(scene.hypothesis_class)(**{**scene.hypothesis_class.options, name: value})
-        self._document.edit(f"Change {name}", scene.with_class(H), gesture=("option", name))
+        H = type(scene.hypothesis_class)(**{**scene.hypothesis_class.options, option.name: value})
+        self._document.edit(f"Change {option.label}", scene.with_class(H), gesture=("option", option.name))
 
     def _choose_tie_rule(self, index: int) -> None:
         scene = self._document.scene

@@ -110,10 +110,10 @@ class WorldEditor(QDialog):
             start = next((known for known in in_use if known.name == name), hypothesis_class(name))
             for option in start.declared_options():
                 key = name, option.name
-                field = QLineEdit(self._typed_options.get(key, all_digits(start.options[option.name])))
+                field = QLineEdit(self._typed_options.get(key, option.written(start.options[option.name])))
                 field.textChanged.connect(partial(self._type_option, key))
-                self.options[option.name] = described(field, option.name, option.description)
-                self._option_form.addRow(option.name, field)
+                self.options[option.name] = described(field, option.label, option.description)
+                self._option_form.addRow(option.label, field)
         self._show_target()
 
     def _type_option(self, key: tuple[str, str], text: str) -> None:
@@ -145,10 +145,7 @@ class WorldEditor(QDialog):
             return Target(self._scene.guess, self._scene.hypothesis_class)
         if (name := self.labels.currentData()) is None:
             return None
-        options = {
-            each.name: read_number(each.name, self.options[each.name].text(), each.low, each.high, each.is_integer)
-            for each in CLASSES[name].declared_options()
-        }
+        options = {each.name: each.read(self.options[each.name].text()) for each in CLASSES[name].declared_options()}
         H = hypothesis_class(name, **options)
         old = self._world.target
         if old and old.hypothesis_class == H and distribution.on_line == self._world.on_line:

@@ -52,7 +52,9 @@ def test_cubics_and_quartics_agree_with_brute_force_where_mistakes_are_unavoidab
         assert fit.mistakes == (labels > 0).sum() - heaviest_curve(points, labels, degree) > 0
     sites = Sites.of(points)
     weights = sites.merged(labels * rng.integers(1, 100, count))
-    assert proven(PolynomialSolver(up_to_degree(degree)), sites, weights) == heaviest_curve(sites.points, weights, degree)
+    assert proven(PolynomialSolver(up_to_degree(degree)), sites, weights) == heaviest_curve(
+        sites.points, weights, degree
+    )
 
 
 @pytest.mark.parametrize("degree", [2, 3, 4])
@@ -65,7 +67,10 @@ def test_search_agrees_with_the_list_of_labelings(layout, degree):
 def test_no_polynomial_fits_an_infeasible_subsystem(layout):
     rng = np.random.default_rng(4)
     sites = sites_in(layout, rng, 40)
-    lift, weights = Lift(sites.points, exact_coordinates(sites.points), up_to_degree(2)), rng.choice([-1, 1], len(sites))
+    lift, weights = (
+        Lift(sites.points, exact_coordinates(sites.points), up_to_degree(2)),
+        rng.choice([-1, 1], len(sites)),
+    )
     found = separate(lift, np.arange(len(sites)), weights, Budget.of(UNLIMITED_WORK))
     assert isinstance(found, InfeasibleSubsystem)
     assert not realizable(*split(sites.points[found.sites], weights[found.sites] > 0))

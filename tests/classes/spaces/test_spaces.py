@@ -10,6 +10,7 @@ KINDS = [hypothesis_class(name) for name in CLASSES] + [
     hypothesis_class("intervals", k=3),
     hypothesis_class("polynomial", degree=1),
     hypothesis_class("polynomial", degree=3),
+    hypothesis_class("dudley", terms=("x", "y^3")),
     hypothesis_class("polynomial-1d", degree=1),
     hypothesis_class("polynomial-1d", degree=4),
     hypothesis_class("grid-threshold", count=1),

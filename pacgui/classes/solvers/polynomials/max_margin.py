@@ -20,8 +20,8 @@ import numpy as np
 from pacgui.classes.solvers.kernels.kernel import kernel
 from pacgui.classes.solvers.kernels.no_allocation import no_alloc_kernel
 from pacgui.classes.solvers.polynomials.monomials import pay
-from pacgui.geometry.points import Floats, Ints
 from pacgui.geometry.monomials import Powers, degree_of
+from pacgui.geometry.points import Floats, Ints
 from pacgui.work import Budget
 
 _WORKING_ROWS, _NEW_ROWS = 512, 128  # in the first working set, and added by a round

@@ -26,7 +26,6 @@ order while δ < 0.001. For a larger δ the bound is infinite, and integers deci
 
 import math
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 from operator import mul
 from typing import TypeAlias
 
