@@ -16,6 +16,7 @@ from tests.classes.members import is_member
 from tests.classes.solvers.layouts import LAYOUTS
 
 every_class = pytest.mark.parametrize("kind", EVERY_CLASS, ids=class_id)
+WITH_OWN_KERNELS = [name for name in CLASSES if name not in ("dudley", "two-sided-threshold", "ring", "sine")]
 WIDE_AND_WRAPPED = ("cocircular", "vast lattice", "tiny beside huge")
 
 
@@ -204,7 +205,7 @@ def _few_angles(monkeypatch):
     monkeypatch.setattr(triangle_margins, "_ZOOMS", ((2, 0),))
 
 
-@pytest.mark.parametrize("name", CLASSES)
+@pytest.mark.parametrize("name", WITH_OWN_KERNELS)
 @pytest.mark.usefixtures("_few_angles")
 def test_interpreted_kernels_give_what_compiled_ones_and_the_oracles_give(name):
     kind = CLASSES[name]()
@@ -221,7 +222,7 @@ def test_interpreted_kernels_give_what_compiled_ones_and_the_oracles_give(name):
             assert kind.solver.count_labelings(sites, Stop()) == len(labelings), layout
 
 
-@pytest.mark.parametrize("name", CLASSES)
+@pytest.mark.parametrize("name", WITH_OWN_KERNELS)
 @pytest.mark.parametrize(("layout", "work"), [("five digits", 0), ("lattice ring", 3e5)])
 @pytest.mark.usefixtures("_few_angles")
 def test_interpreted_kernels_stop_where_compiled_ones_do(name, layout, work):
@@ -244,7 +245,7 @@ def test_interpreted_kernels_prune_as_compiled_ones_do(name, count, layout):
         assert outcome(kind, sites, weights, UNLIMITED_WORK) == compiled
 
 
-@pytest.mark.parametrize("name", CLASSES)
+@pytest.mark.parametrize("name", WITH_OWN_KERNELS)
 def test_warm_up_leaves_nothing_to_compile(name, pytestconfig):
     command = [sys.executable, "-m", "tests.classes.late_kernels", name]
     run = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True, check=False)

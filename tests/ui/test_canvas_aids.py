@@ -29,7 +29,10 @@ def boxed(window):
     return window
 
 
-@pytest.mark.parametrize("name", [name for name in CLASSES if name not in ("centered-circle", "memorizer")])
+ABOUT_THE_ORIGIN = ("centered-circle", "ring", "sine", "dudley")
+
+
+@pytest.mark.parametrize("name", [name for name in CLASSES if name not in (*ABOUT_THE_ORIGIN, "memorizer")])
 def test_a_slid_hypothesis_stays_in_its_class_and_labels_the_shifted_points_alike(name):
     H = hypothesis_class(name)
     before, step = H.space(UNIT_BOX).start(), 0.1 if H.grid is None else round(H.grid[1] - H.grid[0], 9)

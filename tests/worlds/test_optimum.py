@@ -141,6 +141,8 @@ SHAPES = {
 }
 APPROXIMATED = {
     "threshold": "all ray",
+    "two-sided-threshold": "all ray left",
+    "dudley": "all centered",
     "intervals": "all ray left band",
     "polynomial-1d": "all ray left band",
     "stump": "all ray left up",
