@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontMetricsF
 from pacgui.ui.files.figures import Snapshot
 from pacgui.ui.kit.charts import Chart, Rule, label_place
 from pacgui.ui.kit.plot import Key
-from pacgui.ui.kit.theme import theme
+from pacgui.ui.kit.theme import DARK, LIGHT, apply_theme, theme
 from tests.ui.page_checks import words_in
 
 LONG = "the share of the trials in which the true risk of the fit is greater than the accuracy"
@@ -58,3 +58,20 @@ def test_ticks_have_equal_steps_and_digits_and_reach_both_ends(chart, qtbot):
     qtbot.wait(10)
     ticks = [each.text for each in words_in(Snapshot(chart, ".svg").content()) if each.text.startswith("0")]
     assert ticks == ["0.00", "0.05", "0.10", "0.15", "0.20", "0.25"]
+
+
+def test_a_hidden_plot_builds_no_axes_and_catches_up_when_shown(qtbot):
+    qtbot.addWidget(chart := Chart("A chart", log="y"))
+    chart.set_labels("across", "up")
+    chart.draw([], (2, 5), (1, 1000), [Key("a key", "red")])
+    assert len(chart.scene().items()) == 1
+    chart.show()
+    assert chart.data_viewport.box == (2, 5, 0, 3)
+    assert (chart.plotItem.getAxis("left").labelText, chart.plotItem.getAxis("left").logMode) == ("up", True)
+    assert [key.text for key, _ in chart.legend_places] == ["a key"]
+    chart.hide()
+    apply_theme(DARK)
+    chart.show()
+    background = chart.backgroundBrush().color().name()
+    apply_theme(LIGHT)
+    assert background == DARK.paper

@@ -103,10 +103,8 @@ def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
 
 class Chart(Plot):
     def __init__(self, description: str, x_label: str = "", y_label: str = "", *, log: str = "") -> None:
-        """`log` names the logarithmic axes: "x", "y" or "xy"."""
-        super().__init__(description, x_label, y_label)
+        super().__init__(description, x_label, y_label, log=log)
         self._layer = _Marks(log)
-        self.plotItem.setLogMode("x" in log, "y" in log)
         self.add_layer(self._layer)
 
     @property
@@ -124,8 +122,7 @@ class Chart(Plot):
         """Show `marks`, the first at the bottom, over the ranges `x` and `y`."""
         self._layer.marks = marks
         x_range, y_range = self._layer.scaled(x, y).T.tolist()
-        self.plotItem.vb.setAspectLocked(equal_axes)
-        self.plotItem.vb.setRange(xRange=x_range, yRange=y_range, padding=0)
+        self.set_ranges(x_range, y_range, equal_axes)
         self.set_legend(legend)
 
     def sizeHint(self) -> QSize:

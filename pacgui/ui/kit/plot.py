@@ -1,23 +1,22 @@
 """The plot that the canvas and the panels share: themed axes, a legend, and layers painted in pixels."""
 
 import html
-import math
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QPainter, QTextOption
-from PySide6.QtWidgets import QFrame, QStyleOptionGraphicsItem, QWidget
+from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QPainter, QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QStyleOptionGraphicsItem, QWidget
 
 from pacgui.geometry.points import Box
+from pacgui.ui.kit.axes import Frame
+from pacgui.ui.kit.axes import round_step as round_step
 from pacgui.ui.kit.drawing import Symbol, Viewport, paint_symbols
-from pacgui.ui.kit.notation import power
-from pacgui.ui.kit.theme import shrunk, styling, theme, tint
-from pacgui.words import number
+from pacgui.ui.kit.theme import Theme, styling, theme, tint
 
 _KEY_TEXT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
 
@@ -59,96 +58,11 @@ class Drag:
         pass
 
 
-def round_step(least: float) -> float:
-    """Return the smallest of …, 0.1, 0.2, 0.5, 1, 2, … that is at least `least`."""
-    exponent = math.floor(math.log10(least))
-    return next(step for digit in (1, 2, 5, 10) if (step := float(f"{digit}e{exponent}")) >= least)
-
-
-class _Axis(pg.AxisItem):
-    def generateDrawSpecs(self, painter: QPainter) -> Any:
-        """Keep the numbers inside the plot's widget, and leave out each that would run into the one before it."""
-        if (specs := super().generateDrawSpecs(painter)) is None:
-            return None
-        *lines, texts = specs
-        room = self.mapRectFromScene(self.parentItem().sceneBoundingRect())
-        kept: list[Any] = []
-        for box, flags, text in texts:
-            overhang = max(0.0, box.right() - room.right())
-            place = box.translated(-overhang, 0)
-            is_clear = not any(place.adjusted(-5, 2, 5, -2).intersects(other[0]) for other in kept)
-            if is_clear and overhang < box.width() / 4 and (self.orientation == "left" or place.left() >= room.left()):
-                kept.append((place, flags, text))
-        return *lines, kept
-
-    def resizeEvent(self, event: object = None) -> None:
-        if self.label is not None:
-            self._fit_label()
-        super().resizeEvent(event)
-
-    def _fit_label(self) -> None:
-        """Shrink a name that is longer than its axis a little, and then wrap it."""
-        length = self.size().height() if self.orientation == "left" else self.size().width()
-        room, text = max(length, 70 * theme().scale) + 8 * theme().scale, self.label.toPlainText()
-        font = shrunk(theme().font(0.92), text, room)
-        font.setPixelSize(max(font.pixelSize(), theme().font(0.8).pixelSize()))
-        width = round(room) if QFontMetricsF(font).horizontalAdvance(text) > room else -1
-        if (font, width) != (self.label.font(), self.label.textWidth()):
-            self.label.setFont(font)
-            self.label.setTextWidth(width)
-            self._adjustSize()
-
-    def _updateWidth(self) -> None:
-        super()._updateWidth()
-        if overhang := self._label_overhang():
-            self.setMaximumWidth(width := self.maximumWidth() + overhang)
-            self.setMinimumWidth(width)
-
-    def _updateHeight(self) -> None:
-        super()._updateHeight()
-        if overhang := self._label_overhang():
-            self.setMaximumHeight(height := self.maximumHeight() + overhang)
-            self.setMinimumHeight(height)
-
-    def _label_overhang(self) -> float:
-        """pyqtgraph leaves room for four fifths of a label, which is enough for one line only."""
-        if not self.isVisible() or self.label is None or self.label.textWidth() < 0:
-            return 0.0
-        return float(0.2 * self.label.boundingRect().height())
-
-    def tickSpacing(self, minVal: float, maxVal: float, size: float) -> Any:
-        """Give a linear axis one level of ticks, so that its numbers are evenly spaced and have the same digits."""
-        span = abs(maxVal - minVal)
-        if self._tickSpacing is not None or self.logMode or not span or size <= 0:
-            return super().tickSpacing(minVal, maxVal, size)
-        digits = len(f"{max(abs(minVal), abs(maxVal)):,.0f}")
-        pixels = (26 if self.orientation == "left" else max(42, 20 + 8 * digits)) * theme().scale
-        return [(round_step(span / min(max(size / pixels, 3.5), 11)), 0)]
-
-    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        if self.logMode:
-            is_short = abs(self.range[1] - self.range[0]) < 1.6  # too few powers of ten to read it by
-            return [_logarithmic_tick(value, is_short) for value in values]
-        last_digit = math.floor(math.log10(spacing) + 1e-9) - (f"{spacing:e}"[2] != "0")
-        largest = max(map(abs, values), default=0.0)
-        if last_digit < -9 or largest >= 1e13:
-            digits = max(1, math.floor(math.log10(max(largest, spacing))) - last_digit + 1)
-            return [f"{value:.{digits}g}".replace("-", "−") for value in values]
-        comma = "," if largest >= 10_000 else ""  # four digits may be a year
-        return [f"{value:z{comma}.{max(0, -last_digit)}f}".replace("-", "−") for value in values]
-
-
-def _logarithmic_tick(value: float, is_short: bool) -> str:
-    if abs(value - (exponent := round(value))) < 1e-9:
-        return f"{10**exponent:,}" if -3 <= exponent <= 3 else power(10, exponent)
-    return number(10**value, 1) if is_short and round(10 ** (value % 1)) in (2, 5) else ""
-
-
 class _LayerItem(pg.GraphicsWidget):
     """Covers the plot and paints its layers and legend. Pixels keep their precision at any zoom and offset."""
 
-    def __init__(self, plot: "Plot") -> None:
-        super().__init__(plot.plotItem)
+    def __init__(self, plot: "Plot", frame: Frame) -> None:
+        super().__init__(frame)
         self._plot = plot
         self.setZValue(10)
         self.setFlag(self.GraphicsItemFlag.ItemUsesExtendedStyleOption)  # so that it is told what needs painting
@@ -190,35 +104,52 @@ def _paint_key(painter: QPainter, key: Key, room: QRectF) -> None:
     painter.drawText(room.adjusted(23 * colors.scale, 0, 0, 0), _KEY_TEXT, key.text)
 
 
-class Plot(pg.PlotWidget):
-    """A pyqtgraph plot that follows the theme and ignores the mouse unless a subclass handles it."""
+class Plot(pg.GraphicsView):
+    """A pyqtgraph plot that follows the theme and ignores the mouse unless a subclass handles it.
+
+    A hidden plot costs little: its axes are built when first needed, and take a new theme when next shown.
+    """
 
     # A steady plot repaints only within its axes, and keeps at least two lines for its legend, so it seldom moves.
     is_steady = False
 
-    def __init__(self, description: str, x_label: str = "", y_label: str = "", parent: QWidget | None = None) -> None:
-        axes = {side: _Axis(side) for side in ("left", "bottom")}
-        super().__init__(parent, axisItems=axes, enableMenu=False)
+    def __init__(
+        self, description: str, x_label: str = "", y_label: str = "", *, log: str = "", parent: QWidget | None = None
+    ) -> None:
+        """`log` names the logarithmic axes: "x", "y" or "xy"."""
+        super().__init__(parent)
         self.layers: list[Layer] = []
         self.legend_places: list[tuple[Key, QRectF]] = []
         self._keys: Sequence[Key] = ()
         self._laid_out: object = None
         self._top = 0.0  # the room above the axes
-        self._labels = x_label, y_label
-        self._layer_item = _LayerItem(self)
+        self._labels, self._log = (x_label, y_label), log
+        self._shown_ranges: tuple[Sequence[float], Sequence[float], bool] | None = None
+        self._layer_item: _LayerItem | None = None
+        self._styled_as: Theme | None = None
         self.setAccessibleName(description)
-        self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(120, 90)
-        self.plotItem.setMouseEnabled(False, False)
-        self.plotItem.hideButtons()
-        for axis in axes.values():
-            axis.enableAutoSIPrefix(False)
-            axis.setStyle(hideOverlappingLabels=40 if axis.orientation == "bottom" else False)  # keep those at the ends
-            axis.label.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
-        self.plotItem.geometryChanged.connect(self._cover)
-        styling().changed.connect(self.restyle)
-        Plot.restyle(self)
+        styling().changed.connect(self._follow_theme)
+
+    @property
+    def plotItem(self) -> Frame:
+        if self._layer_item is None:
+            self.setCentralItem(frame := Frame())
+            frame.setLogMode("x" in self._log, "y" in self._log)
+            self._layer_item = _LayerItem(self, frame)
+            frame.geometryChanged.connect(self._cover)
+            self._style_axes()
+            self._cover()
+            if self._shown_ranges is not None:
+                self.set_ranges(*self._shown_ranges)
+        return cast(Frame, self.centralWidget)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        _ = self.plotItem
+        self._follow_theme()
+        super().showEvent(event)
 
     @property
     def data_viewport(self) -> Viewport:
@@ -237,29 +168,50 @@ class Plot(pg.PlotWidget):
 
     def set_labels(self, x_label: str, y_label: str) -> None:
         """Name the axes, in plain text."""
-        self._labels = x_label, y_label
-        for side, text in (("bottom", x_label), ("left", y_label)):
-            axis = self.plotItem.getAxis(side)
-            axis.setLabel(html.escape(text), color=theme().muted)
-            axis.resizeEvent()  # which fits the font
+        if (x_label, y_label) != self._labels:
+            self._labels = x_label, y_label
+            if self._layer_item is not None:
+                self._label_axes()
+
+    def set_ranges(self, x: Sequence[float], y: Sequence[float], equal_axes: bool = False) -> None:
+        """Set each axis's two ends. Those of a log axis are logarithms."""
+        self._shown_ranges = x, y, equal_axes
+        if self._layer_item is not None:
+            self.plotItem.vb.setAspectLocked(equal_axes)
+            self.plotItem.vb.setRange(xRange=x, yRange=y, padding=0)
 
     def redraw(self) -> None:
-        self._lay_out_legend()
-        self._layer_item.update(self.plotItem.vb.geometry() if self.is_steady else self._layer_item.rect())
+        if (item := self._layer_item) is not None:
+            self._lay_out_legend()
+            item.update(self.plotItem.vb.geometry() if self.is_steady else item.rect())
 
     def restyle(self) -> None:
-        colors = theme()
+        """Take on the theme."""
+        self._style_axes()
+        self.redraw()
+
+    def _follow_theme(self) -> None:
+        if self.isVisible() and self._styled_as != theme():
+            self.restyle()
+
+    def _style_axes(self) -> None:
+        self._styled_as = colors = theme()
         self.setBackground(colors.paper)
         for side in ("left", "bottom"):
             axis = self.plotItem.getAxis(side)
             axis.setPen(colors.plot_pen(colors.muted, 1 / colors.scale))
             axis.setTextPen(colors.muted)
             axis.setStyle(tickFont=colors.font(0.88), tickLength=3, maxTickLevel=1, maxTextLevel=1, tickAlpha=255)
-        self.set_labels(*self._labels)
-        self._layer_item.update()
-        self.redraw()
+        self._label_axes()
+
+    def _label_axes(self) -> None:
+        for side, text in zip(("bottom", "left"), self._labels, strict=True):
+            axis = self.plotItem.getAxis(side)
+            axis.setLabel(html.escape(text), color=theme().muted)
+            axis.resizeEvent()  # which fits the font
 
     def _cover(self, *_: Any) -> None:
+        assert self._layer_item is not None
         self._layer_item.setGeometry(self.plotItem.rect())
         self._lay_out_legend()
 
@@ -269,7 +221,7 @@ class Plot(pg.PlotWidget):
         if self._laid_out == (keys, theme(), width):
             return
         self._laid_out = keys, theme(), width
-        self._layer_item.update()
+        self.viewport().update()
         places, reserved = _legend_places(keys, width), 36 * scale * self.is_steady
         if self.is_steady and places and places[-1][1].bottom() > reserved + 1:
             places = _legend_places([key for key in keys if not key.is_obvious], width)
@@ -279,7 +231,7 @@ class Plot(pg.PlotWidget):
             self._laid_out = None  # the room for a further line comes and goes after the drag
         else:
             self._top = top
-            self.plotItem.layout.setContentsMargins(1, top, 8 * scale, 1)
+            self.plotItem.grid.setContentsMargins(1, top, 8 * scale, 1)
 
 
 def _legend_places(keys: Sequence[Key], width: float) -> list[tuple[Key, QRectF]]:

@@ -1,5 +1,6 @@
 """Starting the application."""
 
+import builtins
 import gc
 import signal
 import sys
@@ -46,8 +47,11 @@ def run(
         return 1
 
     gc.disable()  # imports leave little garbage, and the window collects on a timer of its own
+    plain_import = builtins.__import__
     from PySide6.QtWidgets import QApplication
 
+    # PySide's own reads the source of every module that is imported, to look for features that pacgui does not use.
+    builtins.__import__ = plain_import
     from pacgui.ui.kit import preferences
     from pacgui.ui.shell.first_run import compile_solvers, show_progress
     from pacgui.ui.shell.window import MainWindow

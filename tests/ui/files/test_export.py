@@ -98,7 +98,7 @@ def test_the_size_on_paper_is_96_pixels_to_the_inch_on_any_screen(window, monkey
 
 def test_lines_keep_their_width_and_place_in_a_png_at_any_offset(window):
     plot = Plot("A line", parent=window)
-    plot.plot([1e9, 1e9 + 1], [5, 5], pen=theme().plot_pen("#ff0000", 4))
+    plot.plotItem.vb.addItem(pg.PlotCurveItem([1e9, 1e9 + 1], [5, 5], pen=theme().plot_pen("#ff0000", 4)))
     plot.resize(300, 200)
     plot.show()
     column = pixels(Snapshot(plot, ".png").image())[:, 170 * PNG_SCALE]

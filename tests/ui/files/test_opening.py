@@ -239,4 +239,4 @@ def test_a_column_that_does_not_look_like_a_label_can_still_be_chosen(window, tm
 @pytest.mark.parametrize(("names", "labels"), [("mass,y", ["mass (x)", "y"]), ("x (%),rain", ["x (%)", "rain (y)"])])
 def test_a_named_axis_says_whether_it_is_x_or_y(window, tmp_path, names, labels):
     open_text(window, tmp_path / "a.csv", f"{names},label\n3,4,1\n5,6,-1\n")
-    assert [window.canvas.getAxis(side).labelText for side in ("bottom", "left")] == labels
+    assert [window.canvas.plotItem.getAxis(side).labelText for side in ("bottom", "left")] == labels

@@ -48,7 +48,7 @@ def test_the_small_form_is_one_named_bound_in_few_words(window):
     )
     assert [part.name for part in panel.parts if part.isVisible()] == ["headline", "plot"]
     labels = [getattr(mark, "label", "") for mark in panel.plot.marks]
-    axes = [panel.plot.getAxis(side).labelText for side in ("left", "bottom")]
+    axes = [panel.plot.plotItem.getAxis(side).labelText for side in ("left", "bottom")]
     said = " ".join([words(panel), *labels, *axes])
     assert len(said.split()) <= 24
     assert "vacuous" not in said

@@ -192,13 +192,12 @@ class GrowthPage(Page):
 
     def __init__(self, panel: Panel, options: Options[ShatteringOptions]) -> None:
         super().__init__(panel, options)
-        self.plot = Plot("Growth of the number of labelings", "number of points m", "labelings")
+        self.plot = Plot("Growth of the number of labelings", "number of points m", "labelings", log="y")
         self.values, self.note = Prose(rich=True), Prose()
         self.plot.setToolTip(
             "Growth function Π(m): the most labelings on any m points.\nSauer’s bound: C(m, 0) + … + C(m, d).\n"
             f"Counts are for the first m points, up to {MOST_COUNTED} or the class's limit."
         )
-        self.plot.plotItem.setLogMode(y=True)
         self._curves = _Curves()
         self.plot.add_layer(self._curves)
         power_bound = described(QCheckBox("Show (em/d)ᵈ"), "Power bound", "A simpler bound, above Sauer’s for m ≥ d")
