@@ -18,6 +18,7 @@ from pacgui.files.tables.table import Rows, Table, check_unpacked
 from pacgui.files.tables.text import Delimited, split_lines
 
 _JSON = re.compile(r'\s*(\[\s*[\[{]|\{\s*")')
+_BLANKING = bytes.maketrans(b"0123456789.,;-", b" " * 14)
 
 
 def _archive(data: bytes) -> dict[str, Rows] | arrays.Variables:
@@ -57,11 +58,13 @@ def _unpacked(content: bytes | str) -> dict[str, Rows] | arrays.Variables | list
         return arrays.numpy_variables(content)
     if content.startswith(b"MATLAB ") and content[124:128] in (b"\0\1IM", b"\0\2IM", b"\1\0MI", b"\2\0MI"):
         return arrays.matlab_variables(content)
-    encoding = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MAX_BYTES)["encoding"]
+    # chardet knows languages by their pairs of letters, and a table's numbers would drown its few words. UTF-16,
+    # which has zero bytes, cannot be cut byte by byte.
+    words = content if b"\0" in content else b" ".join(dict.fromkeys(content.translate(_BLANKING).split()))
+    encoding = chardet.detect(words, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MAX_BYTES)["encoding"]
     if encoding is None:
         raise ValueError("it is not a text table, a workbook, a file of arrays or a scene")
-    # A table has too few letters to tell the Central European code page from the Western one, which is more common.
-    return _lines(content.decode(encoding.replace("1250", "1252"), "replace"))
+    return _lines(content.decode(encoding, "replace"))
 
 
 def sheets_in(content: bytes | str) -> dict[str, Table]:

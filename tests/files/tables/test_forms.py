@@ -142,3 +142,23 @@ def test_edge_cases(text, points, labels):
 @pytest.mark.parametrize("name", ["Länge", "año", "t (°C)", "Prix €", "café"])
 def test_one_western_letter_is_enough(name):
     assert parse_table(f"{name},b,label\n1,2,1\n3,4,0\n".encode("cp1252")).axis_names[0] == name
+
+
+@pytest.mark.parametrize("rows", [2, 300])
+@pytest.mark.parametrize(
+    ("header", "encoding"),
+    [
+        ("Höhe;Gewicht;Klasse", "cp1252"),
+        ("élève;note;admis", "cp1252"),
+        ("µm;m²;label", "cp1252"),
+        ("Długość;Szerokość;Klasa", "cp1250"),
+        ("Výška;Hmotnost;Třída", "cp1250"),
+        ("Hőmérséklet;Súly;Osztály", "cp1250"),
+        ("Рост;Вес;Пол", "cp1251"),
+        ("身長;体重;性別", "cp932"),
+        ("Höhe;Gewicht;Klasse", "utf-16-le"),
+    ],
+)
+def test_the_numbers_under_a_header_do_not_change_its_code_page(header, encoding, rows):
+    text = header + "".join(f"\r\n{37 * row % 101},5;-{13 * row % 17};{row % 2}" for row in range(rows))
+    assert list(parse_table(text.encode(encoding)).axis_names) == header.split(";")[:2]
