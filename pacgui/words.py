@@ -1,8 +1,10 @@
 """Numbers and quotations as they stand in sentences."""
 
 import re
+from decimal import Decimal
 
 LONGEST_CAUSE = 900  # characters of an error that may quote a file; a list of names to choose from fits
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
@@ -11,9 +13,23 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
 
 
 def number(value: float, digits: int = 3) -> str:
-    """Return `value` to `digits` significant digits, with a true minus sign and whole numbers written out."""
+    """Return `value` to `digits` significant digits, as in "−0.25", "1,899" or "2.7×10⁻⁵"."""
     text = f"{value:,.0f}" if 10**digits - 0.5 <= abs(value) < 1e12 else f"{value + 0.0:.{digits}g}"
-    return text.replace("inf", "∞").replace("-", "−")
+    return _typeset(text.replace("inf", "∞"))
+
+
+def scientific(value: float) -> str:
+    """Return "7.7×10¹⁵", whatever the size. A whole number may be too large for a float."""
+    return _typeset(f"{Decimal(value):.1e}")
+
+
+def power(base: int, exponent: int) -> str:
+    return f"{base}{str(exponent).translate(_SUPERSCRIPTS)}"
+
+
+def _typeset(text: str) -> str:
+    digits, _, exponent = text.partition("e")
+    return digits.replace("-", "−") + (f"×{power(10, int(exponent))}" if exponent else "")
 
 
 def all_digits(value: float) -> str:

@@ -9,9 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QTextOption
 from PySide6.QtWidgets import QGraphicsGridLayout
 
-from pacgui.ui.kit.notation import power
 from pacgui.ui.kit.theme import shrunk, theme
-from pacgui.words import number
+from pacgui.words import number, power
 
 
 def round_step(least: float) -> float:
@@ -135,7 +134,7 @@ class _Axis(pg.AxisItem):
         largest = max(map(abs, values), default=0.0)
         if last_digit < -9 or largest >= 1e13:
             digits = max(1, math.floor(math.log10(max(largest, spacing))) - last_digit + 1)
-            return [f"{value:.{digits}g}".replace("-", "−") for value in values]
+            return [number(value, digits) for value in values]
         comma = "," if largest >= 10_000 else ""  # four digits may be a year
         return [f"{value:z{comma}.{max(0, -last_digit)}f}".replace("-", "−") for value in values]
 

@@ -94,9 +94,7 @@ class _Topics(_Page):
         super().__init__(workspace, document, canvas)
         types, groups = self.types, panel_groups(workspace)
         self._group_of = [title for title, group in groups.items() for _ in group]  # by position
-        self._last_panels = {
-            title: group[0].name for title, group in groups.items()
-        }  # each reopens where it was left
+        self._last_panels = {title: group[0].name for title, group in groups.items()}  # each reopens where it was left
         self._groups = described(QComboBox(), "Group of topics", "Which topics the tabs offer")
         self._groups.addItems(list(groups))
         self._groups.currentTextChanged.connect(lambda title: document.change_view(panel=self._last_panels[title]))

@@ -9,10 +9,9 @@ from pacgui.theory.rademacher_ladder import ComplexityBound
 from pacgui.theory.rademacher_survey import RademacherSurvey
 from pacgui.ui.kit.bars import Bar
 from pacgui.ui.kit.charts import DASHED, Chart, Curve, Dots, Mark, Ribbon, Rule
-from pacgui.ui.kit.notation import power
 from pacgui.ui.kit.plot import Key
 from pacgui.ui.kit.theme import theme
-from pacgui.words import counted
+from pacgui.words import counted, power
 
 _MOST_DOTS = 500
 _COUNTS = {"observed": "labelings of these points", "growth": "most for any {}", "sauer": "Sauer’s bound"}

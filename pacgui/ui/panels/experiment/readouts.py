@@ -4,10 +4,9 @@ import math
 
 from pacgui.experiments.frequencies import Frequency, percent
 from pacgui.ui.kit.bars import Bar
-from pacgui.ui.kit.notation import scientific
 from pacgui.ui.kit.parts import Part, Parts
 from pacgui.ui.kit.widgets import Text
-from pacgui.words import number
+from pacgui.words import number, scientific
 
 INTERVALS = "Ranges in parentheses are 95% confidence intervals."
 
@@ -15,7 +14,7 @@ INTERVALS = "Ranges in parentheses are 95% confidence intervals."
 def decimal(value: float) -> str:
     """Return "0.0493" or "4.9×10⁻⁵", and never "4.93e-05"."""
     is_plain = value == 0 or 1e-4 <= abs(value) < 1e6
-    return number(value) if is_plain else scientific(value).replace("-", "−")
+    return number(value) if is_plain else scientific(value)
 
 
 def observed_bar(name: str, share: Frequency, color: str = "mistake") -> Bar:

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QComboBox
 from pacgui.geometry.points import Ints
 from pacgui.theory.shattered_sets import ShatteredSubset, largest_shattered
 from pacgui.theory.shattering import MOST_LISTED, decode_labelings
-from pacgui.ui.kit.notation import power, scientific
 from pacgui.ui.kit.options import Options
 from pacgui.ui.kit.widgets import Note, Text, button, described, row
 from pacgui.ui.panels.panel import NextAnswer, Panel
@@ -22,7 +21,7 @@ from pacgui.ui.panels.shattering.options import Filter, ShatteringOptions
 from pacgui.ui.panels.shattering.page import Page, Prose
 from pacgui.ui.panels.shattering.preview import Excerpt, Finding, examine
 from pacgui.ui.state.document import NO_ROWS
-from pacgui.words import counted, number, point_letter
+from pacgui.words import counted, number, point_letter, power, scientific
 from pacgui.work import Stop
 
 _FILTERS: tuple[Filter, ...] = get_args(Filter)
