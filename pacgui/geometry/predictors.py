@@ -10,7 +10,8 @@ from pacgui.work import check_stop_of_thread
 Cuts = tuple[Floats, Floats]  # the x of some vertical lines and the y of some horizontal ones, each in order
 
 _POINTS_AT_ONCE = 4096
-_MOST_DRAWN_CUTS = 600  # on one axis
+_MOST_DRAWN_BOXES = 100_000
+_BISECTIONS = 4
 
 
 class Predictor(Region, frozen=True, eq=False):
@@ -37,13 +38,30 @@ class Predictor(Region, frozen=True, eq=False):
     def contains(self, points: Points) -> Mask:
         return self.scores(points) >= 0
 
-    def outline(self, view: Box, cells: int = 120, level: float = 0.0) -> Outline:
-        """Trace where the score is at least `level`, on a mesh of `cells` a side, or along the cuts."""
-        spans = (view.left, view.right), (view.bottom, view.top)
-        cuts = self.cuts() or (None, None)
-        (x, at_x), (y, at_y) = (_mesh(*span, cells, lines) for span, lines in zip(spans, cuts, strict=True))
-        (columns, column_of), (rows, row_of) = (np.unique(at, return_inverse=True) for at in (at_x, at_y))
-        return filled_contour(x, y, self.scores_on_mesh(columns, rows)[row_of][:, column_of] - level)
+    def outline(self, view: Box, cells: int = 120) -> Outline:
+        """Trace the region along its cuts, or else on a mesh of `cells` a side, which may miss a smaller part."""
+        if (cuts := self.cuts()) is not None:
+            x, y = _edges(view.left, view.right, cuts[0]), _edges(view.bottom, view.top, cuts[1])
+            if len(x) * len(y) <= _MOST_DRAWN_BOXES:
+                # Each cut is two lines of the mesh, one for the box on either side.
+                signs = np.where(self.scores_on_mesh(middles(x), middles(y)) >= 0, 1.0, -1.0)
+                return filled_contour(x.repeat(2)[1:-1], y.repeat(2)[1:-1], signs.repeat(2, 0).repeat(2, 1))
+        return self._traced(view, cells)
+
+    def _traced(self, view: Box, cells: int) -> Outline:
+        """Each corner lies on an edge of the mesh whose ends differ. Bisecting those edges smooths the steps away."""
+        (x, y), lines = mesh_lines(view, cells), np.arange(cells + 1.0)
+        inside = self.scores_on_mesh(x, y) >= 0
+        if not (rings := filled_contour(lines, lines, np.where(inside, 1.0, -1.0))):
+            return []
+        low, high = (rounded(np.concatenate(rings)).astype(np.int64) for rounded in (np.floor, np.ceil))
+        at_low = inside[low[:, 1], low[:, 0]]
+        start, end = (np.column_stack([x[at[:, 0]], y[at[:, 1]]]) for at in (low, high))
+        for _ in range(_BISECTIONS):
+            middle = (start + end) / 2
+            is_like_start = (self.contains(middle) == at_low)[:, None]
+            start, end = np.where(is_like_start, middle, start), np.where(is_like_start, end, middle)
+        return np.split((start + end) / 2, np.cumsum([len(ring) for ring in rings[:-1]], dtype=np.int64))
 
     def scores_on_mesh(self, x: Floats, y: Floats) -> Floats:
         """Return a row of scores for each y."""
@@ -56,15 +74,19 @@ class Predictor(Region, frozen=True, eq=False):
         return f"<{type(self).__name__}: {self._words()}>"
 
 
-def _mesh(low: float, high: float, cells: int, cuts: Floats | None) -> tuple[Floats, Floats]:
-    """Return mesh lines on one axis, and where to score each. A cut gets two, one for the box on either side."""
-    if cuts is None or len(within := cuts[(low < cuts) & (cuts < high)]) > _MOST_DRAWN_CUTS:
-        return (lines := np.linspace(low, high, cells + 1)), lines
-    edges = np.concatenate([[low], within, [high]])
-    return np.repeat(edges, 2)[1:-1], np.repeat((edges[:-1] + edges[1:]) / 2, 2)
+def mesh_lines(view: Box, cells: int) -> tuple[Floats, Floats]:
+    return np.linspace(view.left, view.right, cells + 1), np.linspace(view.bottom, view.top, cells + 1)
 
 
-def cuts_of(regions: "tuple[Region, ...]") -> Cuts | None:
+def middles(edges: Floats) -> Floats:
+    return (edges[:-1] + edges[1:]) / 2
+
+
+def _edges(low: float, high: float, cuts: Floats) -> Floats:
+    return np.concatenate([[low], cuts[(low < cuts) & (cuts < high)], [high]])
+
+
+def cuts_of(regions: tuple[Region, ...]) -> Cuts | None:
     """Return the lines on which the edges of some regions lie, or None unless all are parallel to the axes."""
     lines: tuple[list[float], list[float]] = [], []
     for region in regions:

@@ -18,9 +18,10 @@ from pacgui.geometry.points import Floats
 from pacgui.geometry.predictors import Predictor
 from pacgui.geometry.regions import Hypothesis, Intervals, PointSet, Rectangle, Region, check_region
 from pacgui.work import Stop, watching
+from pacgui.worlds.estimates import ESTIMATE_POINTS
 from pacgui.worlds.measures import AtomMeasure, measure_of
 from pacgui.worlds.pieces import as_boxes
-from pacgui.worlds.predictor_gain import ESTIMATE_POINTS, predictor_gain
+from pacgui.worlds.predictor_gain import predictor_gain
 from pacgui.worlds.world import World
 
 DECIMALS = 12

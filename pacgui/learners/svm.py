@@ -1,0 +1,229 @@
+"""The support vector machine. It minimizes ½‖w‖² + C·Σ max(0, 1 − y·f(x)), where f(x) = ⟨w, φ(x)⟩ + b.
+
+The solution is f(x) = Σ αᵢyᵢK(xᵢ, x) + b, and the points with αᵢ > 0 are the support vectors. Leaving out any other
+point changes nothing, and that point is labeled correctly. So the leave-one-out error is at most their share.
+"""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.classes.half_plane import HalfPlanes
+from pacgui.classes.options import Option
+from pacgui.classes.polynomial import Polynomials
+from pacgui.geometry.exact import exact
+from pacgui.geometry.outlines import Outline, filled_contour
+from pacgui.geometry.points import Box, Floats, Ints, Mask, Points
+from pacgui.geometry.predictors import Predictor, mesh_lines
+from pacgui.geometry.regions import HalfPlane, Polynomial, Region
+from pacgui.learners.base import Facts, Learner, LearnerError, Problem, Run
+from pacgui.learners.estimator import blaming, constant, has_both_labels
+from pacgui.learners.options import NamedOption
+from pacgui.sample import Sample
+from pacgui.words import counted
+from pacgui.work import Stop, check_stop_of_thread, watching
+
+if TYPE_CHECKING:
+    from pacgui.learners.libsvm import Solution
+
+MAX_POINTS = 50_000  # with noisy labels the time grows as m², and here it is minutes
+MOST_REFITTED = 300_000  # points, in all the fits of one leave-one-out error
+_SLACK = 1e-3  # by which y·f(x) may fall short of 1, for rounding
+_CENTERS_AT_ONCE = 128
+
+
+class GaussianSum(Predictor, frozen=True, eq=False):
+    """f(x) = Σ coefficients[i]·exp(−γ‖x − centers[i]‖²) + bias."""
+
+    centers: Points
+    coefficients: Floats
+    bias: float
+    gamma: float
+
+    def _scores(self, points: Points) -> Floats:
+        from scipy.spatial.distance import cdist
+
+        scores = np.full(len(points), self.bias)
+        for first in range(0, len(self.centers), _CENTERS_AT_ONCE):
+            check_stop_of_thread()
+            some = slice(first, first + _CENTERS_AT_ONCE)
+            scores += self._bell(cdist(points, self.centers[some], "sqeuclidean")) @ self.coefficients[some]
+        return scores
+
+    def scores_on_mesh(self, x: Floats, y: Floats) -> Floats:
+        """Each term is a function of x times a function of y, so a whole mesh is one product of matrices."""
+        across, upward = (self._bell((at[:, None] - self.centers[:, axis]) ** 2) for axis, at in enumerate((x, y)))
+        return np.asarray((upward * self.coefficients) @ across.T + self.bias)
+
+    def outline(self, view: Box, cells: int = 160, level: float = 0.0) -> Outline:
+        """Trace where f is at least `level`. It is smooth, so the mesh's own values place the edge."""
+        x, y = mesh_lines(view, cells)
+        return filled_contour(x, y, self.scores_on_mesh(x, y) - level)
+
+    def _bell(self, squared_distances: Floats) -> Floats:
+        return np.exp(np.maximum(-self.gamma * squared_distances, -300))  # subnormal numbers are slow
+
+    def _words(self) -> str:
+        return f"a sum of {counted(len(self.centers), 'Gaussian kernel')}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SvmRun(Run):
+    """A `HalfPlane` or `Polynomial` here has the coefficients of f itself, so the margin's edges are at f = ±1."""
+
+    learner: "Svm"
+    support: Ints  # rows, in order
+    alphas: Floats  # one for each of them
+    scores: Floats  # f at every point
+    has_converged: bool
+
+    @property
+    def support_share(self) -> float:
+        return len(self.support) / max(len(self.sample), 1)
+
+    @property
+    def margin(self) -> float:
+        """1/‖w‖: from the boundary to either edge, in the plane if the kernel is linear, and else in feature space."""
+        if isinstance(line := self.hypothesis, HalfPlane):
+            squared_norm = float(line.a**2 + line.b**2)
+        else:  # ‖w‖² = Σ αᵢyᵢ(f(xᵢ) − b), and Σ αᵢyᵢ = 0
+            squared_norm = float(self.alphas @ (self.sample.labels * self.scores)[self.support])
+        return squared_norm**-0.5 if squared_norm > 0 else math.inf
+
+    @property
+    def remark(self) -> str:
+        if self.has_converged:
+            return ""
+        return "The solver stopped before it converged. A smaller C, or coordinates nearer to 1 in size, would help."
+
+    def margin_outlines(self, view: Box) -> tuple[Outline, Outline]:
+        """Return the parts of `view` where f ≥ −1 and where f ≥ 1. The margin lies between their edges."""
+        outer, inner = (self._outline(view, level) for level in (-1, 1))
+        return outer, inner
+
+    def _outline(self, view: Box, level: int) -> Outline:
+        match self.hypothesis:
+            case HalfPlane(a=a, b=b, c=c):
+                return HalfPlane(a, b, c - level).outline(view)
+            case Polynomial(degree=degree, coefficients=(first, *others)):
+                return Polynomial(degree, (first - level, *others)).outline(view)
+            case GaussianSum():
+                return self.hypothesis.outline(view, level=level)
+        return []
+
+    def leave_one_out(self, stop: Stop | None = None) -> Mask | None:
+        """Return which points the fit to all the others gets wrong.
+
+        That is None for fewer than two points, for a solver that did not converge, and past `MOST_REFITTED`.
+        """
+        # Leaving a point out never raises its y·f(x), so a point that is wrong already stays wrong.
+        doubtful = self.support[(self.sample.labels * self.scores)[self.support] > -1]
+        if len(self.sample) < 2 or not self.has_converged or len(doubtful) * len(self.sample) > MOST_REFITTED:
+            return None
+        wrong = self.wrong.copy()
+        for row in doubtful[:, None]:
+            without = self.learner.run(self.sample.removed(row), stop=stop)
+            assert isinstance(without, SvmRun)
+            if not without.has_converged:
+                return None
+            wrong[row] = self.sample.subset(row).mistakes_of(without.hypothesis)
+        return wrong
+
+    def numbers(self, stop: Stop | None = None) -> dict[str, object]:
+        with watching(stop) as stop:
+            wrong = self.leave_one_out(stop)
+        return {
+            "converged": self.has_converged,
+            "margin": self.margin,
+            "support": self.support.tolist(),
+            "support_share": self.support_share,
+            "leave_one_out_error": None if wrong is None else float(wrong.mean()),
+        }
+
+
+class Svm(Learner):
+    name = "svm"
+    title = "SVM"
+    description = "The boundary with the widest margin"
+    kernel = NamedOption(("linear", "polynomial", "gaussian"), "x·x′, (1 + x·x′) to a power, or exp(−γ‖x − x′‖²)")
+    C = Option(100.0, 1e-6, 1e10, "The price of a point within the margin. A large C makes the margin hard")
+    degree = Option(2, 1, 4, "The power of the polynomial kernel")
+    gamma = Option(10.0, 1e-12, 1e12, "γ of the Gaussian kernel. A larger one makes each point reach less far")
+
+    @property
+    def options_in_use(self) -> list[Option[Any] | NamedOption]:
+        unused = {"degree": self.kernel != "polynomial", "gamma": self.kernel != "gaussian"}
+        return [option for option in self.declared_options() if not unused.get(option.name)]
+
+    def facts(self, H: HypothesisClass) -> Facts:
+        """With a finite C it may give up a point for a wider margin, so it is not consistent."""
+        held = H.degree if isinstance(H, Polynomials) else 1 if isinstance(H, HalfPlanes) else 0
+        return Facts(is_in_class=self._degree <= held)
+
+    def suited_class(self, H: HypothesisClass) -> HypothesisClass:
+        return (
+            H if self.kernel == "gaussian" else HalfPlanes() if self._degree == 1 else Polynomials(degree=self.degree)
+        )
+
+    @property
+    def _degree(self) -> float:
+        return {"linear": 1, "polynomial": self.degree}.get(self.kernel, math.inf)
+
+    def _run(self, problem: Problem) -> SvmRun:
+        sample = problem.sample
+        if len(sample) > MAX_POINTS:
+            raise LearnerError(f"the SVM takes at most {MAX_POINTS:,} points, not {len(sample):,}")
+        if not has_both_labels(sample):
+            none, scores = np.zeros(0, dtype=np.int64), sample.labels.astype(np.float64)
+            return SvmRun(
+                self, sample, constant(sample), np.zeros(len(sample), np.bool_), none, np.zeros(0), scores, True
+            )
+        with blaming(self.title, f"to fit {counted(len(sample), 'point')}"), np.errstate(over="raise", invalid="raise"):
+            run = self._fit(sample, np.arange(len(sample)), problem.stop)
+            if run.has_converged and 0 < len(run.support) < min(len(sample), 1000):
+                # Fitted to its support vectors alone, it does not depend on the other points even in the last digit.
+                again = self._fit(sample, run.support, problem.stop)
+                others = np.delete(sample.labels * again.scores, again.support)
+                if again.has_converged and (others >= 1 - _SLACK).all():
+                    return again
+        return run
+
+    def _fit(self, sample: Sample, rows: Ints, stop: Stop) -> SvmRun:
+        from pacgui.learners.libsvm import solve
+
+        points = sample.points[rows]
+        # A shift changes only the bias, except with the polynomial kernel. It saves libsvm from cancellation.
+        origin = np.zeros(2) if self.kernel == "polynomial" else points.mean(axis=0)
+        settings = {
+            "linear": {"kernel": "linear", "gamma": 1.0},
+            "polynomial": {"kernel": "poly", "degree": self.degree, "gamma": 1.0, "coef0": 1.0},
+            "gaussian": {"kernel": "rbf", "gamma": self.gamma},
+        }[self.kernel]
+        solution = solve({**settings, "C": self.C}, points - origin, sample.labels[rows], stop)
+        hypothesis, scores = self._function(solution, points[solution.support], origin, sample.points)
+        wrong = (
+            (scores >= 0) != sample.positive if isinstance(hypothesis, Predictor) else sample.mistakes_of(hypothesis)
+        )
+        support, alphas = rows[solution.support], np.abs(solution.coefficients)
+        return SvmRun(self, sample, hypothesis, wrong, support, alphas, scores, solution.has_converged)
+
+    def _function(self, solution: "Solution", centers: Points, origin: Floats, points: Points) -> tuple[Region, Floats]:
+        """Return the region where f ≥ 0, and f at the points."""
+        if self.kernel == "gaussian":
+            region = GaussianSum(centers, solution.coefficients, solution.bias, self.gamma)
+            return region, region.scores(points)
+        degree = int(self._degree)
+        powers = np.array(Polynomial.powers(degree))[1:]  # the constant terms add up to Σ αᵢyᵢ = 0
+        multinomials = [math.comb(degree, i + j) * math.comb(i + j, i) for i, j in powers.tolist()]
+
+        def monomials(at: Points) -> Floats:
+            return np.asarray(((at - origin)[:, None] ** powers).prod(axis=2))
+
+        w = solution.coefficients @ monomials(centers) * multinomials
+        scores, terms = monomials(points) @ w + solution.bias, list(map(exact, w.tolist()))
+        bias: Fraction = exact(solution.bias) - terms[0] * exact(origin[0]) - terms[1] * exact(origin[1])
+        return HalfPlane(terms[0], terms[1], bias) if degree == 1 else Polynomial(degree, (bias, *terms)), scores
