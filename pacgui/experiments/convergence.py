@@ -107,6 +107,13 @@ def deviation(scene: Scene, stop: Stop | None = None) -> Deviation:
     return _searched(scene, world, stop)
 
 
+def has_exact_deviation(scene: Scene) -> bool:
+    """Return whether `deviation` finds V itself, without running its search."""
+    H = scene.hypothesis_class
+    is_listed = H.size is not None and H.size <= MAX_MEMBERS
+    return is_listed or (H.is_all_rays and _turning_points(world_of(scene)) is not None)
+
+
 def _turning_points(world: World) -> Floats | None:
     """Return every x at which the likelier label, given x alone, may change; or None if those are not known."""
     if isinstance(distribution := world.distribution, Atoms):

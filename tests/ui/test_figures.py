@@ -65,7 +65,7 @@ def test_a_bad_length_is_refused(length):
 
 def quick_case(panel):
     """Return a scene in which the panel has all its parts, and options that make its run short."""
-    if panel in ("shattering", "compare", "rademacher", "surrogates"):
+    if panel in ("shattering", "compare", "rademacher", "surrogates", "regression"):
         return XOR, {}
     scene = pacgui.example("rectangle-game").drawn(20) if panel == "proofs" else pacgui.example("nine-thresholds")
     return scene, {"count": 20} if panel in ("trials", "learning-curves", "fixed-or-selected") else {}

@@ -2,6 +2,10 @@
 
 import math
 
+import numpy as np
+
+from pacgui.geometry.points import Floats
+
 
 def rate_at_most(count: int, trials: int, delta: float) -> float:
     """Return the largest p with P(Bin(trials, p) ≤ count) ≥ δ."""
@@ -23,6 +27,14 @@ def binomial_gap_tail(m: int, risk: float, epsilon: float) -> float:
     few = math.floor(m * (risk - least_gap))
     many = max(math.ceil(m * (risk + least_gap)), few + 1)
     return float((bdtr(few, m, risk) if few >= 0 else 0.0) + (bdtrc(many - 1, m, risk) if many <= m else 0.0))
+
+
+def binomial_upper_tail(m: int, risk: float, gaps: Floats) -> Floats:
+    """Return P(L − L_S ≥ t) exactly, for the same hypothesis and each t in `gaps`."""
+    from scipy.special import bdtr
+
+    few = np.floor(m * (risk - np.maximum(gaps - 5e-13, gaps / 2)))  # as above, a gap of exactly t counts
+    return np.where(few >= 0, bdtr(np.clip(few, 0, m), m, risk), 0.0)
 
 
 def hoeffding_tail(m: int, epsilon: float) -> float:

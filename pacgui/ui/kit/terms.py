@@ -145,7 +145,7 @@ _RISK = (
     Term("Agnostic", "agnostic", "Without the assumption that L* = 0"),
     Term(
         "Surrogate loss",
-        r"surrogate|(?<!0.1 )\bloss|convex (upper )?bound",
+        r"surrogate|(?<!0.1 )(?<!squared )(?<!bounded )(?<!The )(?<!Other )\bloss|convex (upper )?bound",
         "A convex penalty on the margin, which is easier to minimize than the number of mistakes (the 0–1 loss)",
     ),
     Term("0–1 loss", "0.1 loss", "1 for a mistake, and otherwise 0"),
@@ -153,7 +153,14 @@ _RISK = (
     Term("ℓ", r"ℓ|\\ell", "The loss of a hypothesis on one point: 1 for a mistake, and otherwise 0"),
     Term("Hinge loss", "hinge", "max(0, 1 − margin), the loss of the support vector machine"),
     Term("Logistic loss", "logistic", "The logarithm of 1 + exp(−margin), the loss of logistic regression"),
-    Term("Exponential loss", "exponential", "exp(−margin), the loss of AdaBoost"),
+    Term("Squared loss", "squared (loss|error)|least.squares", "The square of the residual, the loss of regression"),
+    Term("Residual", "residual", "A point’s y, minus the prediction at its x"),
+    Term("Bias²", "bias²", "The mean squared distance between the target and the mean of the fits to all samples"),
+    Term(
+        "Variance", "variance", "The mean squared distance between the fit to one sample and the mean of all such fits"
+    ),
+    Term("Cost", r"\bcosts?\b", "The loss for predicting one label where another is true. Risk is then the mean cost"),
+    Term("Exponential loss", "(?<!the )exponential", "exp(−margin), the loss of AdaBoost"),
 )
 _GUARANTEES = (
     Term("ε", "ε|epsilon", "The accuracy asked for: how much risk, gap or excess risk is tolerated", ("ε", "ε", "ε")),
@@ -191,7 +198,7 @@ _GUARANTEES = (
     ),
     Term(
         "Chebyshev's inequality",
-        "chebyshev|markov",
+        "chebyshev",
         "For one hypothesis fixed in advance, the two risks differ by ε or more with probability at most 1/(4mε²)",
     ),
     Term(
@@ -202,6 +209,14 @@ _GUARANTEES = (
     Term(
         "McDiarmid's inequality", "mcdiarmid", "A quantity that no single point can change much stays close to its mean"
     ),
+    Term("λ", r"λ|\\lambda", "A free choice in Hoeffding’s proof, which applies Markov’s inequality to exp(λ·gap)"),
+    Term(
+        "Markov's inequality",
+        "markov",
+        "A quantity that is never negative reaches t with probability at most its mean / t",
+    ),
+    Term("s", _letter("s"), "A free choice in Hoeffding’s lemma, which bounds the mean of exp(sx) by exp(s²/8)"),
+    Term("Chord", "chord", "The straight line between two points of a curve. A convex curve lies under it"),
     Term("V", _letter("V"), "The largest distance between true and empirical risk in the class"),
     Term("ε-representative", "representative", "Said of a sample with V ≤ ε", ("ε-representative", "", "")),
     Term(

@@ -21,6 +21,8 @@ WORKSPACES = {
 GROUPS = {
     "experiment": {
         "experiment": "Sampling",
+        "inequalities": "Inequalities",
+        "losses": "Other losses",
     },
 }
 

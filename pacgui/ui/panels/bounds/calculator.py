@@ -77,8 +77,19 @@ class Question(NamedTuple):
         H = self.followed if "vc_dimension" in bound.reads else None
         return Givens(power_growth=uses_power, hypothesis_class=H, **numbers)
 
+    def value(self, bound: Bound) -> float | None:
+        m, givens = self.options.m or 1, self.givens(bound)
+        try:
+            if self.options.unknown == "m":
+                return bound.sample_size(self.epsilon, self.delta, givens)
+            if self.options.unknown == "epsilon":
+                return bound.epsilon(m, self.delta, givens)
+            return bound.delta(m, self.epsilon, givens)
+        except ValueError:  # the bound does not cover these numbers
+            return None
+
     @property
-    def _growth_text(self) -> str:
+    def growth_text(self) -> str:
         if self.options.power_growth and self.allows_power:
             return "mᵈ in place of Π(m)"
         if self.followed is None:
@@ -92,7 +103,7 @@ class Question(NamedTuple):
         numbers += [
             f"{name} = {all_digits(value)}" for name, value in shares.items() if name != SYMBOLS[self.options.unknown]
         ]
-        growth = f", and {self._growth_text}" * any(bound.growth_at for bound in self.bounds)
+        growth = f", and {self.growth_text}" * any(bound.growth_at for bound in self.bounds)
         return f"For i.i.d. points and a fixed class, with {', '.join(numbers)}{growth}."
 
 
@@ -100,6 +111,18 @@ class Calculation(NamedTuple):
     question: Question
     answers: dict[Bound, str]
     picture: Picture
+
+    def table(self) -> list[tuple[object, ...]]:
+        """Return a row for each bound, with the numbers that went into it. `value` is empty where there is none."""
+        question = self.question
+        unknown = question.options.unknown
+        given = {name: getattr(question.options, name) for name in question.fields}
+        given |= {name: getattr(question, name) for name in ("epsilon", "delta") if name != unknown}
+        rows: list[tuple[object, ...]] = [("bound", "quantity", "solved_for", "value", "result", *given, "growth")]
+        for bound, answer in self.answers.items():
+            growth = question.growth_text if bound.growth_at else ""
+            rows.append((bound.name, scope(bound), unknown, question.value(bound), answer, *given.values(), growth))
+        return rows
 
 
 def calculate(question: Question, _stop: Stop) -> Calculation:
@@ -157,6 +180,7 @@ class CalculatorInputs(QWidget):
 class CalculatorTable(QWidget):
     def __init__(self) -> None:
         super().__init__()
+        self.calculation: Calculation | None = None
         self.numbers = Text(size=0.92, color="muted")
         self.cells: dict[Bound, tuple[Text, Text, Text]] = {}
         self._grid = QGridLayout()
@@ -168,6 +192,7 @@ class CalculatorTable(QWidget):
         vertical_layout(self, self.numbers, spacing=4).addLayout(self._grid)
 
     def show_calculation(self, calculation: Calculation) -> None:
+        self.calculation = calculation
         self.numbers.setText(calculation.question.text)
         for bound, answer in calculation.answers.items():
             cells = self.cells.get(bound) or self._add_row(bound)

@@ -117,6 +117,8 @@ class BoundsPanel(Panel):
             self._calculating.submit(partial(calculate, question), key=question)
 
     def table(self) -> Sequence[Sequence[object]] | None:
+        if self._shows_calculation:
+            return self.answers.calculation.table() if self.answers.calculation else None
         return self.found.table() if self.found else None
 
     def _add_controls(self) -> None:
@@ -152,6 +154,8 @@ class BoundsPanel(Panel):
         self.body.addWidget(inputs)
         self.body.addWidget(add("calculator", "Calculator", self.answers))
         self.body.addWidget(add("calculator-curves", "Calculator’s curves", *curves, kind=CurvesPart), 4)
+        for name in ("calculator", "calculator-curves"):
+            self.parts[name].companions = ("dials", "calculator-inputs")
         self.body.addStretch(0)
 
     def _turn_page(self) -> None:

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from pacgui.sample import MAX_POINTS
 from pacgui.ui.kit.number_box import NumberBox
@@ -26,6 +26,11 @@ def count_box(name: str, tooltip: str, least: int, most: int) -> NumberBox[int]:
 
 def seed_box() -> NumberBox[int]:
     return NumberBox("Seed of the trials", "The same seed runs the same trials", 0, 1, _LARGEST_SEED, step=1)
+
+
+def next_seed_button(text: str, tooltip: str, options: Options[Any]) -> QPushButton:
+    """Return a button that moves the option `seed` on by one."""
+    return button(text, tooltip, lambda: options.set(seed=(options.value.seed + 1) % (_LARGEST_SEED + 1)))
 
 
 class TrialSize(QWidget):
