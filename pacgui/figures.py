@@ -122,6 +122,10 @@ def _renderer(process_id: int) -> Renderer:
     return renderer
 
 
+def shared_renderer() -> Renderer:
+    return _renderer(os.getpid())
+
+
 class Figure:
     """A figure that can be saved, and that shows itself in a notebook."""
 
@@ -141,7 +145,7 @@ class Figure:
         write_atomically(path, (self._png if suffix == ".png" else self._draw(suffix)).content)
 
     def _draw(self, suffix: str) -> Drawing:
-        return _renderer(os.getpid()).draw(self._request, suffix)
+        return shared_renderer().draw(self._request, suffix)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, Any]]:
         width, height = (round(PIXELS_PER_INCH * side) for side in self.size)

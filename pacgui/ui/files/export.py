@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu
 
-from pacgui.figures import CANVAS, PIXELS_PER_INCH, WORLD, Drawing, Renderer, Request
+from pacgui.figures import CANVAS, PIXELS_PER_INCH, WORLD, Drawing, Request, shared_renderer
 from pacgui.files.disk import cause, write_atomically
 from pacgui.ui.files.dialogs import choose_destination
 from pacgui.ui.files.figure_dialog import FigureDialog, drawn_image
@@ -65,12 +65,6 @@ class Export(QObject):
             elif not panel.is_updating and (rows := panel.table()):
                 add_action(menu, f"{panel.title}…", partial(self._ask_for_table, rows, panel.name))
 
-    @cached_property
-    def _renderer(self) -> Renderer:
-        renderer = Renderer()
-        self.destroyed.connect(lambda: renderer.close())
-        return renderer
-
     def request_for(self, panel: Panel | None) -> Request:
         """Return the request for a panel, or for the canvas, as it is on screen and with the work that is done."""
         from pacgui.ui.panels.topic import Topic
@@ -113,13 +107,13 @@ class Export(QObject):
             self._write(path, partial(write_atomically, path, content))
 
         name = f"{self._window.document.file.name}-{request.panel}"
-        FigureDialog(self._window, self._renderer, request, parts, name, write).open()
+        FigureDialog(self._window, shared_renderer(), request, parts, name, write).open()
 
     def copy_figure(self, panel: Panel | None) -> None:
         width = (self._window.canvas if panel is None else panel).width() / PIXELS_PER_INCH
         request = replace(self.request_for(panel), width=width, is_screen_size=True)
         self._window.statusBar().showMessage("Drawing the figure…")
-        self._copying.submit(partial(drawn_image, self._renderer, request))
+        self._copying.submit(partial(drawn_image, shared_renderer(), request))
 
     def _copy(self, result: tuple[QImage, Drawing]) -> None:
         QGuiApplication.clipboard().setImage(result[0])
