@@ -7,6 +7,7 @@ run: setup  ## open the window
 	$(BIN)/python -m pacgui $(FILE)
 
 test: setup  ## run the tests; they need no display
+	$(BIN)/python -m compileall -q pacgui
 	$(BIN)/python -m tests.tools.compile_solvers
 	$(BIN)/python -m pytest -q -n auto
 

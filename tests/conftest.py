@@ -2,6 +2,9 @@ import os
 import sys
 import threading
 
+# Before numpy is imported. The tests already use every core, and idle BLAS threads spin, in each child process too.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 import pytest
 from hypothesis import HealthCheck, settings
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings, QStandardPaths

@@ -1,8 +1,10 @@
-"""Run as a module with a class's name: print each kernel signature that real calls need and `warm_up` left out."""
+"""Run as a module with names of classes: print each kernel signature that real calls need and `warm_up` left out."""
 
 import sys
+from multiprocessing import Pool
 
 import numpy as np
+from numba.core.registry import cpu_target
 
 from pacgui import Sample, hypothesis_class
 from pacgui.classes.solvers.kernels.kernel import Kernel
@@ -31,7 +33,7 @@ def use(kind, points, rng):
         question(sites, Stop())
 
 
-def main(name):
+def late_signatures(name):
     kind, rng = hypothesis_class(name), np.random.default_rng(0)
     kind.solver.warm_up()
     warm = loaded_signatures()
@@ -41,8 +43,11 @@ def main(name):
         use(kind, LAYOUTS[layout](rng, 20), rng)
     if kind.solver.counting_limit >= 30:
         kind.solver.count_labelings(kind.sites(rng.random((30, 2))), Stop())
-    print(*sorted(loaded_signatures() - warm), sep="\n", end="")
+    return [f"{name}: {signature}\n" for signature in sorted(loaded_signatures() - warm)]
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    cpu_target.target_context.refresh()  # most of numba's start-up, which forked processes then share
+    with Pool(1, maxtasksperchild=1) as pool:  # each class starts with no kernel loaded
+        for lines in pool.imap(late_signatures, sys.argv[1:]):
+            sys.stdout.writelines(lines)

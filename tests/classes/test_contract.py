@@ -245,9 +245,8 @@ def test_interpreted_kernels_prune_as_compiled_ones_do(name, count, layout):
         assert outcome(kind, sites, weights, UNLIMITED_WORK) == compiled
 
 
-@pytest.mark.parametrize("name", WITH_OWN_KERNELS)
-def test_warm_up_leaves_nothing_to_compile(name, pytestconfig):
-    command = [sys.executable, "-m", "tests.classes.late_kernels", name]
+def test_warm_up_leaves_nothing_to_compile(pytestconfig):
+    command = [sys.executable, "-m", "tests.classes.late_kernels", *WITH_OWN_KERNELS]
     run = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stderr
     assert not run.stdout

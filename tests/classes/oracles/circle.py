@@ -3,12 +3,15 @@
 from fractions import Fraction
 from itertools import product
 
+from tests.classes.oracles.scaling import in_integers
+
 
 def realizable(positives, negatives):
     """Some center (x, y) must be nearer to every positive p than to every negative q.
 
     Each such condition is linear, a·x + b·y + c > 0. Fourier–Motzkin elimination decides whether all can hold.
     """
+    positives, negatives = in_integers(positives, negatives)
     rows = {
         (2 * (px - qx), 2 * (py - qy), qx * qx + qy * qy - px * px - py * py)
         for (px, py), (qx, qy) in product(positives, negatives)

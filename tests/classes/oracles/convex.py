@@ -2,6 +2,8 @@
 
 from itertools import combinations
 
+from tests.classes.oracles.scaling import in_integers
+
 
 def turn(a, b, c):
     return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
@@ -17,6 +19,7 @@ def strictly_in_triangle(point, a, b, c):
 
 
 def realizable(positives, negatives):
+    positives, negatives = in_integers(positives, negatives)
     return not any(
         any(on_segment(point, *ends) for ends in combinations(positives, 2))
         or any(strictly_in_triangle(point, *corners) for corners in combinations(positives, 3))

@@ -2,11 +2,13 @@
 
 import re
 from fractions import Fraction
+from functools import cache
 from math import prod
 
 from tests.classes.oracles.polynomial import dependencies
 
 
+@cache
 def _value(term, x, y):
     factors = re.findall(r"([xy])\^?(\d?)", term)
     return prod(({"x": x, "y": y}[name] ** int(power or 1) for name, power in factors), start=Fraction(1))

@@ -2,6 +2,8 @@
 
 from itertools import combinations, product
 
+from tests.classes.oracles.scaling import in_integers
+
 
 def realizable(positives, negatives):
     """If a line parts the labels, so does one across the shortest segment between their hulls.
@@ -10,6 +12,7 @@ def realizable(positives, negatives):
     """
     if not positives or not negatives:
         return True
+    positives, negatives = in_integers(positives, negatives)
     normals = [(p[0] - q[0], p[1] - q[1]) for p, q in product(positives, negatives)]
     for p, q in [*combinations(positives, 2), *combinations(negatives, 2)]:
         normals += [(p[1] - q[1], q[0] - p[0]), (q[1] - p[1], p[0] - q[0])]

@@ -6,6 +6,7 @@ the one dependency.
 """
 
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
 
 
@@ -25,20 +26,24 @@ def dependencies(rows):
     return found
 
 
+@cache
+def _circuits(points, degree):
+    """Return each smallest dependent set of points, as its two sides: the coefficients above 0, and those below."""
+    rows = [[Fraction(x**i * y**j) for i in range(degree + 1) for j in range(degree + 1 - i)] for x, y in points]
+    spare, circuits = len(dependencies(rows)), []
+    # Every smallest dependent set lies within some rank + 1 rows that have just that dependency.
+    for subset in combinations(range(len(rows)), len(rows) - spare + 1):
+        if len(found := dependencies([rows[i] for i in subset])) == 1:
+            weighted = list(zip(subset, found[0], strict=True))
+            circuits.append([{points[i] for i, weight in weighted if sign * weight > 0} for sign in (1, -1)])
+    return circuits
+
+
 def realizable(positives, negatives, degree=2):
     if not positives or not negatives:
         return True
-    rows = [
-        [Fraction(sign * x**i * y**j) for i in range(degree + 1) for j in range(degree + 1 - i)]
-        for sign, points in ((1, positives), (-1, negatives))
-        for x, y in points
-    ]
-    spare = len(dependencies(rows))
-    if not spare:
-        return True
-    # Every smallest dependent set lies within some rank + 1 rows that have just that dependency.
-    for subset in combinations(rows, len(rows) - spare + 1):
-        found = dependencies(subset)
-        if len(found) == 1 and min(found[0]) >= 0:
-            return False
-    return True
+    positives, negatives = ({tuple(point) for point in points} for points in (positives, negatives))
+    return positives.isdisjoint(negatives) and not any(
+        (one <= positives and other <= negatives) or (one <= negatives and other <= positives)
+        for one, other in _circuits(tuple(sorted(positives | negatives)), degree)
+    )

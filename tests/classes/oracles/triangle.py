@@ -7,7 +7,8 @@ directions cover every case, including sides that must be nearly parallel.
 
 from fractions import Fraction
 from itertools import pairwise
-from math import lcm
+
+from tests.classes.oracles.scaling import in_integers
 
 
 def _direction(position):
@@ -25,8 +26,7 @@ def _position(x, y):
 def realizable(positives, negatives):
     if not positives or not negatives:
         return True
-    scale = lcm(*(Fraction(value).denominator for point in positives + negatives for value in point))
-    inner, outer = ([(int(x * scale), int(y * scale)) for x, y in points] for points in (positives, negatives))
+    inner, outer = in_integers(positives, negatives)
     walls = {(_position(y - v, u - x) + half) % 4 for x, y in inner for u, v in outer for half in (0, 2)}
     ordered = sorted(walls)
     positions = [low + (high - low) * k / 4 for low, high in pairwise([*ordered, ordered[0] + 4]) for k in (1, 2, 3)]
