@@ -29,6 +29,7 @@ CLASS_OPTIONS = {  # these have a flag of their own, and --class-option sets any
     "count": "the number of a finite class's grid steps",
     "terms": "the monomials of a Dudley class, such as 1,x^2,y^2",
 }
+_CHOICES = ("class_name", "class_option", "learner", "learner_option")
 _SETTINGS = ("tie_rule", "epsilon", "delta")
 _IMPORT_OPTIONS = (
     *("x", "y", "label", "positive", "negative", "labels"),
@@ -101,6 +102,10 @@ def _parser(command: str) -> _Parser:
     add("--epsilon", type=float, metavar="E", help="the accuracy (default: 0.1)")
     add("--delta", type=float, metavar="D", help="the chance of failure (default: 0.05)")
 
+    add = parser.add_argument_group("the learner").add_argument
+    add("--learner", metavar="NAME", help="erm (the default), perceptron, svm, nearest-neighbors, adaboost or halving")
+    add("--learner-option", action="append", type=_option, metavar="KEY=VALUE", help="such as kernel=gaussian or k=5")
+
     add = parser.add_argument_group("reading a table (a COLUMN is a name, or a number counted from 1)").add_argument
     add("--x", metavar="COLUMN", help="the first coordinate")
     add("--y", metavar="COLUMN", help="the second coordinate, or none for points on the line")
@@ -124,13 +129,27 @@ def _given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(arguments, name)) is not None}
 
 
+def _with_learner(scene: "Scene", arguments: argparse.Namespace) -> "tuple[Scene, set[str]]":
+    """Return the scene with the chosen learner, and which of the flags for classes, such as --k, it took too."""
+    from pacgui.learners import learner
+
+    chosen = scene.learner if arguments.learner in (None, scene.learner.name) else learner(arguments.learner)
+    own = dict(arguments.learner_option or ())
+    in_use = {option.name for option in chosen.with_typed_options(own).options_in_use} - own.keys()
+    shared = _given(arguments, *(in_use & CLASS_OPTIONS.keys()))
+    chosen = chosen.with_typed_options({**shared, **own})
+    return scene if chosen == scene.learner else scene.with_learner(chosen), set(shared)
+
+
 def _adjusted(scene: "Scene", arguments: argparse.Namespace) -> "Scene":
     from pacgui.classes import hypothesis_class
 
+    scene, taken = _with_learner(scene, arguments)
     H = scene.hypothesis_class
     name = H.name if arguments.class_name is None else arguments.class_name
-    typed = {**dict(arguments.class_option or ()), **_given(arguments, *CLASS_OPTIONS)}
-    H = (H if name == H.name else hypothesis_class(name)).with_typed_options(typed)
+    H = H if name == H.name else hypothesis_class(name)
+    flags = (flag for flag in CLASS_OPTIONS if flag in H.options or flag not in taken)
+    H = H.with_typed_options({**dict(arguments.class_option or ()), **_given(arguments, *flags)})
     return replace(scene.with_class(H), **_given(arguments, *_SETTINGS))
 
 
@@ -179,6 +198,8 @@ def _read(path: Path, arguments: argparse.Namespace) -> "SavedScene":
         _mention_skipped(path, content)
         _mention_unused(path, content)
         return SavedScene(with_table(Scene(), content))
+    if content.notice:
+        print(f"pacgui: {path.name}: {content.notice}", file=sys.stderr)
     if arguments.test is None and (given := _given(arguments, *_IMPORT_OPTIONS)):
         raise ValueError(f"{_flag(min(given))} is for tables, and {path.name} is a scene")
     return content
@@ -254,7 +275,7 @@ def _start(arguments: argparse.Namespace) -> "tuple[Path | None, Scene | None, E
     path, for_tables = _path(arguments), _given(arguments, *_IMPORT_OPTIONS, "test")
     if path is None and for_tables:
         raise ValueError(f"{_flag(min(for_tables))} needs a table to read")
-    if not for_tables and not _given(arguments, "class_name", "class_option", *CLASS_OPTIONS, *_SETTINGS):
+    if not for_tables and not _given(arguments, *_CHOICES, *CLASS_OPTIONS, *_SETTINGS):
         return path, None, None
     from pacgui.files.scene_file import SUFFIX
     from pacgui.scene import Scene

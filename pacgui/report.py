@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import TypeAlias
 
 import msgspec
@@ -10,6 +11,9 @@ from pacgui.classes.base import Fit
 from pacgui.experiments.guarantees import guarantees
 from pacgui.experiments.held_out import held_out_score
 from pacgui.geometry.points import Box
+from pacgui.geometry.predictors import Predictor
+from pacgui.learners import ERM
+from pacgui.learners.base import Run
 from pacgui.scene import Scene
 from pacgui.theory.census import take_census
 from pacgui.theory.shattering import shatter
@@ -51,8 +55,20 @@ def _hypothesis_space(scene: Scene, fit: Fit) -> Section:
     }
 
 
-def _bounds(scene: Scene, fit: Fit) -> Section:
-    judged = guarantees(scene, fit)
+def _learner(scene: Scene, run: Run | None) -> Section:
+    learner = scene.learner
+    return {
+        "name": learner.name,
+        "options": {option.name: learner.options[option.name] for option in learner.options_in_use},
+        "facts": asdict(scene.facts),
+        "steps": len(run.steps) if run and learner.has_steps else None,
+        "remark": (run and run.remark) or None,
+        **{name: _finite(value) for name, value in (run.numbers() if run else {}).items()},
+    }
+
+
+def _bounds(scene: Scene, fit: Fit, run: Run | None) -> Section:
+    judged = guarantees(scene, fit, run=run)
     header, *rows = judged.table()
     return {
         "learnability": judged.learnability,
@@ -62,25 +78,26 @@ def _bounds(scene: Scene, fit: Fit) -> Section:
     }
 
 
-def _world(scene: Scene, fit: Fit) -> Section | None:
+def _world(scene: Scene, fit: Fit | Run) -> Section | None:
     if (world := scene.visible_world) is None:
         return None
     risk, least = true_risk(world, fit.hypothesis), least_risk(world, scene.hypothesis_class)
-    parts = split_risk(world, least, risk.value)
+    is_member = scene.facts.is_in_class  # any other hypothesis may beat L*, and says nothing about it
+    parts = split_risk(world, least, risk.value if is_member else least.risk)
     return {
         "true_risk": risk.value,
         "true_risk_error": risk.error,
         "gap": float(round_risk(risk.value - fit.empirical_risk)) if scene.sample else None,
-        "least_risk": min(least.risk, risk.value),
+        "least_risk": min(least.risk, risk.value) if is_member else least.risk,
         "least_risk_exact": least.exact,
         "realizable": least.realizable,
         "bayes_error": parts.bayes,
         "approximation_error": parts.approximation,
-        "estimation_error": parts.estimation if scene.is_sampled else None,
+        "estimation_error": parts.estimation if scene.is_sampled and is_member else None,
     }
 
 
-def _test(scene: Scene, fit: Fit) -> Section | None:
+def _test(scene: Scene, fit: Fit | Run) -> Section | None:
     if scene.test is None:
         return None
     score = held_out_score(scene, fit.hypothesis)
@@ -89,7 +106,11 @@ def _test(scene: Scene, fit: Fit) -> Section | None:
 
 def report(scene: Scene, selection: Sequence[int] = ()) -> Section:
     """Shattering is of the selected rows, or else of the whole sample, as in the window."""
+    run = None if scene.learner == ERM else scene.run()  # first, since it may refuse
     H, fit = scene.hypothesis_class, scene.fit()
+    answer = run or fit
+    region = None if isinstance(answer.hypothesis, Predictor) else answer.hypothesis
+    labeled = scene.sample.added(scene.test) if scene.test else scene.sample
     return {
         "points": len(scene.sample),
         "positive": int(scene.sample.positive.sum()),
@@ -99,17 +120,19 @@ def report(scene: Scene, selection: Sequence[int] = ()) -> Section:
         "vc_dimension": _finite(H.vc_dimension),
         "class_size": H.size,
         "tie_rule": scene.tie_rule,
-        "hypothesis": fit.description,
-        "region": msgspec.json.decode(msgspec.json.encode(fit.hypothesis, enc_hook=str)),
-        "mistakes": fit.mistakes,
-        "exact": fit.exact,
+        "learner": _learner(scene, run),
+        "hypothesis": run.hypothesis.describe(labeled.points) if run else fit.description,
+        "region": msgspec.json.decode(msgspec.json.encode(region, enc_hook=str)),
+        "mistakes": answer.mistakes,
+        "exact": scene.facts.is_in_class and answer.mistakes == fit.unavoidable,
         "unavoidable": fit.unavoidable,
-        "empirical_risk": fit.empirical_risk if scene.sample else None,
+        "empirical_risk": answer.empirical_risk if scene.sample else None,
+        "erm": {"hypothesis": fit.description, "mistakes": fit.mistakes, "exact": fit.exact},
         "epsilon": scene.epsilon,
         "delta": scene.delta,
         "hypothesis_space": _hypothesis_space(scene, fit),
         "shattering": _shattering(scene, selection),
-        "bounds": _bounds(scene, fit),
-        "world": _world(scene, fit),
-        "test": _test(scene, fit),
+        "bounds": _bounds(scene, fit, run),
+        "world": _world(scene, answer),
+        "test": _test(scene, answer),
     }

@@ -2,16 +2,14 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from types import MappingProxyType
-from typing import Any, ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
 
 from pacgui.checks import check_count, check_kind
-from pacgui.classes.options import BaseOption
+from pacgui.classes.options import Configurable
 from pacgui.classes.proofs.base import Proof
 from pacgui.classes.solvers.base import Choice, Sites, Solver, TieRule
 from pacgui.classes.solvers.kernels.precompile import Precompiler
@@ -92,10 +90,10 @@ class Heaviest:
         return self.solver.place(self.sites, self.choice, tie_rule)
 
 
-class HypothesisClass(ABC):
+class HypothesisClass(Configurable, ABC):
     """An immutable set of hypotheses: its facts, and the parts that search it, picture it and explain it."""
 
-    name: ClassVar[str]
+    _made_by = "hypothesis_class"
     title: ClassVar[str]  # plural, as in "Circles"
     description: ClassVar[str]
     icon: ClassVar[Hypothesis]  # a typical member within the unit square
@@ -110,43 +108,6 @@ class HypothesisClass(ABC):
     is_centered: ClassVar[bool] = False  # on the x axis, the members are the intervals [−r, r]
     has_free_ends: ClassVar[bool] = False  # on the x axis, each end of a member can move while the others stay
     is_all_rays: ClassVar[bool] = False  # the members are the rays x ≥ t, for every t
-
-    def __init__(self, /, **options: object) -> None:
-        declared = {option.name: option for option in self.declared_options()}
-        if unknown := options.keys() - declared.keys():
-            known = f"its options are {', '.join(declared)}" if declared else "it has none"
-            raise ValueError(f"{self.name} has no option {min(unknown)!r:.60}; {known}")
-        self._options = {name: option.checked(options.get(name, option.default)) for name, option in declared.items()}
-
-    @classmethod
-    def declared_options(cls) -> list[BaseOption[Any]]:
-        attributes = (value for owner in reversed(cls.__mro__) for value in vars(owner).values())
-        return [value for value in attributes if isinstance(value, BaseOption)]
-
-    @property
-    def options(self) -> Mapping[str, Any]:
-        return MappingProxyType(self._options)
-
-    @property
-    def written_options(self) -> str:
-        """The options as they follow a title, such as ", k = 2"."""
-        return "".join(f", {each.label} = {each.written(self.options[each.name])}" for each in self.declared_options())
-
-    def with_typed_options(self, texts: Mapping[str, str]) -> Self:
-        """Return the class with some options changed to what someone typed."""
-        declared = {option.name: option for option in self.declared_options()}
-        values = {name: declared[name].read(text) if name in declared else text for name, text in texts.items()}
-        return type(self)(**{**self.options, **values})
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and other.options == self.options
-
-    def __hash__(self) -> int:
-        return hash((self.name, *self.options.values()))
-
-    def __repr__(self) -> str:
-        arguments = [repr(self.name), *(f"{name}={value!r}" for name, value in self.options.items())]
-        return f"hypothesis_class({', '.join(arguments)})"
 
     @property
     @abstractmethod

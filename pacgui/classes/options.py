@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, Self, TypeAlias, TypeVar, overload
+from types import MappingProxyType
+from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, overload
 
 from pacgui.checks import as_float, quoted
 from pacgui.geometry.monomials import Power, Powers, read_monomial, shown_name, typed_name, up_to_degree
@@ -112,3 +113,50 @@ class MonomialsOption(BaseOption[tuple[str, ...]]):
 
     def written(self, value: tuple[str, ...]) -> str:
         return ", ".join(map(shown_name, self.powers(value)))
+
+
+class Configurable:
+    """An immutable value that is known by its name and the values of its options: a class, or a learner."""
+
+    name: ClassVar[str]
+    _made_by: ClassVar[str]  # the public function that takes the name and the options
+
+    def __init__(self, /, **options: object) -> None:
+        declared = {option.name: option for option in self.declared_options()}
+        if unknown := options.keys() - declared.keys():
+            known = f"its options are {', '.join(declared)}" if declared else "it has none"
+            raise ValueError(f"{self.name} has no option {min(unknown)!r:.60}; {known}")
+        self._options = {name: option.checked(options.get(name, option.default)) for name, option in declared.items()}
+
+    @classmethod
+    def declared_options(cls) -> list[BaseOption[Any]]:
+        attributes = (value for owner in reversed(cls.__mro__) for value in vars(owner).values())
+        return [value for value in attributes if isinstance(value, BaseOption)]
+
+    @property
+    def options(self) -> Mapping[str, Any]:
+        return MappingProxyType(self._options)
+
+    @property
+    def written_options(self) -> str:
+        """The options as they follow a title, such as ", k = 2"."""
+        return "".join(f", {each.label} = {each.written(self.options[each.name])}" for each in self.declared_options())
+
+    def with_options(self, /, **options: object) -> Self:
+        return type(self)(**{**self.options, **options})
+
+    def with_typed_options(self, texts: Mapping[str, str]) -> Self:
+        """Return a copy with some options changed to what someone typed."""
+        declared = {option.name: option for option in self.declared_options()}
+        values = {name: declared[name].read(text) if name in declared else text for name, text in texts.items()}
+        return self.with_options(**values)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and other.options == self.options
+
+    def __hash__(self) -> int:
+        return hash((self.name, *self.options.values()))
+
+    def __repr__(self) -> str:
+        arguments = [repr(self.name), *(f"{name}={value!r}" for name, value in self.options.items())]
+        return f"{self._made_by}({', '.join(arguments)})"

@@ -13,6 +13,9 @@ from pacgui.words import all_digits, counted, number
 class Obstacle(Enum):
     """Why a bound does not apply. Each value is a sentence, or the template of one."""
 
+    OUTSIDE_CLASS = "It needs a learner that always answers from this class."
+    NOT_MINIMIZER = "It is proven for ERM only."
+    NOT_CONSISTENT = "It needs a learner that makes no mistakes whenever some hypothesis makes none."
     INFINITE_CLASS = "It needs a finite class."
     INFINITE_VC_DIMENSION = "It needs a finite VC dimension."
     OTHER_CLASS = "It is proven for {bound.subject} only."
@@ -66,6 +69,8 @@ def caption(scene: Scene) -> str:
 
 
 def no_size_headline(scene: Scene) -> str:
+    if not scene.facts.is_in_class:
+        return "This learner may answer from outside the class, so only a test set can bound its true risk."
     if math.isfinite(scene.hypothesis_class.vc_dimension):
         return f"ε = {all_digits(scene.epsilon)} takes more than 10³⁰ points; you have {len(scene.sample):,}."
     return f"No number of points is enough for every world; you have {len(scene.sample):,}."

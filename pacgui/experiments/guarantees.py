@@ -7,6 +7,8 @@ from pacgui.classes.base import Fit
 from pacgui.experiments import bound_texts
 from pacgui.experiments.bound_texts import Obstacle
 from pacgui.experiments.held_out import held_out_score
+from pacgui.learners import ERM
+from pacgui.learners.base import Run
 from pacgui.scene import Scene
 from pacgui.theory.bounds import BOUNDS, Bound, Givens
 from pacgui.theory.bounds.bound import Condition, LowerBound, Quantity
@@ -87,11 +89,20 @@ def is_realizable(scene: Scene, fit: Fit | None = None, stop: Stop | None = None
 
 
 def guarantees(
-    scene: Scene, fit: Fit | None, complexity: Complexity | None = None, stop: Stop | None = None
+    scene: Scene,
+    fit: Fit | None,
+    complexity: Complexity | None = None,
+    stop: Stop | None = None,
+    *,
+    run: Run | None = None,
 ) -> Guarantees:
-    """Return the status of every bound. With no fit yet, the values that need one are left out."""
+    """Return the status of every bound. With no fit yet, the values that need one are left out.
+
+    `fit` is the class's ERM. In a scene with another learner, the bounds speak of that learner's `run`.
+    """
     realizable = is_realizable(scene, fit, stop)
-    ordered = [_status(each, scene, fit, realizable, complexity) for each in BOUNDS.values()]
+    answer = fit if scene.learner == ERM else run
+    ordered = [_status(each, scene, answer, realizable, complexity) for each in BOUNDS.values()]
     ordered.sort(key=lambda each: (not each.applies, not each.is_relevant, not each.bound.reads_sample))
     best = _least_size(ordered, "risk") or _least_size(ordered, "gap")
     statuses = {each.bound.name: each for each in ordered}
@@ -100,12 +111,15 @@ def guarantees(
 
 
 def planned_bounds(scene: Scene, realizable: bool | None, exact: bool) -> list[Bound]:
-    """Return the bounds that are proven, before any point is drawn, for ERM on samples from the scene's world."""
+    """Return the bounds that are proven, before any point is drawn, for the scene's learner in its world.
+
+    `exact` is False if an ERM's search ran out of work.
+    """
     return [
         each
         for each in BOUNDS.values()
         if not (_class_obstacle(each, scene) or each.reads_sample or isinstance(each, LowerBound))
-        and (realizable or not each.needs_realizable)
+        and ((realizable and scene.facts.is_consistent) or not each.needs_realizable)
         and (exact or not (each.needs_realizable or Condition.EXACT_ERM in each.conditions))
     ]
 
@@ -133,7 +147,12 @@ def _headline(scene: Scene, best: BoundStatus | None) -> tuple[str, str]:
 
 def _class_obstacle(bound: Bound, scene: Scene) -> Obstacle | None:
     """Return why a bound does not apply to this class and learner, whatever the points."""
-    H = scene.hypothesis_class
+    H, facts = scene.hypothesis_class, scene.facts
+    if not isinstance(bound, LowerBound) and Condition.TEST_SET not in bound.conditions:  # these hold for any learner
+        if not facts.is_in_class:
+            return Obstacle.OUTSIDE_CLASS
+        if {Condition.EXACT_ERM, Condition.TIGHTEST} & {*bound.conditions} and not facts.is_exact_minimizer:
+            return Obstacle.NOT_MINIMIZER
     if "class_size" in bound.reads and H.size is None:
         return Obstacle.INFINITE_CLASS
     if Condition.FAMILY in bound.conditions:
@@ -153,7 +172,9 @@ def _class_obstacle(bound: Bound, scene: Scene) -> Obstacle | None:
     return None
 
 
-def _sample_obstacle(bound: Bound, scene: Scene, fit: Fit | None, complexity: Complexity | None) -> Obstacle | None:
+def _sample_obstacle(
+    bound: Bound, scene: Scene, fit: Fit | Run | None, complexity: Complexity | None
+) -> Obstacle | None:
     """Return why a bound has no value on these points."""
     conditions = {*bound.conditions}
     if scene.is_foreign_to_world:
@@ -171,14 +192,14 @@ def _sample_obstacle(bound: Bound, scene: Scene, fit: Fit | None, complexity: Co
             return Obstacle.NO_FIT
         if bound.needs_realizable and fit.mistakes:
             return Obstacle.FIT_HAS_MISTAKES
-        if Condition.EXACT_ERM in conditions and not fit.exact:
+        if Condition.EXACT_ERM in conditions and not (isinstance(fit, Fit) and fit.exact):
             return Obstacle.UNPROVEN_FIT
     least_m = bound.least_m(Givens(hypothesis_class=scene.hypothesis_class))
     return Obstacle.TOO_FEW_POINTS if len(scene.sample) < least_m else None
 
 
 def _status(
-    bound: Bound, scene: Scene, fit: Fit | None, realizable: bool | None, complexity: Complexity | None
+    bound: Bound, scene: Scene, fit: Fit | Run | None, realizable: bool | None, complexity: Complexity | None
 ) -> BoundStatus:
     H = scene.hypothesis_class
     if obstacle := _class_obstacle(bound, scene):
@@ -203,6 +224,8 @@ def _status(
     against_size = None
     if bound.needs_realizable and realizable is False:
         against_size = Obstacle.NOT_REALIZABLE if scene.visible_world else Obstacle.NO_CONSISTENT_HYPOTHESIS
+    elif bound.needs_realizable and not scene.facts.is_consistent:
+        against_size = Obstacle.NOT_CONSISTENT
     against_value = _sample_obstacle(bound, scene, fit, complexity)
     obstacle = against_size or against_value
     if Condition.TIGHTEST in bound.conditions:
@@ -230,7 +253,7 @@ def size_if_any(bound: Bound, epsilon: float, delta: float, givens: Givens) -> i
         return None
 
 
-def _is_vacuous(quantity: Quantity, value: float, fit: Fit | None) -> bool:
+def _is_vacuous(quantity: Quantity, value: float, fit: Fit | Run | None) -> bool:
     """A bound is vacuous when it rules out no true risk from 0 to 1."""
     empirical = fit.empirical_risk if fit else 0.0
     largest_possible = {"gap": 1 - empirical, "|gap|": max(empirical, 1 - empirical)}.get(quantity, 1.0)

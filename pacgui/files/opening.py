@@ -29,9 +29,9 @@ def with_table(scene: Scene, reading: Reading, plane_class: HypothesisClass | No
     """Return the scene with a table's points. Its class changes only between the line and the plane."""
     scene = scene.with_import(reading.sample, reading.axis_names, reading.source)
     if reading.on_line and not scene.hypothesis_class.on_line:
-        return scene.with_class(hypothesis_class("threshold"))
+        return scene.with_class(scene.learner.suited_class(hypothesis_class("threshold")))
     if scene.hypothesis_class.on_line and scene.sample.points[:, 1].any():
-        return scene.with_class(plane_class or hypothesis_class("circle"))
+        return scene.with_class(scene.learner.suited_class(plane_class or hypothesis_class("circle")))
     return scene
 
 

@@ -1,10 +1,9 @@
 """The contract that every learner keeps. A learner maps a sample to a hypothesis, possibly in steps."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple, TypeVar, overload
 
 import numpy as np
@@ -12,11 +11,10 @@ import numpy as np
 from pacgui.checks import check_count, check_kind
 from pacgui.classes import hypothesis_class as named_class
 from pacgui.classes.base import HypothesisClass, check_class
-from pacgui.classes.options import Option
+from pacgui.classes.options import BaseOption, Configurable
 from pacgui.classes.solvers.base import TieRule
 from pacgui.geometry.points import Floats, Ints, Mask, Points
 from pacgui.geometry.regions import Region
-from pacgui.learners.options import NamedOption
 from pacgui.sample import Sample
 from pacgui.work import Stop, watching
 
@@ -133,10 +131,10 @@ class Batch(NamedTuple):
     steps: Ints  # how many each run took
 
 
-class Learner(ABC):
+class Learner(Configurable, ABC):
     """An immutable algorithm with its options. It keeps no state, so threads may share it."""
 
-    name: ClassVar[str]
+    _made_by = "learner"
     title: str  # as in "Perceptron: 31 mistakes."
     description: ClassVar[str]
     uses_class: ClassVar[bool] = False  # its answer depends on the hypothesis class
@@ -144,43 +142,14 @@ class Learner(ABC):
     step_name: ClassVar[str] = ""  # such as "update", if it works in steps
     is_built_in: ClassVar[bool] = True  # its name and options say all about it, so a file or a process can take it
 
-    def __init__(self, /, **options: object) -> None:
-        declared = {option.name: option for option in self.declared_options()}
-        if unknown := options.keys() - declared.keys():
-            known = f"its options are {', '.join(declared)}" if declared else "it has none"
-            raise ValueError(f"{self.name} has no option {min(unknown)!r:.60}; {known}")
-        self._options = {name: option.checked(options.get(name, option.default)) for name, option in declared.items()}
-
-    @classmethod
-    def declared_options(cls) -> list[Option[Any] | NamedOption]:
-        owners = reversed(cls.__mro__)
-        return [value for owner in owners for value in vars(owner).values() if isinstance(value, Option | NamedOption)]
-
     @property
-    def options(self) -> Mapping[str, float | str]:
-        return MappingProxyType(self._options)
-
-    @property
-    def options_in_use(self) -> list[Option[Any] | NamedOption]:
+    def options_in_use(self) -> list[BaseOption[Any]]:
         """The options that matter at the present values of the others."""
         return self.declared_options()
-
-    def with_options(self, /, **options: object) -> "Learner":
-        return type(self)(**{**self.options, **options}) if options else self
 
     @property
     def has_steps(self) -> bool:
         return bool(self.step_name)
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and other.options == self.options
-
-    def __hash__(self) -> int:
-        return hash((self.name, *self.options.values()))
-
-    def __repr__(self) -> str:
-        arguments = [repr(self.name), *(f"{name}={value!r}" for name, value in self.options.items())]
-        return f"learner({', '.join(arguments)})"
 
     def facts(self, H: HypothesisClass) -> Facts:
         """Return what is proven of this learner and H. The default claims nothing."""

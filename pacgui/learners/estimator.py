@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -140,7 +140,7 @@ class OwnEstimator(EstimatorLearner):
                 estimator.set_params(**{name: problem.seed % 2**32 for name in unset if name.endswith("random_state")})
         return estimator
 
-    def with_options(self, /, **options: object) -> Learner:
+    def with_options(self, /, **options: object) -> Self:
         if options:
             raise ValueError(f"give {min(options)!r:.60} to {self.title} itself; its learner has no options")
         return self

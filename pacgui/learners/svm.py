@@ -13,7 +13,7 @@ import numpy as np
 
 from pacgui.classes.base import HypothesisClass
 from pacgui.classes.half_plane import HalfPlanes
-from pacgui.classes.options import Option
+from pacgui.classes.options import BaseOption, Option
 from pacgui.classes.polynomial import Polynomials
 from pacgui.geometry.exact import exact
 from pacgui.geometry.outlines import Outline, filled_contour
@@ -155,7 +155,7 @@ class Svm(Learner):
     gamma = Option(10.0, 1e-12, 1e12, "γ of the Gaussian kernel. A larger one makes each point reach less far")
 
     @property
-    def options_in_use(self) -> list[Option[Any] | NamedOption]:
+    def options_in_use(self) -> list[BaseOption[Any]]:
         unused = {"degree": self.kernel != "polynomial", "gamma": self.kernel != "gaussian"}
         return [option for option in self.declared_options() if not unused.get(option.name)]
 

@@ -79,7 +79,9 @@ class Files(QObject):
         show_box_and_selection(self._window, view)
         # A description that was not written for hidden answers may state them.
         may_give_away = view.hidden_answers and not (saved.view and saved.view.hidden_answers)
-        if saved.description and not may_give_away and self._window.banner.isHidden():
+        if saved.unsaved_learner:
+            self._window.notify(saved.notice)
+        elif saved.description and not may_give_away and self._window.banner.isHidden():
             self._window.notify(saved.description[:600])
 
     def switch_to(self, coming: ParkedDocument) -> ParkedDocument:
@@ -239,6 +241,8 @@ class Files(QObject):
             self.autosave.after_saving(file.baseline)
             recent.add(path)
             self._window.confirm(f"Saved {path}")
+            if saved.notice:
+                self._window.notify(f"Saved. {saved.notice}")
             if then is not None:
                 then()
 
