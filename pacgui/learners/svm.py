@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
 MAX_POINTS = 50_000  # with noisy labels the time grows as m², and here it is minutes
 MOST_REFITTED = 300_000  # points, in all the fits of one leave-one-out error
+_MOST_REFITTED_SUPPORT = 1000
+_LARGEST_KERNEL = 1e30  # libsvm keeps the kernel in single precision
 _SLACK = 1e-3  # by which y·f(x) may fall short of 1, for rounding
 _CENTERS_AT_ONCE = 128
 
@@ -184,7 +186,7 @@ class Svm(Learner):
             )
         with blaming(self.title, f"to fit {counted(len(sample), 'point')}"), np.errstate(over="raise", invalid="raise"):
             run = self._fit(sample, np.arange(len(sample)), problem.stop)
-            if run.has_converged and 0 < len(run.support) < min(len(sample), 1000):
+            if run.has_converged and 0 < len(run.support) < min(len(sample), _MOST_REFITTED_SUPPORT):
                 # Fitted to its support vectors alone, it does not depend on the other points even in the last digit.
                 again = self._fit(sample, run.support, problem.stop)
                 others = np.delete(sample.labels * again.scores, again.support)
@@ -198,6 +200,10 @@ class Svm(Learner):
         points = sample.points[rows]
         # A shift changes only the bias, except with the polynomial kernel. It saves libsvm from cancellation.
         origin = np.zeros(2) if self.kernel == "polynomial" else points.mean(axis=0)
+        if self.kernel != "gaussian" and 1 + ((points - origin) ** 2).sum(axis=1).max() > _LARGEST_KERNEL ** (
+            1 / self._degree
+        ):
+            raise LearnerError("the coordinates are too large for this kernel; give the points in larger units")
         settings = {
             "linear": {"kernel": "linear", "gamma": 1.0},
             "polynomial": {"kernel": "poly", "degree": self.degree, "gamma": 1.0, "coef0": 1.0},
