@@ -1,7 +1,7 @@
 """The proof of Hoeffding's inequality, with λ on a slider."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -61,6 +61,7 @@ def _run(proof: HoeffdingProof, _stop: Stop) -> Reports[_Tails]:
     yield _Tails(proof, gaps, proof.exact_tail(gaps), float(proof.exact_tail())), 1.0
 
 
+@lru_cache(maxsize=4)
 def _stops(proof: HoeffdingProof) -> list[float]:
     """Return the values of λ that the slider offers, which reach well past both best ones."""
     best = proof.best_lambda if np.isfinite(proof.best_lambda) else 0.0
@@ -83,7 +84,7 @@ class HoeffdingPanel(Topic[_Tails]):
         super().__init__(document, canvas)
         self.options = options = self.use_options(HoeffdingOptions)
         options.changed.connect(self.restyle)
-        box = NumberBox("λ", "Markov’s inequality is applied to exp(λ·gap)", 0.0, 0.0, _MOST_LAMBDA, digits=5)
+        box = NumberBox("λ", "Markov’s inequality is applied to exp(λ·gap)", 0.0, 0.0, _MOST_LAMBDA, digits=6)
         self.lam = NumberSlider("λ", options.bind("lam", box), [0.0])
         self.best = button("Best λ", "Choose the λ at which Markov’s bound is least", self._choose_best)
         self.add_controls(self.lam, self.best, name="lambda", title="Slider for λ", small=True)
@@ -152,14 +153,15 @@ class HoeffdingPanel(Topic[_Tails]):
 
     def _draw_tail(self, tails: _Tails, lam: float) -> None:
         colors, (proof, gaps, exact, at_epsilon) = theme(), tails
-        hoeffding, markov = proof.hoeffding_bound(gaps), np.minimum(proof.markov_bound(lam, gaps), 1e300)
+        few = gaps[::10]  # enough for a smooth curve
+        hoeffding, markov = proof.hoeffding_bound(few), np.minimum(proof.markov_bound(lam, few), 1e300)
         floor = max(min(hoeffding[-1] / 10, (at_epsilon or 1) / 10), _LEAST_CHANCE)
         marks: list[Mark] = [
             Ribbon(gaps, np.full(len(gaps), floor), np.maximum(exact, floor), colors.truth),
             Curve(gaps, exact, colors.truth),
-            Curve(gaps, hoeffding, colors.series[2], 1.6, DASHED),
+            Curve(few, hoeffding, colors.series[2], 1.6, DASHED),
             Rule("x", proof.epsilon, colors.muted, f"ε = {all_digits(proof.epsilon)}"),
-            Curve(gaps, markov, colors.accent, 3),
+            Curve(few, markov, colors.accent, 3),
             Dots(proof.epsilon, proof.markov_bound(lam), colors.accent, 5),
             Dots(proof.epsilon, at_epsilon, colors.truth, 5),
         ]

@@ -145,12 +145,12 @@ class BiasVariancePanel(Topic[_Findings]):
             "variance": Key("variance", colors.series[1], style=DOTTED),
         }
         if chosen.noise:
-            marks.append(Rule("y", chosen.noise, colors.muted, "noise"))
+            marks.append(Rule("y", chosen.noise, colors.muted, "noise", label_at=1))
         for field, key in keys.items():
             degrees, values = [each.degree for each in finite], [getattr(each, field) for each in finite]
             if finite:
                 marks += [Curve(degrees, values, key.color, 2.2, key.style), Dots(degrees, values, key.color)]
         risks = [each.risk for each in finite] or [1.0]
-        top = 1.12 * max(min(max(risks), 3 * risks[0]), chosen.risk if chosen.is_finite else 0)
+        top = 1.12 * max(min(max(risks), 2 * risks[0]), chosen.risk if chosen.is_finite else 0)
         self.curves.set_labels(f"degree, with m = {findings.m}", "squared error")
         self.curves.draw(marks, (every[0].degree - 0.4, every[-1].degree + 0.4), (-0.04 * top, top), [*keys.values()])

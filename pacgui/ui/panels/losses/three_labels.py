@@ -110,7 +110,7 @@ class ThreeLabelsPanel(Topic[_Findings]):
         self.printed_costs, self.verdict, self.numbers = footnote(), footnote(), footnote()
         self.printed_costs.setVisible(document.medium == "page")  # a figure has no controls
         fit = self.parts.add(
-            "fit", "The sample and its ERM", self.sample, self.printed_costs, small=True, kind=ChartPart
+            "fit", "The sample and its ERM", self.sample, self.printed_costs, small=True, answers=(), kind=ChartPart
         )
         trials = self.parts.add("trials", "V in many trials", self.histogram, self.verdict, kind=ChartPart)
         self.content.addLayout(pictures := side_by_side(fit, trials), 1)
@@ -166,6 +166,9 @@ class ThreeLabelsPanel(Topic[_Findings]):
         """Each label has a row, and the stretch in which the fit predicts it is shaded there."""
         colors, ends, wrong = theme(), (_X_RANGE[0], *problem.cuts, _X_RANGE[1]), problem.wrong
         heights = np.random.default_rng(0).uniform(-0.3, 0.3, len(wrong)) - problem.labels
+        if self.hides_answers:  # the room needs the points, to guess the cuts
+            self.sample.draw([Dots(*thinned(problem.x, heights), colors.muted, 2.5)], _X_RANGE, (-2.5, 0.5))
+            return
         marks: list[Mark] = [Ribbon(ends[row : row + 2], -row - 0.5, 0.5 - row, colors.fit) for row in range(3)]
         marks += [Curve(cut, (-2.5, 0.5), colors.fit, 1.6) for cut in problem.cuts]
         marks.append(Dots(*thinned(problem.x[~wrong], heights[~wrong]), colors.muted, 2.5, opacity=0.7))
