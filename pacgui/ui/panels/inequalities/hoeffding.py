@@ -188,7 +188,7 @@ class HoeffdingPanel(Topic[_Tails]):
         margin = 0.08 * (high - low) + 0.01
         self.lemma.set_labels("gap x of one flip", "")
         self.lemma.draw(marks, (x[0] - 0.03, x[-1] + 0.03), (low - margin, high + margin), legend)
-        heights = f"the chord at 0 is {decimal(at_zero)}, and the lemma’s bound exp(s²/8) is {decimal(bound)}"
+        heights = f"exp(s²/8) = {decimal(bound)} bounds the chord’s height at 0, which is {decimal(at_zero)}"
         self.lemma_note.setText(unbroken(f"With s = {number(s)}, {heights}."))
 
     def _draw_bounds(self, tails: _Tails, lam: float, end: float) -> None:

@@ -148,7 +148,7 @@ class ThreeLabelsPanel(Topic[_Findings]):
             f"{unbroken(f'δ = {all_digits(problem.delta)}')} is allowed. {INTERVALS}"
         )
         rows = (f"{label}: {', '.join(map(all_digits, row))}" for label, row in zip(LABELS, problem.costs, strict=True))
-        self.printed_costs.setText(f"The costs of predicting A, B, C. For label {'; for '.join(rows)}.")
+        self.printed_costs.setText("\nfor label ".join(["The costs of predicting A, B, C", *rows]))
         if self.parts.shows("fit"):
             self._draw_sample(problem)
         if self.parts.shows("trials"):
