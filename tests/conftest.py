@@ -33,6 +33,8 @@ def _own_user_folders(tmp_path_factory, monkeypatch):
     if sys.platform != "linux":  # Windows and macOS ignore those variables
         monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(home))
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
+    (home / "pacgui").mkdir()
+    (home / "pacgui" / "pacgui.ini").write_text("[General]\nwelcomed=true\n")  # the first run has its own test
 
 
 @pytest.fixture

@@ -1,11 +1,24 @@
-"""The labels by which the first lessons named things in `show`, and the settings that they stand for.
+"""Lesson format 1, and its migration.
 
-These are the window's labels as they were then, in the order in which they were matched. They never change.
+Its `show` named controls by their labels. These are the labels as they were then, in the order in which they were
+matched. They never change.
 """
 
 import math
 import re
-from typing import TypeAlias
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any, TypeAlias
+
+import msgspec
+
+from pacgui.files.scene_file import SavedScene
+from pacgui.lessons.prose import quoting_start
+from pacgui.lessons.recipes import Changes, Recipe
+from pacgui.lessons.records import Record, StepRecord, TaskRecord, Title, Words
+from pacgui.scene import Scene
+from pacgui.view import Lock
 
 _Labels: TypeAlias = dict[str, tuple[str, ...]]
 OWN_HYPOTHESIS = "Your own hypothesis"  # the one label that changes the scene, and not the view
@@ -117,5 +130,52 @@ def migrated(panel: str | None, words: str, d: float = math.inf) -> tuple[str, .
     )
 
 
-def asks_for_own_hypothesis(panel: str | None, words: str) -> bool:
-    return panel == "hypothesis-space" and OWN_HYPOTHESIS.startswith(words)
+class _Task(Record, frozen=True):
+    require: Annotated[tuple[str, ...], msgspec.Meta(min_length=1, max_length=10)]
+    may_change: frozenset[Lock] = frozenset()
+    done: Words = ""
+
+
+class _Step(Record, frozen=True):
+    title: Title
+    text: Words
+    do: Words = ""
+    scene: Recipe = Recipe()
+    panel: str | None = None
+    show: tuple[Title, ...] = ()
+    task: _Task | None = None
+
+
+class Migration:
+    """Takes a lesson's steps in order, since what a label means can depend on a class that is carried over."""
+
+    def __init__(self, folder: Path, read: Callable[[Path], SavedScene]) -> None:
+        self._folder, self._read = folder, read
+        self._scene = Scene()  # only its class counts
+
+    def step(self, fields: dict[str, Any]) -> tuple[StepRecord, bool]:
+        """Return the step in today's format, and whether it gives the student a hypothesis of their own."""
+        try:
+            old = msgspec.convert(fields, _Step)
+        except msgspec.ValidationError as error:
+            if fields.keys() & {"why", "layout", "may_change", "highlight"} or "`$.task`" in str(error):
+                raise ValueError(f"{error}. For the newer keys, begin the file with format = 2") from None
+            raise
+        with suppress(ValueError, OSError):  # a faulty scene is named when the step is read
+            source = old.scene.source(self._folder, self._read)
+            choice = Changes(class_name=old.scene.class_name, options=old.scene.options)
+            H = (source.scene if source else self._scene).hypothesis_class
+            self._scene = choice.applied_to(Scene(hypothesis_class=H))
+        d, task = self._scene.hypothesis_class.vc_dimension, old.task
+        record = StepRecord(
+            old.title,
+            quoting_start(old.text),
+            do=quoting_start(old.do),
+            scene=old.scene,
+            layout="window",
+            panel=old.panel,
+            show=tuple(name for words in old.show for name in migrated(old.panel, words, d)),
+            may_change=task.may_change if task else None,
+            task=TaskRecord(task.require, done=quoting_start(task.done)) if task else None,
+        )
+        return record, old.panel == "hypothesis-space" and any(OWN_HYPOTHESIS.startswith(each) for each in old.show)

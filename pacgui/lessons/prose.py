@@ -4,11 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
+from pacgui.lessons.facts import SceneFacts, Unsupported
 from pacgui.lessons.formulas import faults_of
-from pacgui.lessons.quantities import Facts, Unsupported, quantity, written
+from pacgui.lessons.quantities import quantity, written
 from pacgui.words import all_digits
-
-CHANGED = "†"  # follows a number that the scene on screen no longer has
 
 _TOKEN = re.compile(r"\\\$|\$\$[^$]*\$\$|\$[^$]*\$|\{[^{}]*\}|\*\*[^*$]+\*\*|[${}]")
 _SENTENCE_END = re.compile(r"(?<=[.?!] )(?=[^a-z])")
@@ -29,6 +28,11 @@ _Report: TypeAlias = Callable[[str], None]
 
 def _refuse(fault: str) -> None:
     raise ValueError(fault)
+
+
+def plain(text: str) -> Prose:
+    """Return words in which nothing is markup."""
+    return ((TextRun("words", text + " "),),)
 
 
 def parse_prose(text: str, report: _Report = _refuse) -> Prose:
@@ -123,29 +127,29 @@ def texts_of(kind: str, *proses: Prose) -> list[str]:
     return list(dict.fromkeys(piece.text for piece in pieces if piece.kind == kind))
 
 
-def values_of(names: Iterable[str], facts: Facts) -> Values:
+def values_of(names: Iterable[str], facts: SceneFacts) -> Values:
     def value(name: str) -> str | None:
         try:
-            return (all_digits if name in ("epsilon", "delta") else written)(quantity(name).value(facts))
+            is_typed = name.removeprefix("start:") in ("epsilon", "delta")
+            return (all_digits if is_typed else written)(quantity(name).value(facts))
         except Unsupported:
             return None
 
     return {name: value(name) for name in names}
 
 
-def filled(prose: Prose, at_start: Values, now: Values) -> list[TextRun]:
-    """Put in the numbers of the scene that the step began with, since that is the one that the words describe.
-
-    A number that has since changed is marked, and a sentence with a number that the scene never had is left out.
-    """
+def filled(prose: Prose, values: Values) -> list[TextRun]:
+    """Put in the numbers. A sentence with a number that the scene lacks is left out."""
 
     def fill(piece: TextRun) -> TextRun:
-        if piece.kind != "quantity":
-            return piece
-        value = at_start.get(piece.text, "…")
-        return TextRun("words", f"{value}{CHANGED * (now.get(piece.text, value) != value)}")
+        return TextRun("words", values.get(piece.text) or "…") if piece.kind == "quantity" else piece
 
     complete = (
-        each for each in prose if all(at_start.get(name, "") is not None for name in texts_of("quantity", (each,)))
+        each for each in prose if all(values.get(name, "") is not None for name in texts_of("quantity", (each,)))
     )
     return [fill(piece) for sentence in complete for piece in sentence]
+
+
+def quoting_start(text: str) -> str:
+    """Return the text with each quantity taken from the scene that its step began with."""
+    return _TOKEN.sub(lambda token: re.sub(r"^\{\s*(?=[^{}]*\}$)", "{start:", token[0]), text)

@@ -1,121 +1,153 @@
-"""Tasks: conditions on the user's scene, and what the user may change to meet them."""
+"""What a step can ask for: a goal to reach in the scene, a typed number, or a choice."""
 
-import operator
-import re
-from collections.abc import Callable, Sequence
+import math
 from dataclasses import dataclass
-from typing import NamedTuple, get_args
+from typing import NamedTuple, TypeAlias
 
-from pacgui.lessons.quantities import Facts, LessonQuantity, Unsupported, quantity, written
-from pacgui.locks import broken_lock
-from pacgui.scene import Scene
-from pacgui.view import Lock
-from pacgui.words import all_digits
+from pacgui.lessons.conditions import Condition
+from pacgui.lessons.facts import LessonQuantity, SceneFacts, Unsupported
+from pacgui.lessons.prose import Prose, plain
+from pacgui.lessons.recipes import Changes
+from pacgui.lessons.showing import Setting
+from pacgui.typed_numbers import read_number
+from pacgui.view import Lock, Secret
 
-_IMPLIED: dict[Lock, set[Lock]] = {
-    "points": {"labels", "m", "seed"},
-    "class": {"options", "tie_rule"},
-    "learner": {"learner_options"},
-}
-_RELATIONS: dict[str, tuple[Callable[[float, float], bool], str]] = {
-    "=": (operator.eq, ""),
-    "<=": (operator.le, "at most "),
-    ">=": (operator.ge, "at least "),
-    "<": (operator.lt, "less than "),
-    ">": (operator.gt, "more than "),
-}
-_COMPARISON = re.compile(r"([\w:-]+) ?(<=|>=|=|<|>) ?(?:(-?\d{1,15}(?:\.\d{1,15})?)|([\w:-]+))")
+DEFAULT_TOLERANCE = 0.02  # as a share of the answer, unless that is a whole number
 
 
 class Verdict(NamedTuple):
-    is_met: bool
-    reason: str = ""  # why not
+    is_right: bool
+    reply: Prose = ()  # why not
+
+
+class Requirement(NamedTuple):
+    condition: Condition
+    reply: Prose  # the author's, in place of the condition's own objection
 
 
 @dataclass(frozen=True)
-class Fact:
-    subject: LessonQuantity
-    is_wanted: bool
+class Goal:
+    requirements: tuple[Requirement, ...]
+    needs_check: bool  # it is judged when the student says so, and not as the scene changes
+    solution: Changes | None
+    solution_settings: tuple[Setting, ...]
 
-    def objection(self, facts: Facts) -> str:
-        if bool(self.subject.value(facts)) == self.is_wanted:
-            return ""
-        return self.subject.phrase.format("not " if self.is_wanted else "still ")
+    def judge(self, facts: SceneFacts) -> Verdict:
+        try:
+            for condition, reply in self.requirements:
+                if objection := condition.objection(facts):
+                    return Verdict(False, reply or plain(objection))
+        except Unsupported as reason:
+            return Verdict(False, plain(str(reason)))
+        return Verdict(True)
+
+
+Number: TypeAlias = LessonQuantity | int | float
+
+
+def value_of(number: Number, facts: SceneFacts) -> float:
+    return number.value(facts) if isinstance(number, LessonQuantity) else number
+
+
+def read_answer(text: str, is_count: bool = False) -> float:
+    """Read a number, a fraction such as 1/4 or a percentage. In a count, 1,899 can have only one meaning."""
+    text = text.strip()
+    if text.endswith("%"):
+        return read_number("The answer", text[:-1]) / 100
+    if text.casefold() in ("∞", "inf", "infinite", "infinity"):
+        return math.inf
+    above, slash, below = text.partition("/")
+    if not slash:
+        return read_number("The answer", text, integer=is_count and "," in text)
+    if not (divisor := read_number("The denominator", below)):
+        raise ValueError("The denominator must not be 0")
+    return read_number("The numerator", above) / divisor
 
 
 @dataclass(frozen=True)
-class Comparison:
-    subject: LessonQuantity
-    relation: str
-    goal: LessonQuantity | float
+class NumberQuestion:
+    answer: Number
+    tolerance: float | None
+    wrong: tuple[tuple[Number, Prose], ...]  # likely wrong answers, with their replies
 
-    def objection(self, facts: Facts) -> str:
-        (holds, words), value = _RELATIONS[self.relation], self.subject.value(facts)
-        goal = self.goal.value(facts) if isinstance(self.goal, LessonQuantity) else self.goal
-        if holds(value, goal):
-            return ""
-        digits = next((n for n in range(3, 15) if written(value, n) != written(goal, n)), 3)
-        wanted = written(goal, digits)
-        source = f" ({self.goal.phrase})" if isinstance(self.goal, LessonQuantity) else ""
-        return f"{self.subject.phrase} is {written(value, digits)}; the goal is {words}{wanted}{source}"
+    def solution(self, facts: SceneFacts) -> str:
+        value = value_of(self.answer, facts)
+        short = f"{value:.4g}" if isinstance(value, float) else str(value)
+        return short if self._is_near(float(short), value) else repr(value)
+
+    def judge(self, text: str, facts: SceneFacts) -> Verdict:
+        """Text that is no number raises ValueError."""
+        answer = value_of(self.answer, facts)
+        given = read_answer(text, is_count=isinstance(answer, int) and abs(answer) >= 100)
+        if self._is_near(given, answer):
+            return Verdict(True)
+        replies = (reply for number, reply in self.wrong if self._is_near(given, value_of(number, facts)))
+        return Verdict(False, next(replies, ()))
+
+    def _is_near(self, given: float, value: float) -> bool:
+        if math.isinf(value):
+            return given == value
+        default = 0 if isinstance(value, int) else DEFAULT_TOLERANCE * abs(value)
+        tolerance = default if self.tolerance is None else self.tolerance
+        return abs(given - value) <= tolerance + 1e-12 * abs(value)  # 0.31 − 0.3 is over 0.01 in floating point
 
 
-def parse_condition(text: str) -> Fact | Comparison:
-    """Read "shattered", "not shattered", "m = 4" or "true-risk <= epsilon"."""
-    text = " ".join(text.split())
-    if match := _COMPARISON.fullmatch(text):
-        subject, relation, literal, name = match.groups()
-        goal = quantity(name) if name else float(literal) if "." in literal else int(literal)
-        if any(isinstance(side, LessonQuantity) and side.is_fact for side in (quantity(subject), goal)):
-            raise ValueError(f'in "{text}", a fact is compared; write it alone, or after "not"')
-        return Comparison(quantity(subject), relation, goal)
-    name = text.removeprefix("not ")
-    if re.fullmatch(r"[\w:-]+", name) and quantity(name).is_fact:
-        return Fact(quantity(name), name == text)
-    raise ValueError(f'"{text:.60}" is no condition; write one like "m = 4", "gap < epsilon" or "not shattered"')
+class Choice(NamedTuple):
+    text: Prose
+    right: bool | Condition
+    reply: Prose
+
+    def is_right(self, facts: SceneFacts) -> bool:
+        return self.right if isinstance(self.right, bool) else not self.right.objection(facts)
+
+
+@dataclass(frozen=True)
+class ChoiceQuestion:
+    """An answer is the number of a choice, from 1."""
+
+    choices: tuple[Choice, ...]
+
+    def solution(self, facts: SceneFacts) -> str:
+        for number, choice in enumerate(self.choices, start=1):
+            if choice.is_right(facts):
+                return str(number)
+        raise Unsupported("None of the choices is right for this scene.")
+
+    def judge(self, text: str, facts: SceneFacts) -> Verdict:
+        choice = self.choices[int(read_number("The choice", text, 1, len(self.choices), integer=True)) - 1]
+        return Verdict(True) if choice.is_right(facts) else Verdict(False, choice.reply)
+
+
+@dataclass(frozen=True)
+class Then:
+    """What changes once a task is done, so that the student sees the answer."""
+
+    scene: Changes
+    settings: tuple[Setting, ...]
+    may_change: frozenset[Lock]
 
 
 @dataclass(frozen=True)
 class Task:
-    conditions: Sequence[Fact | Comparison]
-    may_change: frozenset[Lock]
-
-    def check(self, start: Scene, facts: Facts) -> Verdict:
-        """Judge the user's scene, which was `start` when the step began."""
-        if forbidden := self._forbidden_change(start, facts.scene):
-            return Verdict(False, f"{forbidden} Undo, or reset the step.")
-        try:
-            objection = next(filter(None, (condition.objection(facts) for condition in self.conditions)), "")
-        except Unsupported as reason:
-            return Verdict(False, str(reason))
-        sentence = re.sub("^[a-z](?=[a-z])", lambda first: first[0].upper(), objection)  # ε and k stay as they are
-        return Verdict(False, f"{sentence}.") if objection else Verdict(True)
+    question: Goal | NumberQuestion | ChoiceQuestion
+    hide: tuple[Secret, ...]  # until it is done
+    hints: tuple[Prose, ...]
+    done: Prose
+    then: Then
 
     @property
-    def locked(self) -> tuple[Lock, ...]:
-        """All that the user may not change."""
-        allowed = self.may_change.union(*(_IMPLIED.get(each, ()) for each in self.may_change))
-        return tuple(lock for lock in get_args(Lock) if lock not in allowed)
+    def can_be_shown(self) -> bool:
+        goal = self.question
+        return not isinstance(goal, Goal) or goal.solution is not None or bool(goal.solution_settings)
 
-    def _forbidden_change(self, start: Scene, scene: Scene) -> str:
-        if (lock := broken_lock(start, scene, self.locked)) is None:
-            return ""
-        if self.may_change & {"m", "seed"}:
-            points = "needs points drawn from the world, not placed by hand"
-        else:
-            points = "keeps the points " + ("in place" if "labels" in self.may_change else "as they were")
-        rules: dict[Lock, str] = {
-            "class": f"is about {start.hypothesis_class.title.lower()}",
-            "options": "keeps the options of the class",
-            "tie_rule": "keeps the rule for ties",
-            "learner": f"keeps the learner, {start.learner.title}",
-            "learner_options": "keeps the options of the learner",
-            "epsilon": f"keeps ε = {all_digits(start.epsilon)}",
-            "delta": f"keeps δ = {all_digits(start.delta)}",
-            "world": "keeps the world as it was",
-            "points": points,
-            "labels": points,
-            "m": f"keeps m = {len(start.sample):,}",
-            "seed": f"keeps the seed {start.seed}",
-        }
-        return f"This task {rules[lock]}."
+    @property
+    def proses(self) -> list[Prose]:
+        """All its words, apart from `done`."""
+        match self.question:
+            case Goal(requirements=requirements):
+                own = [reply for _, reply in requirements]
+            case NumberQuestion(wrong=wrong):
+                own = [reply for _, reply in wrong]
+            case ChoiceQuestion(choices=choices):
+                own = [prose for choice in choices for prose in (choice.text, choice.reply)]
+        return [*own, *self.hints]

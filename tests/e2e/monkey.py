@@ -139,7 +139,7 @@ class Monkey:
         if lessons.close.isEnabled():
             self.random.choice([lessons.next] * 3 + [lessons.back, lessons.reset, lessons.close]).trigger()
         else:
-            self.window.open(self.random.choice(list(course())))
+            self.window.open(self.random.choice(course()).path)
 
     def wait(self):
         QTest.qWait(self.random.choice([1, 10, 60]))

@@ -68,7 +68,7 @@ class Author(Monkey):
         """Do one thing to its end, and return it."""
         [act] = self.random.choices(list(self.weights), list(self.weights.values()))
         act()
-        owners = (self.window.files.reader, self.window.files.write_queue, self.window.lessons)
+        owners = (self.window.files.reader, self.window.files.write_queue, self.window.lessons.opener)
         while any(job.is_busy for owner in owners for job in owner.findChildren(Job)):
             QTest.qWait(1)
         self.answer_dialogs()

@@ -13,7 +13,7 @@ from pacgui.lessons.faults import Faults
 from pacgui.lessons.formulas import COMMANDS
 from pacgui.lessons.lesson import read_draft, read_lesson
 from pacgui.lessons.prose import TextRun, filled, paragraphs_of, parse_prose, values_of
-from pacgui.lessons.quantities import QUANTITIES, Facts
+from pacgui.lessons.quantities import QUANTITIES, SceneFacts
 from pacgui.ui.panels.workspaces import WORKSPACES, panel_types
 from pacgui.worlds.presets import PRESETS
 
@@ -190,4 +190,4 @@ def test_a_lesson_opens_though_its_bound_is_off_for_points_that_the_world_did_no
     scene = "scene.file = 'edited.pacgui'"
     (path := tmp_path / "mine.toml").write_text(f"title = 'T'\n[[step]]\ntitle = 'S'\ntext = '{{bound:vc}}'\n{scene}")
     lesson = rehearsed(path)
-    assert values_of(["bound:vc"], Facts(lesson.steps[0].own.scene)) == {"bound:vc": None}
+    assert values_of(["bound:vc"], SceneFacts(lesson.steps[0].own.scene)) == {"bound:vc": None}

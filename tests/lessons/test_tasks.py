@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from pacgui import Sample, example, hypothesis_class
-from pacgui.lessons.quantities import QUANTITIES, Facts, Unsupported, quantity, written
+from pacgui.lessons.quantities import QUANTITIES, SceneFacts, Unsupported, quantity, written
 from pacgui.lessons.tasks import Task, parse_condition
 from pacgui.worlds.presets import PRESETS
 
@@ -27,7 +27,7 @@ COVERED = {"points": {"labels", "seed", "m"}, "class": {"options", "tie_rule"}}
 
 
 def check(condition, scene, *may_change):
-    return Task([parse_condition(condition)], frozenset(may_change)).check(START, Facts(scene))
+    return Task([parse_condition(condition)], frozenset(may_change)).check(START, SceneFacts(scene))
 
 
 @pytest.mark.parametrize("allowed", CHANGED)
@@ -56,7 +56,9 @@ def test_whatever_the_user_does_a_quantity_has_a_value_or_a_reason(chosen):
     drawn = START.with_class(hypothesis_class(chosen))
     samples = Sample(), Sample([(0.5, 0.5)], [1]), Sample([(1e9, 0), (1e9, 0), (-3, 7)], [1, -1, 1])
     scenes = [drawn, replace(drawn, hidden=True), drawn.with_world(None), *map(drawn.with_sample, samples)]
-    for facts, name in product(map(Facts, scenes), [*QUANTITIES, "mistakes:stump", "size:vc", "bound:finite-uniform"]):
+    for facts, name in product(
+        map(SceneFacts, scenes), [*QUANTITIES, "mistakes:stump", "size:vc", "bound:finite-uniform"]
+    ):
         try:
             answer = written(quantity(name).value(facts))
         except Unsupported as reason:

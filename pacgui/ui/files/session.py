@@ -339,7 +339,8 @@ class Files(QObject):
         self._window.setWindowModified(self.is_modified)
 
     def _say_kept(self) -> None:
-        self._window.statusBar().showMessage(f"What you had before is kept under {_RECENT_WORK}.", 5000)
+        if self._document.view.has_tabs:  # a lesson's step keeps its own work
+            self._window.statusBar().showMessage(f"What you had before is kept under {_RECENT_WORK}.", 5000)
 
     def _say_not_kept(self, reason: str) -> None:
         self._window.complain(

@@ -1,111 +1,87 @@
-"""The Lessons menu. All else is imported when the first lesson opens."""
+"""The Lessons menu, the Course button and the welcome. All else is imported when it is first needed."""
 
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QDialog
 
-from pacgui.files.disk import cause
-from pacgui.lessons.faults import Faults
+from pacgui.lessons.course import EXAMPLE_HOMEWORK, course
 from pacgui.ui.files.dialogs import choose_file
-from pacgui.ui.kit.widgets import add_action
-from pacgui.ui.state.jobs import Job
-from pacgui.work import Stop
+from pacgui.ui.kit.widgets import add_action, button
+from pacgui.ui.lessons.welcome import WelcomeCard, is_first_run
 
 if TYPE_CHECKING:
-    from pacgui.lessons.lesson import Lesson
     from pacgui.ui.lessons.guide import Guide
+    from pacgui.ui.lessons.opening import Opener
     from pacgui.ui.shell.window import MainWindow
 
 
-def _read(path: Path, stop: Stop) -> tuple["Lesson", Faults]:
-    from pacgui.lessons.course import FOLDER
-    from pacgui.lessons.lesson import read_draft
-    from pacgui.ui.lessons.passage import typeset_all
-
-    lesson = read_draft(path, faults := Faults())
-    if lesson.path.parent != FOLDER:  # the tests have rehearsed those
-        lesson.check_formulas(lambda latex: latex in typeset_all([latex], "black", 16, stop), faults)
-        lesson.rehearse(faults, stop)
-    return lesson, faults
-
-
 class Lessons(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: "MainWindow", may_welcome: bool) -> None:
         super().__init__(window)
-        self._window, self._menu = window, window.menus["Lessons"]
-        self._fault_list: QDialog | None = None
-        self._reading = Job(self, self._begin, self._refuse, grace_ms=0)
-        self._reading.busy_changed.connect(self._show_progress)
+        self._window, menu = window, window.menus["Lessons"]
         window.files.lesson_chosen.connect(self.open)
-        menu = self._menu
-        self._course_end = menu.addSeparator()
-        menu.aboutToShow.connect(self._list_course)
-        add_action(
-            menu, "&Open a lesson…", lambda: choose_file(window, "Open a lesson", ["Lessons (*.toml)"], self.open)
-        )
+        add_action(menu, "C&ourse…", self.open_contents, "Ctrl+K")
+        add_action(menu, "Open a &lesson…", self._choose_lesson)
+        add_action(menu, "An example of &homework", lambda: self.open(EXAMPLE_HOMEWORK))
         menu.addSeparator()
         self.back = add_action(menu, "Previous step", lambda: self.guide.go_back(), "PgUp", "Alt+Left")
         self.next = add_action(menu, "&Next step", lambda: self.guide.go_on(), "PgDown", "Alt+Right")
         self.reset = add_action(menu, "&Reset the step", lambda: self.guide.reset(), "Ctrl+R")
-        self.close = add_action(menu, "&Close the lesson", lambda: self.guide.close(), "Ctrl+L")
-        menu.addSeparator()
         self.explain = add_action(menu, "Show the &explanation", lambda: None, "Ctrl+T", checkable=True)
         self.explain.setChecked(True)
-        for action in (self.back, self.next, self.reset, self.close, self.explain):
+        self.hand_in = add_action(menu, "Hand &in…", self._hand_in)
+        self.close = add_action(menu, "&Close the lesson", lambda: self.guide.close(), "Ctrl+L")
+        for action in (self.back, self.next, self.reset, self.close, self.explain, self.hand_in):
             action.setEnabled(False)
             action.setAutoRepeat(False)
 
+        self.course_button = button("Course", "Guided lessons, from the first idea to the proofs", self.open_contents)
+        self.course_button.setObjectName("courseButton")
+        window.top_row.addWidget(self.course_button)
+        self.welcome: WelcomeCard | None = None
+        if may_welcome and is_first_run():
+            self.welcome = WelcomeCard(lambda: self.open(course()[0].path))
+            window.panel_column.insertWidget(0, self.welcome)
+        window.document.view_changed.connect(self._follow_medium)
+
     @cached_property
+    def opener(self) -> "Opener":
+        from pacgui.ui.lessons.opening import Opener
+
+        return Opener(self._window, self)
+
+    @property
     def guide(self) -> "Guide":
-        from pacgui.ui.lessons.guide import Guide
+        """It exists once a lesson has been opened."""
+        assert self.opener.guide is not None
+        return self.opener.guide
 
-        return Guide(self._window, self)
+    def open(self, path: Path, place: int | None = None) -> None:
+        """Open the lesson in a file, where the user was or at the step with this index."""
+        self.opener.open(path, place)
 
-    def open(self, path: Path) -> None:
-        """Start the lesson in a file. A bad file gets a message, and changes nothing."""
-        if self._fault_list is not None:
-            self._fault_list.close()
-            self._fault_list.deleteLater()
-            self._fault_list = None
-        self._reading.submit(partial(_read, path))
+    def open_contents(self) -> None:
+        self.opener.open_contents()
 
     def cancel_opening(self) -> None:
-        self._reading.cancel()
+        self.opener.cancel()
 
-    def _list_course(self) -> None:
-        from pacgui.lessons.course import course
+    def dismiss_welcome(self) -> None:
+        if self.welcome is not None:
+            self.welcome.hide()
 
-        if self._menu.actions()[0] is self._course_end:
-            for place, (path, title) in enumerate(course().items(), start=1):
-                action = add_action(self._menu, f"{place}. {title}", partial(self.open, path))
-                self._menu.insertAction(self._course_end, action)
+    def _choose_lesson(self) -> None:
+        choose_file(self._window, "Open a lesson", ["Lessons (*.toml)"], self.open)
 
-    def _begin(self, draft: tuple["Lesson", Faults]) -> None:
-        """A name in `show` that the window lacks is reported too, but does not keep the lesson from opening."""
-        from pacgui.lessons.course import FOLDER
-        from pacgui.ui.lessons.checks import check_panels, list_faults, without_unknown_names
+    def _hand_in(self) -> None:
+        from pacgui.ui.lessons.homework import hand_in
 
-        lesson, faults = draft
-        check_panels(lesson, faults)
-        can_open = not faults.lines
-        if lesson.path.parent != FOLDER:
-            lesson = without_unknown_names(self._window, lesson, faults)
-        if can_open:
-            self.guide.begin(lesson)
-        if lines := faults.lines:
-            name = lesson.path.name
-            more = f" This is the first of {len(lines)} faults." * (len(lines) > 1)
-            self._window.complain(f"{'In' if can_open else 'Cannot open'} {name}: {lines[0]}.{more}")
-            if more:
-                self._fault_list = list_faults(self._window, f"Faults in {name}", lines)
+        self.guide.card.task.leave()
+        hand_in(self._window, self.guide.exercise.keeper)
 
-    def _refuse(self, error: Exception) -> None:
-        if not isinstance(error, ValueError | OSError):
-            raise error
-        self._window.complain(f"Cannot open {cause(error)}.")
-
-    def _show_progress(self) -> None:
-        self._window.statusBar().showMessage("Reading the lesson…" if self._reading.is_busy else "")
+    def _follow_medium(self) -> None:
+        self.course_button.setHidden(is_projected := self._window.presentation.is_on)
+        if is_projected:
+            self.dismiss_welcome()

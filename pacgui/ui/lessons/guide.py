@@ -1,18 +1,26 @@
 """Going through a lesson. The user's own scene, and each step that is not on screen, is a parked document."""
 
+import dataclasses
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
+from PySide6.QtCore import QEvent, QObject
 
 from pacgui.files.baseline import Baseline
 from pacgui.files.scene_file import SavedScene
-from pacgui.lessons.course import course
+from pacgui.lessons.course import neighbor
 from pacgui.lessons.lesson import Lesson, Step
+from pacgui.lessons.progress import Attempt
 from pacgui.ui.files.session import ParkedDocument
 from pacgui.ui.files.views import show_view, view_of
-from pacgui.ui.lessons.strip import Strip
+from pacgui.ui.kit.widgets import plain_tooltip
+from pacgui.ui.lessons.card import LessonCard
+from pacgui.ui.lessons.exercise import Exercise
+from pacgui.ui.lessons.free_play import FreePlay, start_afresh
+from pacgui.ui.lessons.highlight import Highlights
+from pacgui.ui.lessons.keeper import Keeper
 from pacgui.ui.state.document import DocumentFile
 from pacgui.view import Answer, View
 
@@ -25,15 +33,23 @@ if TYPE_CHECKING:
 class _Visit:
     """A step that the user has been to."""
 
-    lesson: Lesson
+    keeper: Keeper
     index: int
     before: SavedScene  # what was on screen, which a step with no scene of its own carries over
     start: SavedScene
     parked: ParkedDocument  # as the user left it
 
     @property
+    def lesson(self) -> Lesson:
+        return self.keeper.lesson
+
+    @property
     def step(self) -> Step:
         return self.lesson.steps[self.index]
+
+    @property
+    def is_worked_on(self) -> bool:
+        return self.parked.saved.scene != self.start.scene
 
     @property
     def is_last(self) -> bool:
@@ -44,124 +60,166 @@ def _file(lesson: Lesson, index: int, start: SavedScene) -> DocumentFile:
     return DocumentFile(f"{lesson.title} (step {index + 1})", Baseline.of(start.scene))
 
 
-class Guide:
-    def __init__(self, window: "MainWindow", menu: "Lessons") -> None:
+class Guide(QObject):
+    def __init__(self, window: "MainWindow", menu: "Lessons", keeper: Keeper) -> None:
+        super().__init__(window)
         self._window, self._menu, self._files = window, menu, window.files
-        self._course = course()
-        self._visits: dict[tuple[Path, int], _Visit] = {}
-        self._users_own: ParkedDocument | None = None  # while a lesson is open
+        self._visits: dict[tuple[Path, str], _Visit] = {}  # by the progress file and the step's key
+        self._users_own: tuple[ParkedDocument, FreePlay] | None = None  # while a lesson is open
         self.visit: _Visit | None = None
-        self._hidden_by_user: tuple[Answer, ...] = ()  # as against by a step's scene file
-        self._hidden_on_arrival: tuple[Answer, ...] | None = None
-        self.strip = Strip(window.document, menu)
-        self.strip.hide()
-        window.panel_column.insertWidget(0, self.strip)
-
-    def begin(self, lesson: Lesson) -> None:
-        # A lecturer who has edited the lesson that is open wants to see the same step again.
-        if (visit := self.visit) and visit.lesson.path == lesson.path and lesson.path not in self._course:
-            self.go_to(lesson, min(visit.index, len(lesson.steps) - 1), is_returning=True)
-        else:
-            self.go_to(lesson, 0)
+        self._hidden_by_user: tuple[Answer, ...] = ()  # as against by a step
+        self._hidden_by_step: tuple[Answer, ...] = ()
+        self.exercise, self.highlights = Exercise(self, window.document, keeper), Highlights(window)
+        self.exercise.changed.connect(self._highlight)
+        self.card = LessonCard(window, menu, self.exercise)
+        self.card.hide()
+        self.card.step_chosen.connect(self.jump_to)
+        window.stage.insertWidget(0, self.card)
+        window.installEventFilter(self)
 
     def go_back(self) -> None:
-        if self.visit and (previous := self._previous(self.visit)):
-            self._menu.cancel_opening()
-            self.go_to(*previous, is_returning=True)
+        if (visit := self.visit) and visit.index:
+            self.jump_to(visit.index - 1)
+        elif visit and (previous := neighbor(visit.lesson.path, -1)):
+            self._menu.open(previous.path, place=-1)
 
     def go_on(self) -> None:
-        if self.visit and not self.visit.is_last:
-            self.go_to(self.visit.lesson, self.visit.index + 1)
-        elif self.visit and (following := self._following(self.visit.lesson)):
-            self._menu.open(following)
+        if (visit := self.visit) and not visit.is_last:
+            self.go_to(visit.keeper, visit.index + 1)
+        elif visit and (following := neighbor(visit.lesson.path, 1)):
+            self._menu.open(following.path, place=0)
 
-    def go_to(self, lesson: Lesson, index: int, is_returning: bool = False) -> None:
-        visit = self._visits.get((lesson.path, index))
-        if visit and (is_returning or visit is self.visit or self._is_worked_on(visit)):
-            before = visit.before
-        else:
-            before = SavedScene(self._window.document.scene, view_of(self._window))
+    def jump_to(self, index: int) -> None:
+        if self.visit:
+            self._menu.cancel_opening()
+            self.go_to(self.visit.keeper, index, is_returning=index <= self.visit.index)
+
+    def go_to(self, keeper: Keeper, index: int, is_returning: bool = False) -> None:
+        step = keeper.lesson.steps[index]
+        visit = self._visits.get((keeper.path, step.key))
         try:
-            start = lesson.steps[index].start(before)
+            is_settled = visit and (is_returning or visit is self.visit or visit.is_worked_on)
+            before = visit.before if visit and is_settled else self._left_before(keeper, index)
+            start = step.start(before)
         except ValueError as error:
             self._window.complain(f"Step {index + 1} cannot go on from this scene: {error}.")
             return
+        self.card.task.leave()
+        attempt = keeper.attempt(step, start)
         if visit is None or visit.start.scene != start.scene:
-            parked = ParkedDocument(SavedScene(start.scene), _file(lesson, index, start))
-            visit = self._visits[lesson.path, index] = _Visit(lesson, index, before, start, parked)
-        visit.lesson = lesson
-        self._show(visit)
+            parked = ParkedDocument(SavedScene((attempt.scene or start).scene), _file(keeper.lesson, index, start))
+            visit = self._visits[keeper.path, step.key] = _Visit(keeper, index, before, start, parked)
+        visit.keeper, visit.index, visit.start = keeper, index, start
+        self._show(visit, attempt)
 
     def reset(self) -> None:
-        """Bring back the scene that the step began with, as an edit that can be undone."""
+        """Start the step again, as an edit that can be undone. Its tick stays, and so does homework that is done."""
         if (visit := self.visit) is None:
             return
-        document = self._window.document
+        document, old = self._window.document, self.exercise.attempt
+        attempt = Attempt(old.start, is_ticked=old.is_ticked)
+        if visit.lesson.is_homework:
+            attempt = dataclasses.replace(old, scene=None)
+        self.exercise.end()
+        if visit.step.task:
+            visit.keeper.keep(visit.step, attempt)
+        view = self._view_for(visit, attempt)
         if document.scene != visit.start.scene:
             # A new file, so that Save cannot put the step's scene in place of one that the user saved or opened here.
             document.edit("Reset the step", visit.start.scene, file=_file(visit.lesson, visit.index, visit.start))
-        show_view(self._window, self._view_for(visit))
+        show_view(self._window, view)
+        self._arrive(visit, attempt)
 
     def close(self) -> None:
         self._menu.cancel_opening()
         if self.visit and self._users_own:
-            leaving, self.visit = self.visit, None
-            self.strip.put_away()
-            self._hidden_on_arrival = None
-            leaving.parked = self._files.switch_to(self._users_own)
+            self.card.task.leave()
+            (parked, free_play), leaving, self.visit, self._users_own = self._users_own, self.visit, None, None
+            leaving.keeper.flush()
+            self.exercise.end()
+            self.card.hide()
+            self._window.document.withheld = self._hidden_by_step = ()
+            leaving.parked = self._files.switch_to(parked)
+            free_play.restore()
             self._follow_visit()
 
-    def _following(self, lesson: Lesson) -> Path | None:
-        paths = list(self._course)
-        return paths[paths.index(lesson.path) + 1] if lesson.path in paths[:-1] else None
+    def forget(self, progress_files: list[Path]) -> None:
+        """Let the steps of these lessons begin anew."""
+        self._visits = {key: visit for key, visit in self._visits.items() if key[0] not in progress_files}
 
-    def _previous(self, visit: _Visit) -> tuple[Lesson, int] | None:
-        """Return the step before. From a first step, that is the end of the lesson before, if the user was there."""
-        if visit.index:
-            return visit.lesson, visit.index - 1
-        ends = (each for each in self._visits.values() if each.is_last)
-        return next(((end.lesson, end.index) for end in ends if self._following(end.lesson) == visit.lesson.path), None)
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Close and self.visit and self._users_own:
+            self.card.task.leave()
+            self.visit.keeper.flush()
+            self._users_own[1].restore_widths()  # the window saves its layout next
+        return False
 
-    def _is_worked_on(self, visit: _Visit) -> bool:
-        return visit.parked.saved.scene != visit.start.scene
+    def _left_before(self, keeper: Keeper, index: int) -> SavedScene:
+        """Return what the step before left, or would leave, for a step with no scene of its own to carry over."""
+        steps, on_screen = keeper.lesson.steps, SavedScene(self._window.document.scene, view_of(self._window))
+        if not index or steps[index].source is not None:
+            return on_screen
+        if visit := self._visits.get((keeper.path, steps[index - 1].key)):
+            return on_screen if visit is self.visit else visit.parked.saved
+        start = steps[index - 1].start(self._left_before(keeper, index - 1))
+        return keeper.attempt(steps[index - 1], start).scene or start
 
-    def _show(self, visit: _Visit) -> None:
+    def _show(self, visit: _Visit, attempt: Attempt) -> None:
         leaving, self.visit = self.visit, visit
-        view = self._view_for(visit)
+        self.exercise.end()
+        view = self._view_for(visit, attempt)
         if visit.parked.history is not None:  # the user has been here, and may have moved the canvas
             left = view_of(self._window) if leaving is visit else visit.parked.saved.view or view
             view = replace(view, canvas=left.canvas, equal_axes=left.equal_axes, selection=left.selection)
+        elif visit.is_worked_on:
+            view = replace(view, selection=())
         visit.parked.saved = SavedScene(visit.parked.saved.scene, view)
-        self.strip.forget()
         if leaving is None:
-            self._users_own = self._files.switch_to(visit.parked)
+            free_play = FreePlay(self._window)
+            self._users_own = self._files.switch_to(visit.parked), free_play
         elif leaving is not visit:
+            leaving.keeper.flush()
             leaving.parked = self._files.switch_to(visit.parked)
         else:
             show_view(self._window, view)
-        lesson = visit.lesson
-        place = f"Lesson {list(self._course).index(lesson.path) + 1}: " if lesson.path in self._course else ""
-        self.strip.show_step(place + lesson.title, lesson, visit.index, visit.start.scene)
+        visit.keeper.keep_place(visit.step)
+        self._arrive(visit, attempt)
+
+    def _arrive(self, visit: _Visit, attempt: Attempt) -> None:
+        start_afresh(self._window)
+        self.exercise.begin(visit.keeper, visit.step, visit.start, attempt)
+        self.card.begin()
         self._follow_visit()
 
-    def _view_for(self, visit: _Visit) -> View:
-        """Return the step's view. It keeps the answers that the user has hidden, and the panel if it names none."""
-        view, current = visit.step.view(visit.start), self._window.document.view
-        if current.hidden_answers != self._hidden_on_arrival:
-            self._hidden_by_user = current.hidden_answers
-        self._hidden_on_arrival = tuple(dict.fromkeys(self._hidden_by_user + view.hidden_answers))
-        source = visit.step.source
-        if visit.step.panel is None and (source is None or source.view is None):
+    def _view_for(self, visit: _Visit, attempt: Attempt) -> View:
+        """Return the step's view, with the answers that the user has hidden. Its secrets are withheld from now on."""
+        step, document, is_done = visit.step, self._window.document, attempt.outcome != "open"
+        view, current = step.view(visit.start, is_done), document.view
+        if attempt.scene and attempt.scene.view and step.layout != "window":
+            view = replace(view, options=attempt.scene.view.options)
+        if step.layout == "window" and step.panel is None and (step.source is None or step.source.view is None):
             view = replace(view, panel=current.panel, enlarged=current.enlarged or current.panel in current.parts)
-        return replace(view, hidden_answers=self._hidden_on_arrival)
+        self._hidden_by_user = tuple(
+            answer
+            for answer in current.hidden_answers
+            if answer not in self._hidden_by_step or answer in self._hidden_by_user
+        )
+        self._hidden_by_step, document.withheld = view.hidden_answers, () if is_done else step.secrets
+        return replace(view, hidden_answers=tuple(dict.fromkeys(self._hidden_by_user + view.hidden_answers)))
+
+    def _highlight(self) -> None:
+        step = self.exercise.step
+        self.highlights.show(step.highlights if step and (step.task is None or self.exercise.is_open) else ())
 
     def _follow_visit(self) -> None:
         menu, visit = self._menu, self.visit
-        is_last = visit is not None and visit.is_last
-        following = self._following(visit.lesson) if visit and is_last else None
-        menu.back.setEnabled(visit is not None and self._previous(visit) is not None)
-        menu.next.setEnabled(visit is not None and (not is_last or following is not None))
+        following = neighbor(visit.lesson.path, 1) if visit and visit.is_last else None
+        menu.back.setEnabled(bool(visit and (visit.index or neighbor(visit.lesson.path, -1))))
+        menu.next.setEnabled(bool(visit and (not visit.is_last or following)))
+        menu.next.setIconText("Next lesson" if following else "Next")
+        menu.next.setToolTip(plain_tooltip(f"{following.title if following else 'Go to the next step'} (PgDown)"))
         for action in (menu.reset, menu.close, menu.explain):
             action.setEnabled(visit is not None)
-        self.strip.name_next(self._course[following] if following else None)
+        menu.hand_in.setEnabled(bool(visit and visit.lesson.is_homework))
+        self._highlight()
         self._window.canvas.setFocus()

@@ -4,7 +4,6 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import msgspec
 import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
@@ -15,7 +14,7 @@ from pacgui.scene import Scene
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.summary import Summary
 from pacgui.ui.files.figures import is_for_screen
-from pacgui.ui.kit.options import OptionRecord, Options
+from pacgui.ui.kit.options import OptionRecord, Options, checked_option
 from pacgui.ui.kit.parts import HIDDEN, Part
 from pacgui.ui.kit.widgets import vertical_layout
 from pacgui.ui.panels.panel import Panel
@@ -183,18 +182,8 @@ def changed_options(
     record: type[OptionRecord], stored: Mapping[str, OptionValue], changes: Sequence[tuple[str, Any]]
 ) -> dict[str, OptionValue]:
     """Return the stored options with the changes, whose values may be text, as on the command line."""
-    kinds, result = {field.name: field.type for field in msgspec.structs.fields(record)}, dict(stored)
-    for key, value in changes:
-        if key not in kinds:
-            raise ValueError(f"there is no option {key!r}; choose from {', '.join(kinds)}")
-        try:
-            plain = value.item() if isinstance(value, np.generic) else value
-            result[key] = msgspec.convert(plain, kinds[key], strict=False)
-        except msgspec.ValidationError as error:
-            choices = getattr(msgspec.inspect.type_info(kinds[key]), "values", None)
-            advice = f"choose from {', '.join(map(str, choices))}" if choices else str(error).replace("`", "").lower()
-            raise ValueError(f"the option {key} cannot be {value!r}; {advice}") from None
-    return result
+    plain = ((key, value.item() if isinstance(value, np.generic) else value) for key, value in changes)
+    return {**stored, **{key: checked_option(record, key, value, is_text=True) for key, value in plain}}
 
 
 def drawn_widgets(part: Part) -> list[QWidget]:

@@ -58,7 +58,7 @@ class MainWindow(QMainWindow):
         menus.install(self)
         self.files = files.install(self)
         self.world = world.install(self)
-        self.lessons = lessons.Lessons(self)
+        self.lessons = lessons.Lessons(self, may_welcome=scene is None)
         help_menu.install(self)
         menus.assign_text_roles(self)
 
