@@ -13,7 +13,9 @@ from pacgui.checks import as_float, quoted
 # A unit is about a nanosecond on a current core. Counting work, not seconds, gives every machine the same answer.
 FRAME_WORK = 20_000_000
 DEFAULT_WORK = 3_000_000_000
+EXPERIMENT_WORK = 2_000_000_000  # for all the trials of an experiment, unless more are asked for
 UNLIMITED_WORK = 2**62
+_SEARCH_WORK = 150_000  # of the Python around a search, which its budget does not count
 
 
 class Stopped(Exception):
@@ -57,6 +59,37 @@ def watching(stop: Stop | None) -> Iterator[Stop]:
         STOP_OF_THREAD.reset(token)
 
 
+class Meter:
+    """The work of every search that was given a budget, and any that was charged besides."""
+
+    def __init__(self) -> None:
+        self.charged = 0
+        self.budgets: list[NDArray[np.int64]] = []  # each is charged in full, and what is left of it is taken off
+
+    @property
+    def work(self) -> int:
+        return self.charged - sum(int(left[0]) for left in self.budgets)
+
+
+_METER: ContextVar[Meter | None] = ContextVar("meter", default=None)
+
+
+@contextmanager
+def metered() -> Iterator[Meter]:
+    """Count the work that this thread does for a while."""
+    token = _METER.set(meter := Meter())
+    try:
+        yield meter
+    finally:
+        _METER.reset(token)
+
+
+def charge(work: int) -> None:
+    """Count work that no budget does."""
+    if (meter := _METER.get()) is not None:
+        meter.charged += work
+
+
 class Budget(NamedTuple):
     """The work that one search has left, and its stop flag. Both are arrays, so that compiled code shares them."""
 
@@ -67,7 +100,11 @@ class Budget(NamedTuple):
     def of(cls, work: float, stop: Stop | None = None) -> "Budget":
         if not as_float(work) >= 0:
             raise ValueError(f"a work budget must be a number, 0 or more, not {quoted(work)}")
-        return cls(np.array([min(work, UNLIMITED_WORK)], dtype=np.int64), (stop or Stop()).flag)
+        left = np.array([min(work, UNLIMITED_WORK)], dtype=np.int64)
+        if (meter := _METER.get()) is not None:
+            meter.charged += int(left[0]) + _SEARCH_WORK
+            meter.budgets.append(left)
+        return cls(left, (stop or Stop()).flag)
 
     def spend(self, work: int) -> bool:
         """Charge `work`, and return whether the search may go on."""

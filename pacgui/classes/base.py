@@ -210,25 +210,25 @@ class HypothesisClass(Configurable, ABC):
         """Return a hypothesis with the fewest mistakes, or the best that `budget` units of work find."""
         check_kind("the sample", sample, Sample, "a Sample(points, labels)")
         self.check_tie_rule(tie_rule)
-        found = self.heaviest(self.sites(sample.points), _erm_weights(sample, tie_rule), budget, stop)
+        found = self.heaviest(self.sites(sample.points), erm_weights(sample.labels, tie_rule), budget, stop)
         return _as_fit(found, sample, tie_rule)
 
     def nested_erm(self, sample: Sample) -> list[Fit] | None:
         """Return what `erm` gives as the class's one option goes from 1 up to its value, if one pass finds them all."""
         solver, sites = self.solver, self.sites(sample.points)
-        merged = sites.merged(_erm_weights(sample, "balanced"))
+        merged = sites.merged(erm_weights(sample.labels, "balanced"))
         if (choices := solver.search_nested(merged)) is None:
             return None
         return [_as_fit(Heaviest(solver, sites, merged, choice), sample, "balanced") for choice in choices[1:]]
 
 
-def _erm_weights(sample: Sample, tie_rule: TieRule) -> Ints:
+def erm_weights(labels: Ints, tie_rule: TieRule) -> Ints:
     """With the labels as weights, mistakes = positives − weight inside.
 
     Scaling them by m + 1 and taking 1 from each leaves the best hypotheses best, and puts first among them the one with
     the fewest points inside.
     """
-    return sample.labels if tie_rule == "first" else (len(sample) + 1) * sample.labels - 1
+    return labels if tie_rule == "first" else (labels.shape[-1] + 1) * labels - 1
 
 
 def _as_fit(found: Heaviest, sample: Sample, tie_rule: TieRule) -> Fit:

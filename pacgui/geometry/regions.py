@@ -23,6 +23,7 @@ from pacgui.geometry.points import Box, Ints, Mask, Points, as_points
 from pacgui.words import counted
 
 _LEAST_DIGITS = 3  # with fewer, the words would speak of a visibly different region
+_LARGEST_FLOAT = 10**308
 _MOST_LISTED = 3  # corners or intervals
 _MOST_TERMS = 4  # of a polynomial that is written out
 
@@ -174,7 +175,8 @@ class Disk(Algebraic, frozen=True, tag="disk"):
     @property
     def radius(self) -> float:
         # A disk that parts nearly collinear points can be too large for its square to be a float.
-        return math.sqrt(min(self.radius_squared, Fraction(10**308)))
+        top, bottom = self.radius_squared.as_integer_ratio()
+        return math.sqrt(top / bottom if top <= _LARGEST_FLOAT * bottom else _LARGEST_FLOAT)
 
     @property
     def terms(self) -> Terms:

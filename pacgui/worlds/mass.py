@@ -1,6 +1,7 @@
 """The mass that a uniform box or one Gaussian gives to a piece of the plane."""
 
 import math
+from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -62,10 +63,10 @@ class Component(NamedTuple):
         return sliced_mass(np.array(ring), curves, self._density, self._conditional_cdf)
 
     def _disk_mass(self, ring: Ring, disks: list[Disk], has_sides: bool) -> float | None:
-        largest_radius = _LARGEST_DISK * min(self.unit_x, self.unit_y)
-        if any(disk.radius > largest_radius or max(abs(disk.x), abs(disk.y)) > 1e9 for disk in disks):
+        centers = [(float(disk.x), float(disk.y)) for disk in disks if _is_near(disk.x) and _is_near(disk.y)]
+        circles = [(x - self.x, y - self.y, disk.radius) for (x, y), disk in zip(centers, disks, strict=False)]
+        if len(circles) < len(disks) or max(r for _, _, r in circles) > _LARGEST_DISK * min(self.unit_x, self.unit_y):
             return None
-        circles = [(float(disk.x) - self.x, float(disk.y) - self.y, disk.radius) for disk in disks]
         if not self.gaussian:
             stretched = [(u * self.unit_x, v * self.unit_y) for u, v in ring]
             return _area_in_disks(stretched, circles) / (self.unit_x * self.unit_y)
@@ -100,6 +101,10 @@ def components_of(distribution: UniformBox | UniformInterval | Mixture) -> list[
         return [Component(c.x, c.y, c.sigma_x, c.sigma_y, True, c.correlation, weight, c.label) for c, weight in parts]
     left, right, bottom, top = map(exact, distribution.frame)
     return [Component(float(left), float(bottom), float(right - left), float(top - bottom))]
+
+
+def _is_near(coordinate: Fraction) -> bool:
+    return abs(coordinate.numerator) <= 10**9 * coordinate.denominator
 
 
 def _normal_cdf(values: Floats) -> Floats:

@@ -5,7 +5,7 @@ A region's *gain* is P(inside, +) − P(inside, −), so that its risk is P(+) �
 
 from abc import ABC, abstractmethod
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import lcm
 
 import numpy as np
@@ -25,6 +25,11 @@ _ROOT_ERROR = 1e-6
 
 class Measure(ABC):
     positive: float  # P(+)
+
+    @cached_property
+    def box_error(self) -> float:
+        """The error of a box's gain, which is 0 unless the target has to be integrated."""
+        return self.gain(Intervals((), starts_inside=True))[1]
 
     @abstractmethod
     def gain(self, region: Hypothesis) -> tuple[float, float]:

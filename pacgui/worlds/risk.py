@@ -74,28 +74,36 @@ def true_risk(world: World, hypothesis: Region, points: int = ESTIMATE_POINTS) -
 
 
 def true_risks(world: World, hypotheses: Sequence[Region], stop: Stop | None = None) -> Floats:
-    """Return the true risk of each hypothesis. Rectangles and intervals are measured all at once."""
+    """Return the true risk of each hypothesis."""
+    return risks_and_errors(world, hypotheses, stop)[0]
+
+
+def risks_and_errors(
+    world: World, hypotheses: Sequence[Region], stop: Stop | None = None, points: int = ESTIMATE_POINTS
+) -> tuple[Floats, Floats]:
+    """Return what `true_risk` gives for each hypothesis. Rectangles and intervals are measured all at once."""
     stop = stop or Stop()
     measure = measure_of(world)
-    gains = np.zeros(len(hypotheses))
+    gains, errors = np.zeros((2, len(hypotheses)))
     owners, boxes = [], []
     for row, hypothesis in enumerate(hypotheses):
         check_region("each hypothesis", hypothesis)
         if isinstance(hypothesis, Predictor) and not isinstance(measure, AtomMeasure):
             with watching(stop):
-                gains[row] = predictor_gain(world, measure, hypothesis, ESTIMATE_POINTS)[0]
+                gains[row], errors[row] = predictor_gain(world, measure, hypothesis, points)
             continue
         parts = as_boxes(hypothesis := cast(Hypothesis, hypothesis))
         # Only atoms have mass on the ends that intervals may share. Single points have no box.
         if parts is None or isinstance(hypothesis, PointSet) or (isinstance(measure, AtomMeasure) and len(parts) != 1):
             stop.check()
-            gains[row] = measure.gain(hypothesis)[0]
+            gains[row], errors[row] = measure.gain(hypothesis)
         else:
             owners += [row] * len(parts)
             boxes += parts
+            errors[row] = measure.box_error
     if boxes:
         np.add.at(gains, owners, measure.box_gains(np.array(boxes, dtype=np.float64), stop))
-    return _risks(world, gains)
+    return _risks(world, gains), (1 - 2 * world.noise) * errors
 
 
 def rectangle_risks(world: World, boxes: ArrayLike, stop: Stop | None = None) -> Floats:

@@ -3,11 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias, TypeVar, cast
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, cast
 
 import numpy as np
 
-from pacgui.geometry.points import Ints, Mask, Points
+from pacgui.geometry.points import Floats, Ints, Mask, Points
 from pacgui.geometry.regions import Hypothesis
 from pacgui.work import UNLIMITED_WORK, Budget, Stop, Stopped
 
@@ -68,6 +68,14 @@ class Choice:
     evidence: Any = None  # what `search` learned that `place` needs
 
 
+class Solved(NamedTuple):
+    """What `search` and `place` would find for each of many samples, all of it proven best."""
+
+    hypotheses: list[Hypothesis | None]  # None for a sample that has to be solved on its own
+    inside: Mask  # which of each sample's points its hypothesis holds
+    work: Ints  # that each sample took
+
+
 class Solver(ABC):
     """Exact search in one hypothesis class. A solver keeps no state, so threads may share it.
 
@@ -92,6 +100,10 @@ class Solver(ABC):
     @abstractmethod
     def labelings(self, sites: Sites, stop: Stop) -> Ints:
         """Return every realizable labeling once, in increasing order. Bit i is set where site i is positive."""
+
+    def solve_many(self, points: Floats, weights: Ints, stop: Stop) -> Solved | None:
+        """Solve samples of shape (k, m, 2) together, if that is quicker. Ties follow the rule "balanced"."""
+        return None
 
     def search_nested(self, weights: Ints) -> list[Choice] | None:
         """In a nested family, return what `search` finds for sizes 0, 1, … up to this one, if one pass can."""

@@ -15,7 +15,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from pacgui.classes.solvers.kernels.kernel import kernel
+from pacgui.classes.solvers.kernels.kernel import jitable, kernel
 from pacgui.geometry.points import MAX_COORDINATE, Floats, Ints, Points
 
 # Every estimate is allowed this much error, which covers underflow and keeps products of errors from underflowing.
@@ -90,12 +90,23 @@ def integer_points(coords: ExactCoordinates, sites: Ints | Iterable[int]) -> lis
 
 
 def unit(coords: ExactCoordinates) -> Fraction:
-    return Fraction(10**coords.exponent) if coords.exponent >= 0 else Fraction(1, 10**-coords.exponent)
+    return times_power_of_ten(1, 1, coords.exponent)
+
+
+def times_power_of_ten(numerator: int, denominator: int, power: int) -> Fraction:
+    return Fraction(numerator * 10**power, denominator) if power >= 0 else Fraction(numerator, denominator * 10**-power)
 
 
 def warm_up_coordinates() -> None:
     """Compile both ways of reading decimals."""
     exact_coordinates(np.array([(1 / 3, 1e50)]))
+
+
+@jitable
+def read_lattice(values: Floats, digits: Ints, shifts: Ints, xy: Points) -> int:
+    """Fill in the coordinates of short decimals, for kernels. Return their decimal places, or −1 for any others."""
+    places = _read_short_decimals(values, digits.reshape(-1))
+    return places if places >= 0 and _fill_lattice(digits, shifts, xy) else -1
 
 
 @kernel

@@ -15,24 +15,39 @@ import numpy as np
 
 from pacgui.classes.solvers.exact.coordinates import ExactCoordinates
 from pacgui.classes.solvers.exact.predicates import inscribed_angle
+from pacgui.classes.solvers.half_plane_circle.batch import Batch, coordinates_of
+from pacgui.classes.solvers.kernels.kernel import kernel
 from pacgui.classes.solvers.kernels.no_allocation import no_alloc_kernel
 from pacgui.geometry.points import Floats, Ints, Mask
 
 _MAX_ROUNDS = 24
+_MAX_ACTIVE = 2 * _MAX_ROUNDS + 2
 _DOT, _CROSS = 0, 1  # the columns of `angles`: each active site's inscribed angle
 Center: TypeAlias = tuple[int, int, float]  # member t of the pencil of circles through sites a and b
 
 
 def max_ratio_center(coords: ExactCoordinates, inside: Mask) -> tuple[int, int, float, int, int]:
     """Return the center as a, b, t, then the farthest chosen site and the nearest other one."""
-    active = np.empty(2 * _MAX_ROUNDS + 2, dtype=np.int64)
-    chosen = np.flatnonzero(inside)
-    active[:2] = chosen[0], chosen[-1]
-    return _search(coords, np.array(inside), active, np.empty((len(active), 2)))
+    return _search(coords, np.array(inside), np.empty(_MAX_ACTIVE, dtype=np.int64), np.empty((_MAX_ACTIVE, 2)))
+
+
+@kernel
+def max_ratio_centers(batch: Batch, rows: Ints, sites: Ints, ts: Floats) -> None:
+    """Fill in `max_ratio_center` for some rows of a batch: its four sites, and t."""
+    active, angles = np.empty(_MAX_ACTIVE, dtype=np.int64), np.empty((_MAX_ACTIVE, 2))
+    for i in range(len(rows)):
+        coords = coordinates_of(batch, rows[i])
+        inside = batch.inside[rows[i]][: len(coords.xy)]
+        sites[i, 0], sites[i, 1], ts[i], sites[i, 2], sites[i, 3] = _search(coords, inside, active, angles)
 
 
 @no_alloc_kernel
 def _search(coords: ExactCoordinates, inside: Mask, active: Ints, angles: Floats) -> tuple[int, int, float, int, int]:
+    for site in range(len(inside)):  # start from the first chosen site and the last
+        if inside[len(inside) - 1 - site]:
+            active[0] = len(inside) - 1 - site
+        if inside[site]:
+            active[1] = site
     a, b, t = active[0], active[1], 0.0
     count = 2
     farthest, nearest = _extremes(coords, inside, (a, b, t))

@@ -5,22 +5,31 @@ signs alone, in linear time, so the line is exact, and depends on nothing but th
 """
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
 
 from pacgui.classes.solvers.base import Choice, Sites, TieRule
 from pacgui.classes.solvers.exact import coordinates
-from pacgui.classes.solvers.exact.coordinates import ExactCoordinates, exact_coordinates, integer_points, unit
+from pacgui.classes.solvers.exact.coordinates import (
+    ExactCoordinates,
+    exact_coordinates,
+    integer_points,
+    times_power_of_ten,
+)
 from pacgui.classes.solvers.exact.hull import convex_hull
 from pacgui.classes.solvers.exact.predicates import cross_sign, dot_sign, orientation
+from pacgui.classes.solvers.half_plane_circle.batch import Batch, coordinates_of
 from pacgui.classes.solvers.half_plane_circle.solver import BoundarySolver, extent
 from pacgui.classes.solvers.kernels.kernel import kernel
 from pacgui.classes.solvers.kernels.no_allocation import no_alloc_kernel
 from pacgui.classes.solvers.perceptron import warm_up_perceptron
 from pacgui.geometry.exact import exact
-from pacgui.geometry.points import Ints, Points
+from pacgui.geometry.points import Floats, Ints, Points
 from pacgui.geometry.regions import Empty, HalfPlane, Hypothesis
+
+_LIKE_RANGES = 50  # axes whose ranges differ by a smaller factor are never scaled
 
 
 class HalfPlaneSolver(BoundarySolver):
@@ -46,13 +55,26 @@ class HalfPlaneSolver(BoundarySolver):
         nearest = _closest_features(coords, *hulls)
         if nearest[0] < 0:
             raise ValueError("no half-plane holds exactly the chosen sites")
-        (x, y), (next_x, next_y), (u, v), (next_u, next_v) = integer_points(coords, nearest)
-        along_x, along_y = next_x - x + u - next_u, next_y - y + v - next_v  # at most one feature is an edge
-        a, b = (-along_y, along_x) if along_x or along_y else (x - u, y - v)
-        middle = a * (x + u) + b * (y + v)
-        a, b = a * 10**x_power, b * 10**y_power
-        size = max(abs(a), abs(b))
-        return HalfPlane(Fraction(a, size), Fraction(b, size), Fraction(-middle, 2 * size) * unit(coords))
+        return _bisector(integer_points(coords, nearest), coords.exponent, x_power, y_power)
+
+    def place_batch(self, batch: Batch, rows: Ints, points: Floats) -> list[Hypothesis | None]:
+        features = np.empty((len(rows), 4), dtype=np.int64)
+        _closest_features_of_each(batch, rows, features)
+        width, height = (np.ptp(points[:, :, axis], axis=1) for axis in range(2))
+        is_unscaled = np.maximum(width, height) < _LIKE_RANGES * np.minimum(width, height)
+        columns = batch.digits[rows[:, None], features].tolist(), batch.exponents[rows].tolist(), is_unscaled.tolist()
+        return [_bisector(ends, power) if is_usual else None for ends, power, is_usual in zip(*columns, strict=True)]
+
+
+def _bisector(features: Sequence[Sequence[int]], exponent: int, x_power: int = 0, y_power: int = 0) -> HalfPlane:
+    """Return the line halfway between the closest features, whose ends are in units of 10^exponent on scaled axes."""
+    (x, y), (next_x, next_y), (u, v), (next_u, next_v) = features
+    along_x, along_y = next_x - x + u - next_u, next_y - y + v - next_v  # at most one feature is an edge
+    a, b = (-along_y, along_x) if along_x or along_y else (x - u, y - v)
+    middle = a * (x + u) + b * (y + v)
+    a, b = a * 10**x_power, b * 10**y_power
+    size = max(abs(a), abs(b))
+    return HalfPlane(Fraction(a, size), Fraction(b, size), times_power_of_ten(-middle, 2 * size, exponent))
 
 
 def _axis_scaling(points: Points, vertices: Ints) -> tuple[int, int]:
@@ -70,6 +92,18 @@ def _axis_scaling(points: Points, vertices: Ints) -> tuple[int, int]:
     min_power = 2 if len(points) >= 8 else 4
     power = min(round(abs(by_range)), 100)
     return power * (max(by_range, by_size) <= -min_power), power * (min(by_range, by_size) >= min_power)
+
+
+@kernel
+def _closest_features_of_each(batch: Batch, rows: Ints, features: Ints) -> None:
+    sites = np.empty((2, batch.inside.shape[1]), dtype=np.int64)
+    for i in range(len(rows)):
+        coords, inside, outside = coordinates_of(batch, rows[i]), 0, 0
+        for site in range(len(coords.xy)):
+            sites[0, inside] = sites[1, outside] = site
+            inside, outside = (inside + 1, outside) if batch.inside[rows[i], site] else (inside, outside + 1)
+        first, second = convex_hull(coords, sites[0][:inside]), convex_hull(coords, sites[1][:outside])
+        features[i, 0], features[i, 1], features[i, 2], features[i, 3] = _closest_features(coords, first, second)
 
 
 @kernel

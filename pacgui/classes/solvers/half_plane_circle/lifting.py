@@ -19,7 +19,7 @@ import numpy as np
 from pacgui.classes.solvers.exact.coordinates import EPSILON, MIN_ERROR, ExactCoordinates
 from pacgui.classes.solvers.exact.predicates import WIDE_WORK, dot_and_cross, inscribed_angle, vector
 from pacgui.classes.solvers.exact.wide_integers import wide_in_circle, wide_product
-from pacgui.classes.solvers.kernels.kernel import spend
+from pacgui.classes.solvers.kernels.kernel import jitable, spend
 from pacgui.classes.solvers.kernels.no_allocation import no_alloc_kernel
 from pacgui.geometry.points import Floats, Ints, Mask
 from pacgui.work import Budget
@@ -43,20 +43,31 @@ _LIFT_WORK = 10
 _LOG_TEN = math.log(10)
 
 
+@jitable
 def lift(coords: ExactCoordinates, disks: bool, budget: Budget) -> Floats:
     """Return a row for each site: p, then the error of each of its parts. Lines need no depth, and get 0."""
     count = len(coords.xy)
     a, b = count // 5, count - 1 - count // 5  # far apart, but no outliers
     lifted = np.zeros((count, 2 * _ERROR))
-    budget.spend(_LIFT_WORK * count)
+    budget.work[0] -= _LIFT_WORK * count
     may_refine = bool(budget.work[0] > 3 * WIDE_WORK * count)
     _fill_along_and_across(coords, a, b, may_refine, lifted, budget)
     if disks:
-        step = 1 + count // _C_CANDIDATES
-        by_distance = np.argsort(np.abs(lifted[::step, ACROSS]), kind="stable")
-        c = step * int(by_distance[-1 - len(by_distance) // 8])  # far from the line, but no outlier
-        _fill_depth(coords, a, b, c, may_refine, lifted, budget)
+        _fill_depth(coords, a, b, _far_from_line(lifted), may_refine, lifted, budget)
     return lifted
+
+
+@no_alloc_kernel
+def _far_from_line(lifted: Floats) -> int:
+    """Return a site that is far from line ab, but no outlier: an eighth of the candidates are farther."""
+    step = 1 + len(lifted) // _C_CANDIDATES
+    for site in range(0, len(lifted), step):
+        distance, farther = abs(lifted[site, ACROSS]), 0
+        for other in range(0, len(lifted), step):
+            farther += abs(lifted[other, ACROSS]) >= distance if other > site else abs(lifted[other, ACROSS]) > distance
+        if farther == (len(lifted) + step - 1) // step // 8:
+            return site
+    return 0
 
 
 @no_alloc_kernel

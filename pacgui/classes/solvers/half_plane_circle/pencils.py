@@ -8,7 +8,8 @@ and no member separates them: only the gaps between distinct events are scored.
 Invariant. A stack holds the ranges of events not yet passed, earliest on top, each with an upper bound on its weights.
 
 Cost. The sweep is a quicksort that drops each range whose bound is too low, which takes about linear time. Floats order
-events that are clearly apart, and exact predicates the rest.
+events that are clearly apart, and exact predicates the rest. On small samples, a histogram of the events rules out most
+pencils before any sweep, in a tenth of the time.
 """
 
 from typing import Any, NamedTuple, TypeAlias
@@ -18,7 +19,7 @@ from numpy.typing import NDArray
 
 from pacgui.classes.solvers.exact.coordinates import ExactCoordinates
 from pacgui.classes.solvers.exact.predicates import WIDE_WORK, Estimate, in_circle, inscribed_angle, orientation, vector
-from pacgui.classes.solvers.kernels.kernel import kernel, spend
+from pacgui.classes.solvers.kernels.kernel import jitable, kernel, spend
 from pacgui.classes.solvers.kernels.no_allocation import no_alloc_kernel
 from pacgui.geometry.points import Ints, Mask
 from pacgui.work import Budget
@@ -26,6 +27,8 @@ from pacgui.work import Budget
 START = -1  # in place of a site: an event at t = −∞
 SWEEP_WORK = 12  # per site, for a typical sweep
 _EVENT_WORK, _PARTITION_WORK, _LATTICE_WORK, _CALL_WORK = 5, 3, 25, 20
+FEW_SITES = 600  # with more, a histogram of the events is too coarse to rule out a pencil that pruning has left
+_EXTRA_LEVELS, _LEVEL_ERROR, _FLAT, _HISTOGRAM_WORK = 32, 1e-6, 1e-12, 3
 _CACHED_PENCILS = 1021  # a prime, since ranks are hashed by their remainder
 
 # The pivot's place in its range is (_PIVOT_START + depth · _PIVOT_STEP) / _PIVOT_SCALE modulo 1. The step is 0.618, and
@@ -61,11 +64,43 @@ class Workspace(NamedTuple):
     order: Ints  # of the sites that have events
     spare: Ints
     ranges: Ints  # a stack
+    histogram: Ints
 
 
 def workspace(count: int) -> Workspace:
     order, spare = np.empty((2, count + 1), dtype=np.int64)
-    return Workspace(np.empty(count, dtype=_EVENT), order, spare, np.empty((count + 2, AFTER + 1), dtype=np.int64))
+    ranges, histogram = np.empty((count + 2, AFTER + 1), dtype=np.int64), np.zeros(2 * FEW_SITES, dtype=np.int64)
+    return Workspace(np.empty(count, dtype=_EVENT), order, spare, ranges, histogram)
+
+
+@no_alloc_kernel
+def _histogram_bound(coords: ExactCoordinates, pencil: Pencil, weights: Ints, space: Workspace) -> int:
+    """Return an upper bound on the weights in a pencil, for few sites on a lattice.
+
+    Events are binned by ±u/(|u| + |v|), which grows with t. Within a bin, every gain counts and no loss does.
+    Differences are exact on a lattice, so u and v are each within 3ε(|u| + |v|), far less than _FLAT and _LEVEL_ERROR.
+    """
+    xy, levels, changes, histogram = coords.xy, space.order, space.spare, space.histogram
+    a_x, a_y, b_x, b_y = xy[pencil.a, 0], xy[pencil.a, 1], xy[pencil.b, 0], xy[pencil.b, 1]
+    is_line, side, half = pencil.a == pencil.b, float(pencil.side), (len(weights) + _EXTRA_LEVELS) / 2
+    weight = 0
+    for site in range(len(weights)):
+        x, y = xy[site, 0] - a_x, xy[site, 1] - a_y
+        to_x, to_y = (side, 0.0) if is_line else (xy[site, 0] - b_x, xy[site, 1] - b_y)
+        u, v = x * to_x + y * to_y, side * y if is_line else x * to_y - y * to_x
+        size, own = max(abs(u) + abs(v), 1.0), weights[site]
+        is_flat = abs(v) <= _FLAT * size  # it may have no event, or one at either end
+        change = 0 if is_flat else own if v > 0 else -own
+        weight += max(own, 0) if is_flat else own if v < 0 else 0
+        level = half + half * (u if v > 0 else -u) / size + (1 - _LEVEL_ERROR if change > 0 else 2 + _LEVEL_ERROR)
+        levels[site], changes[site] = np.int32(level), change
+    for site in range(len(weights)):
+        histogram[np.uint64(levels[site])] += changes[site]
+    bound = weight
+    for place in range(len(weights) + _EXTRA_LEVELS + 3):
+        weight += histogram[place]
+        bound, histogram[place] = max(bound, weight), 0
+    return bound
 
 
 @no_alloc_kernel
@@ -129,7 +164,7 @@ def _compare_events(
 @no_alloc_kernel
 def _partition(coords: ExactCoordinates, pencil: Pencil, space: Workspace, top: int, budget: Budget) -> None:
     """Replace the range on top of the stack by the events after a pivot, and above it those before."""
-    events, order, spare, ranges = space
+    events, order, spare, ranges, _ = space
     begin, end = ranges[top, _BEGIN], ranges[top, END]
     fraction = (_PIVOT_START + top * _PIVOT_STEP) % _PIVOT_SCALE if end - begin > 2 else 0
     pivot = order[begin + (end - begin) * fraction // _PIVOT_SCALE]
@@ -213,8 +248,9 @@ def fill_inside(coords: ExactCoordinates, member: Member, events: Events, inside
         inside[site] = (sign <= 0) == (event["sign"] > 0)
 
 
+@jitable
 def sites_inside(coords: ExactCoordinates, member: Member, events: Events, budget: Budget) -> Mask:
-    inside = np.empty(len(events), dtype=np.bool_)
+    inside = np.empty(len(coords.xy), dtype=np.bool_)
     _locate_events(coords, member.pencil, len(inside), events, budget)
     fill_inside(coords, member, events, inside, budget)
     return inside
@@ -244,6 +280,11 @@ def sweep_groups(
             if swept[rank % len(swept)] == rank or bound < wanted:
                 continue
             swept[rank % len(swept)] = rank
+            if coords.on_lattice and count < FEW_SITES:
+                if not spend(budget, _HISTOGRAM_WORK * count + _CALL_WORK):
+                    return best, best_weight, row
+                if _histogram_bound(coords, pencil, weights, space) < wanted:
+                    continue
             start_sweep(coords, pencil, weights, count, space, budget)
             top = next_gap(coords, pencil, space, 0, wanted, budget)
             while top >= 0:

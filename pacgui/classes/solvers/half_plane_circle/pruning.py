@@ -27,7 +27,7 @@ from pacgui.classes.solvers.exact.coordinates import ExactCoordinates
 from pacgui.classes.solvers.half_plane_circle.collinear import are_collinear, weigh_runs
 from pacgui.classes.solvers.half_plane_circle.lifting import MAX_CUTS, OFFSET, height, height_error, weigh
 from pacgui.classes.solvers.half_plane_circle.pencils import GROUP, GROUP_BOUND, SITE
-from pacgui.classes.solvers.kernels.kernel import kernel, spend
+from pacgui.classes.solvers.kernels.kernel import jitable, kernel, spend
 from pacgui.classes.solvers.kernels.no_allocation import no_alloc_kernel
 from pacgui.geometry.points import Floats, Ints
 from pacgui.work import Budget
@@ -79,6 +79,7 @@ class _State(NamedTuple):
     needed: Ints  # one number
 
 
+@jitable
 def prune(
     coords: ExactCoordinates, lifted: Floats, weights: Ints, disks: bool, needed: int, budget: Budget
 ) -> PruningResult:
@@ -95,14 +96,24 @@ def prune(
         np.empty(_MAX_LEVELS + 1, dtype=np.int64),
         np.empty(count, dtype=np.int64),
         np.zeros(4),
-        np.array([needed]),
+        np.full(1, needed),
     )
-    state.lists[:count] = np.arange(count)
     leaves = np.empty((4 * count + 100_000, _SITE_BOUND + 1), dtype=np.int64)  # when it is full, the search ends
     rows, open_bound = _search(coords, state, disks, np.zeros(2, dtype=_CELL), leaves, budget)
     needed = int(state.needed[0])
-    groups = leaves[:rows][leaves[:rows, _SITE_BOUND] >= needed, :_SITE_BOUND].copy()
-    return PruningResult(state.best, needed, groups, open_bound)
+    groups = np.empty((rows, _SITE_BOUND), dtype=np.int64)
+    return PruningResult(state.best, needed, groups[: _keep_open_sites(leaves, needed, groups)], open_bound)
+
+
+@no_alloc_kernel
+def _keep_open_sites(leaves: Ints, needed: int, groups: Ints) -> int:
+    """Copy the rows whose sites may still reach the weight needed, and return how many."""
+    kept = 0
+    for row in range(len(groups)):
+        for column in range(_SITE_BOUND):
+            groups[kept, column] = leaves[row, column]
+        kept += leaves[row, _SITE_BOUND] >= needed
+    return kept
 
 
 @kernel
@@ -112,6 +123,8 @@ def _search(
     """Search depth first. Return the number of rows of leaves, and the bound of what is left."""
     cells, root = state.cells, spare[0]
     size = rows = 0
+    for site in range(len(state.weights)):
+        state.lists[site] = site
     root["count"] = root["free"] = len(state.weights)
     for along, across in ((1, 1), (-1, 1), (1, -1), (-1, -1)):  # the four octants whose depth is not negative
         root["corners"][0, 0], root["corners"][1, 1] = along, across

@@ -27,7 +27,8 @@ from pacgui.work import Budget
 _SMALL_WORK = 60_000  # sweeps that cost less are not worth pruning
 _PASS_WORK = 4  # per site, to weigh a choice or to draw a subsample
 _FIRST_ACTIVE, _ADDED_PER_ROUND = 16, 6  # sites, in `separate`
-_SMALLEST_SUBSAMPLE, _GROWTH = 100, 6
+_GROWTH = 6
+_SMALLEST_SUBSAMPLE = pencils.FEW_SITES // _GROWTH
 _SOLVE_SHARE, _SUBSAMPLE_SHARE, _SEPARATE_SHARE = 0.85, 0.7, 0.9  # of the work that is left when each step begins
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
@@ -75,7 +76,9 @@ class BoundarySearch:
             if self.upper_bound == self.positive_weight and (self.disks or not is_small):
                 with portion(budget, _SEPARATE_SHARE) as share:
                     self.separate(share)
-            if is_affordable and self._can_improve(budget):
+            # On few sites, equals are ranked even after one of them is proven best, so that `batch` chooses the same.
+            may_tie = is_small and self.weight < self.positive_weight and budget.spend(0)
+            if may_tie or (is_affordable and self._can_improve(budget)):
                 self._prune_and_sweep(self.weight, budget)
 
     def _solve_subsample(self, budget: Budget) -> bool:

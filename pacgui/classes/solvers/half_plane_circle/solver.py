@@ -1,15 +1,18 @@
 """What the solvers for half-planes and for circles share: everything but placing the boundary."""
 
+from abc import abstractmethod
 from typing import ClassVar
 
 import numpy as np
 
-from pacgui.classes.solvers.base import Choice, Sites, Solver
+from pacgui.classes.solvers.base import Choice, Sites, Solved, Solver
 from pacgui.classes.solvers.budgeting import portion
 from pacgui.classes.solvers.exact.coordinates import ExactCoordinates, exact_coordinates, warm_up_coordinates
+from pacgui.classes.solvers.half_plane_circle.batch import Batch, search_batch
 from pacgui.classes.solvers.half_plane_circle.pencils import (
     AFTER,
     END,
+    FEW_SITES,
     Member,
     Pencil,
     Workspace,
@@ -20,7 +23,8 @@ from pacgui.classes.solvers.half_plane_circle.pencils import (
 )
 from pacgui.classes.solvers.half_plane_circle.search import BoundarySearch
 from pacgui.classes.solvers.kernels.no_allocation import no_alloc_kernel
-from pacgui.geometry.points import Box, Ints, Mask
+from pacgui.geometry.points import Box, Floats, Ints, Mask
+from pacgui.geometry.regions import Empty, Hypothesis
 from pacgui.work import UNLIMITED_WORK, Budget, Stop
 
 # However small the budget, a search may do this much, so that it has a good fit to show.
@@ -37,6 +41,23 @@ class BoundarySolver(Solver):
         with portion(budget, 1.0, at_least=_MIN_WORK + _MIN_WORK_PER_SITE * len(sites)) as share:
             search.run(share)
         return search.choice
+
+    def solve_many(self, points: Floats, weights: Ints, stop: Stop) -> Solved | None:
+        if not 2 < weights.shape[1] < FEW_SITES:
+            return None
+        batch = search_batch(points, weights, self.disks, stop)
+        hypotheses: list[Hypothesis | None] = [None] * len(points)
+        held = batch.inside.sum(axis=1)
+        for row in np.flatnonzero((held == 0) & (batch.counts > 0)).tolist():
+            hypotheses[row] = Empty()
+        rows = np.flatnonzero((held > 0) & (held < batch.counts))
+        for row, hypothesis in zip(rows.tolist(), self.place_batch(batch, rows, points[rows]), strict=True):
+            hypotheses[row] = hypothesis
+        return Solved(hypotheses, batch.holds, batch.work)
+
+    @abstractmethod
+    def place_batch(self, batch: Batch, rows: Ints, points: Floats) -> list[Hypothesis | None]:
+        """Return what `place` would for these rows, which hold some sites but not all; None for an unusual one."""
 
     def realize(self, sites: Sites, positive: Mask, stop: Stop) -> Choice | None:
         search = BoundarySearch(sites.prepared(exact_coordinates), np.where(positive, 1, -1), self.disks)
@@ -71,6 +92,7 @@ class BoundarySolver(Solver):
         rng = np.random.default_rng(0)
         sites = Sites.of(rng.random((200, 2)))
         self.search(sites, rng.choice([-1, 1], len(sites)), Budget.of(0))
+        self.solve_many(np.array([[(0.0, 0.0), (0.0, 1.0), (1.0, 0.0)]]), np.array([[1, 1, -1]]), Stop())
 
 
 def extent(sites: Sites) -> Box:

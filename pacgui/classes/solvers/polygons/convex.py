@@ -22,9 +22,10 @@ from pacgui.classes.solvers.polygons.convex_chains import heaviest_polygon, poly
 from pacgui.classes.solvers.polygons.convex_margins import grown_hull
 from pacgui.geometry.points import Floats, Ints, Mask
 from pacgui.geometry.regions import Empty, Hypothesis
-from pacgui.work import DEFAULT_WORK, FRAME_WORK, Budget, Stop
+from pacgui.work import DEFAULT_WORK, FRAME_WORK, Budget, Stop, charge
 
 _CALL_WORK = 80_000  # Python's share of one small search
+_PLACING_WORK = 1_500_000
 _MIN_PART = 64  # sites; a smaller part bounds too little
 _MAX_SIDES = 64  # that are worth a local search
 
@@ -47,6 +48,7 @@ class ConvexSolver(Solver):
     def place(self, sites: Sites, choice: Choice, tie_rule: TieRule) -> Hypothesis:
         if not choice.inside.any():
             return Empty()
+        charge(_PLACING_WORK)
         corners = convex_hull(sites.prepared(exact_coordinates), np.flatnonzero(choice.inside))
         return grown_hull(sites.points[corners], sites.points, sites.points[~choice.inside])
 

@@ -25,11 +25,12 @@ from pacgui.classes.solvers.polygons.triangle_search import Normals, encloses, h
 from pacgui.classes.solvers.polygons.triangle_sides import Bits, half_plane_leaves, mark_triangles
 from pacgui.geometry.points import Floats, Ints, Mask
 from pacgui.geometry.regions import Empty, Hypothesis
-from pacgui.work import DEFAULT_WORK, UNLIMITED_WORK, Budget, Stop, Stopped
+from pacgui.work import DEFAULT_WORK, UNLIMITED_WORK, Budget, Stop, Stopped, charge
 
 _ANY_NORMALS = [(0, -1), (7, 4), (-7, 4)]  # of a nearly equilateral triangle
 _MAX_WORDS = 32_000_000  # in the masks of all half-planes; bounds the memory
 _CALL_WORK, _ROUND_WORK = 200_000, 500_000  # Python's share of one small search, and of a round of `_separating`
+_PLACING_WORK = 3_500_000
 _MIN_PART = 50  # sites; a smaller part bounds too little
 _WORKING_SITES, _NEW_SITES = 48, 12  # sites in the first working set, and those of each label that a round adds
 
@@ -76,6 +77,7 @@ class TriangleSolver(Solver):
     def place(self, sites: Sites, choice: Choice, tie_rule: TieRule) -> Hypothesis:
         if not choice.inside.any():
             return Empty()
+        charge(_PLACING_WORK)
         plane = sites.prepared(exact_coordinates)
         corners = convex_hull(plane, np.flatnonzero(choice.inside))
         return place_triangle(plane, sites.points, corners, sites.points[~choice.inside], choice.evidence)
