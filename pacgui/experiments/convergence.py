@@ -9,7 +9,8 @@ import numpy as np
 
 from pacgui.classes.base import Fit, HypothesisClass
 from pacgui.experiments.members import member_mistakes
-from pacgui.experiments.trials import trial_seed, world_of
+from pacgui.experiments.trial_batches import trial_seed
+from pacgui.experiments.trials import world_of
 from pacgui.geometry.exact import exact
 from pacgui.geometry.points import Floats, Ints, Points
 from pacgui.geometry.regions import Disk, HalfPlane, Hypothesis, Intervals

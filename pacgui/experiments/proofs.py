@@ -13,9 +13,10 @@ from pacgui.experiments.members import member_mistakes
 from pacgui.experiments.trials import Trials, run_trials, world_of
 from pacgui.geometry.points import Box, Floats, Ints, Mask
 from pacgui.geometry.regions import Empty, Rectangle
+from pacgui.learners import ERM
 from pacgui.sample import Sample
 from pacgui.scene import Scene
-from pacgui.work import Stop
+from pacgui.work import EXPERIMENT_WORK, Stop
 from pacgui.worlds.distributions import Atoms
 from pacgui.worlds.optimum import least_risk
 from pacgui.worlds.risk import MAX_MEMBERS, class_risks, member_boxes, rectangle_risks, true_risk
@@ -156,14 +157,15 @@ def proof_trials(
     """Yield more and more of the trials that a proof is compared with, and the fraction of the work that is done.
 
     First come those of ERM. For the union bound, those of the worst ERM follow, on the same samples: it fails just
-    when the sample is misleading.
+    when the sample is misleading. There are fewer than `count` if they take much work.
     """
     m, rules = len(scene.sample), (False, True) if isinstance(proof, UnionBoundProof) else (False,)
     runs = _finished_trials(world_of(scene), scene.hypothesis_class, scene.tie_rule, m, count)
     for worst in rules:
         if worst not in runs:
-            for some in run_trials(scene, m, count, 1, worst=worst, stop=stop):
-                yield (*runs.values(), some), (len(runs) + len(some) / count) / len(rules)
+            count, work = (len(runs[False]), None) if worst else (count, EXPERIMENT_WORK / len(rules))
+            for some in run_trials(scene, m, count, 1, learner=ERM, worst=worst, work=work, stop=stop):
+                yield (*runs.values(), some), (len(runs) + some.progress) / len(rules)
             runs[worst] = some
     yield tuple(runs.values()), 1.0
 

@@ -9,6 +9,7 @@ from pacgui.classes.base import HypothesisClass
 from pacgui.experiments.trials import Trials, run_trials, world_of
 from pacgui.geometry.points import Floats
 from pacgui.geometry.regions import Hypothesis
+from pacgui.learners import ERM
 from pacgui.scene import Scene
 from pacgui.theory.bounds.tails import binomial_gap_tail, chebyshev_tail, hoeffding_tail
 from pacgui.work import Stop
@@ -41,12 +42,20 @@ class SelectionBias:
         }
 
 
-def fixed_or_selected(scene: Scene, m: int, count: int = 2000, stop: Stop | None = None) -> Iterator[SelectionBias]:
-    """Yield more and more trials. The fixed hypothesis is the scene's guess, or else a fit to a separate sample."""
+def fixed_or_selected(
+    scene: Scene,
+    m: int,
+    count: int = 2000,
+    stop: Stop | None = None,
+    *,
+    work: float | None = None,
+    earlier: Trials | None = None,
+) -> Iterator[SelectionBias]:
+    """Yield more and more trials of ERM. The fixed hypothesis is the scene's guess, or a fit to a separate sample."""
     world = world_of(scene)
     fixed = _pilot_fit(world, scene.hypothesis_class, stop) if scene.guess is None else scene.guess
     risk, has_boundary = true_risk(world, fixed).value, _gives_both_labels(world, fixed)
-    for run in run_trials(scene, m, count, 1, fixed=fixed, stop=stop):
+    for run in run_trials(scene, m, count, 1, learner=ERM, fixed=fixed, work=work, earlier=earlier, stop=stop):
         yield SelectionBias(run, fixed, risk, has_boundary)
 
 

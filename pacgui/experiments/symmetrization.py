@@ -12,7 +12,8 @@ import numpy as np
 from pacgui.checks import check_count
 from pacgui.experiments.convergence import deviation
 from pacgui.experiments.frequencies import Frequency
-from pacgui.experiments.trials import trial_seed, world_of
+from pacgui.experiments.trial_batches import trial_seed
+from pacgui.experiments.trials import world_of
 from pacgui.geometry.points import Floats
 from pacgui.parallel import fill_columns
 from pacgui.sample import MAX_POINTS, Sample
@@ -71,7 +72,7 @@ def run_symmetrization(scene: Scene, m: int, count: int = 200, stop: Stop | None
     world, H = world_of(scene), scene.hypothesis_class
     stop = stop or Stop()
 
-    def trial(index: int) -> tuple[float, ...]:
+    def trial(index: int, stop: Stop) -> tuple[float, ...]:
         stop.check()
         points, labels = world.draw_many(m, [trial_seed(scene.seed, 2 * index + side) for side in (0, 1)])
         sample, ghost = map(Sample, points, labels)

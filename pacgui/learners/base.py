@@ -30,6 +30,7 @@ class Facts:
     is_in_class: bool = False  # it always returns a member of the class
     is_consistent: bool = False  # it makes no mistake on a sample that some member fits
     is_exact_minimizer: bool = False  # no member makes fewer mistakes
+    nears_bayes: bool = False  # as m grows, its mean risk tends to at most twice the Bayes error
 
 
 class Problem(NamedTuple):

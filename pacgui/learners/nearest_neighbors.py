@@ -49,7 +49,7 @@ class NearestNeighbors(EstimatorLearner):
     k = Option(1, 1, 999, "How many neighbors vote. A tie is settled without the farthest")
 
     def facts(self, H: HypothesisClass) -> Facts:
-        return Facts(is_consistent=_voters(self.k) == 1)
+        return Facts(is_consistent=_voters(self.k) == 1, nears_bayes=True)
 
     def _new_estimator(self, problem: Problem) -> Any:
         from sklearn.neighbors import KNeighborsClassifier

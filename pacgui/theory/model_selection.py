@@ -82,10 +82,10 @@ def fit_family(family: Family, sample: Sample, budget: float = DEFAULT_WORK, sto
     if family.option and (fits := classes[-1].nested_erm(sample)) is not None:
         return fits
 
-    def fit_some(batch: range) -> list[Fit]:
+    def fit_some(batch: range, stop: Stop) -> list[Fit]:
         return [classes[index].erm(sample, budget=budget, stop=stop) for index in batch]
 
-    fits = [fit for some in in_batches(fit_some, len(classes), stop or Stop()) for fit in some]
+    fits = [fit for some in in_batches(fit_some, range(len(classes)), stop or Stop()) for fit in some]
     for index in range(1, len(fits) if family.option else 0):
         smaller, fit = fits[index - 1 : index + 1]
         if smaller.mistakes < fit.mistakes:  # a search ran out of work, and the smaller class's fit is a member too

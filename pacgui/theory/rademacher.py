@@ -141,7 +141,7 @@ def estimates(
         yield Complexity(m, absolute, True, sums, sums)
         return
 
-    def one_draw(draw: int) -> tuple[int, int]:
+    def one_draw(draw: int, stop: Stop) -> tuple[int, int]:
         stop.check()
         signs = random_signs(m, seed, draw)
         sums, upper_bounds = [], []

@@ -7,10 +7,11 @@ import pytest
 
 import pacgui
 import pacgui.parallel
-from pacgui.experiments.batch_erm import fit_each
+from pacgui.experiments.batch_fits import fit_each
 from pacgui.experiments.curves import learning_curves
 from pacgui.experiments.members import member_mistakes
-from pacgui.experiments.trials import run_trials, worst_erm
+from pacgui.experiments.trial_batches import worst_erm
+from pacgui.experiments.trials import run_trials
 from pacgui.work import Stop, Stopped
 from pacgui.worlds.presets import PRESETS
 from pacgui.worlds.risk import member, member_boxes, true_risk
@@ -66,6 +67,7 @@ def test_the_other_worked_examples():
     [
         ("half-plane", H("half-plane"), "balanced"),
         ("two-clouds", H("half-plane"), "balanced"),
+        ("noisy-circle", H("circle"), "balanced"),
         ("rectangle", H("rectangle"), "balanced"),
         ("rectangle", H("rectangle"), "tightest"),
         ("atoms", H("rectangle"), "balanced"),
@@ -84,7 +86,7 @@ def test_every_trial_replays_as_a_draw_with_the_same_fit(preset, chosen, tie_rul
         assert run.empirical_risks[trial] == fit.empirical_risk
 
 
-@pytest.mark.parametrize("name", ["half-plane", "rectangle"])
+@pytest.mark.parametrize("name", ["half-plane", "circle", "rectangle"])
 def test_skipping_the_search_changes_no_fit_on_degenerate_or_inconsistent_samples(name):
     rng = np.random.default_rng(5)
     points, labels = rng.integers(0, 4, (300, 5, 2)) / 10, rng.choice([-1, 1], (300, 5))
@@ -93,6 +95,64 @@ def test_skipping_the_search_changes_no_fit_on_degenerate_or_inconsistent_sample
     for quick, fit in zip(outcomes, fits, strict=True):
         assert (quick.hypothesis, quick.mistakes, quick.exact) == (fit.hypothesis, fit.mistakes, fit.exact)
     assert 50 < sum(fit.mistakes > 0 for fit in fits) < 250
+
+
+@pytest.mark.parametrize("name", ["half-plane", "circle"])
+@pytest.mark.parametrize(("side", "m", "noise"), [(4, 30, 0.3), (9, 70, 0.02), (10**7, 60, 0.02), (10**7, 150, 0.3)])
+def test_a_batch_breaks_ties_as_a_lone_fit_does(name, side, m, noise):
+    rng = np.random.default_rng(m)
+    points = rng.integers(0, side, (40, m, 2))
+    inside = points @ (1, 2) > 1.5 * side if name == "half-plane" else 0.4 * side > np.hypot(*(points.T - side / 2)).T
+    points, labels = points / 100, np.where(inside ^ (rng.random(inside.shape) < noise), 1, -1)
+    solved = H(name).solver.solve_many(points, (m + 1) * labels - 1, Stop())
+    assert solved.hypotheses.count(None) < 4
+    for found, holds, each_points, each_labels in zip(solved.hypotheses, solved.inside, points, labels, strict=True):
+        if found is not None:
+            assert found == H(name).erm(pacgui.Sample(each_points, each_labels)).hypothesis
+            assert np.array_equal(found.contains(each_points), holds)
+
+
+@pytest.mark.parametrize("name", ["half-plane", "circle"])
+@pytest.mark.parametrize("scale", [(1, 1e-4), (1e9, 1e9), (1 / 3, 1 / 7), (1, 0)])
+def test_unusual_coordinates_in_a_batch_get_the_same_fit(name, scale):
+    rng = np.random.default_rng(3)
+    points, labels = (rng.integers(0, 1000, (10, 20, 2)) * scale).round(14), rng.choice([-1, 1], (10, 20))
+    fits = [H(name).erm(pacgui.Sample(*each)).hypothesis for each in zip(points, labels, strict=True)]
+    assert [each.hypothesis for each in fit_each(H(name), "balanced", points, labels, False, Stop())] == fits
+
+
+def test_work_sizes_a_run_by_what_its_fits_cost_on_any_number_of_cores(monkeypatch):
+    scene, counts = scene_of("noisy-circle", H("circle")), set()
+    for cores in (1, 3):
+        monkeypatch.setattr(pacgui.parallel, "CORES", cores)
+        run = pacgui.trials(scene, m=50, count=10_000, work=3e7)
+        assert 3e7 <= run.work.sum() < 3.6e7
+        counts.add(len(run))
+    [count] = counts
+    assert len(pacgui.trials(scene, m=500, count=10_000, work=3e7)) < count / 3
+    assert len(pacgui.trials(scene.with_class(H("triangle")), m=50, count=10_000, work=3e7)) < count / 10
+    assert len(pacgui.trials(scene, m=50, work=1)) == 1
+
+
+def test_a_run_carries_on_from_an_earlier_one():
+    scene = scene_of("two-clouds", H("half-plane"))
+    whole, start = (pacgui.trials(scene, m=20, count=count) for count in (60, 25))
+    *_, longer = run_trials(scene, 20, 60, earlier=replace(start, empirical_risks=np.full(25, 7.0)))
+    assert np.array_equal(longer.true_risks, whole.true_risks)
+    assert (longer.empirical_risks == 7).sum() == 25  # so they were not run again
+
+
+def test_work_sizes_a_learning_curve_and_ends_it_where_fits_are_too_dear():
+    scene = scene_of("noisy-circle", H("circle"))
+    *_, (curve, done) = learning_curves(scene, 100, 400, work=1e8)
+    assert (done, curve.sizes[-1]) == (1, 100)
+    assert 5e7 < sum(run.work.sum() for run in curve.runs) < 1.5e8
+    *_, (short, done) = learning_curves(scene, 100_000, 400, work=3e7)
+    assert done == 1
+    assert 5 <= short.counts.min() < 20
+    assert 50 < short.sizes[-1] < 10_000
+    *_, (again, _) = learning_curves(scene, 100, 400, work=1e8, earlier=curve)
+    assert np.array_equal(again.means, curve.means)
 
 
 @pytest.mark.parametrize("finite", [H("grid-threshold"), H("grid-rectangle", step=0.2, count=4)])
@@ -153,6 +213,10 @@ def test_a_run_reports_as_it_goes_and_can_be_stopped():
         ({}, {"count": 2.5}, "count must be"),
         ({}, {"seed": -1}, "seed must be"),
         ({}, {"worst": True}, "not a finite class"),
+        ({}, {"worst": True, "learner": "perceptron"}, "needs the learner erm"),
+        ({}, {"learner": "oracle"}, "no learner 'oracle'"),
+        ({}, {"work": 0}, "work must be"),
+        ({"world": PRESETS["two-clouds"].world}, {"new_targets": True}, "needs a world that has a target"),
     ],
 )
 def test_bad_input_is_named(change, options, message):

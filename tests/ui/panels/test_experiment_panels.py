@@ -12,7 +12,7 @@ import pacgui
 from pacgui.theory.bounds import BOUNDS
 from pacgui.ui.kit import charts
 from pacgui.ui.kit.theme import DARK, apply_theme
-from pacgui.ui.panels.experiment import PANELS
+from pacgui.ui.panels.experiment import PANELS, settings
 from pacgui.ui.panels.experiment.binning import binned
 from pacgui.ui.panels.experiment.readouts import decimal, limit_bar
 from pacgui.ui.panels.finished_runs import MOST_BYTES, MOST_RUNS, FinishedRun, FinishedRuns, size_in_bytes
@@ -25,6 +25,7 @@ from tests.ui.inspection import clipped
 NINE, GAME = pacgui.example("nine-thresholds"), pacgui.example("rectangle-game")
 CLICKED = pacgui.Scene(pacgui.Sample([(0.2, 0), (0.6, 0)], [-1, 1]), pacgui.hypothesis_class("threshold"))
 NOISY = replace(GAME, tie_rule="balanced").with_world(msgspec.structs.replace(GAME.world, noise=0.15)).drawn(30)
+PERCEPTRON = pacgui.Scene(world=PRESETS["half-plane"].world).with_learner(pacgui.learner("perceptron")).drawn(20)
 STRIPS = BOUNDS["rectangle-strips"].title
 QUICK = {"trials": {"count": 50}, "learning-curves": {"count": 20, "largest": 30}, "fixed-or-selected": {"count": 50}}
 
@@ -100,6 +101,55 @@ def test_the_trials_are_those_of_python_and_a_click_replays_one(window):
     assert panel.result is run
     assert readings(panel.shares)["failed in these trials"] == (run.true_risks > 0.2).mean()
     assert panel.shares.bars[2].value == pytest.approx(4 * math.exp(-2))
+
+
+def test_more_trials_carry_on_a_run_that_its_work_cut_short(window, monkeypatch):
+    monkeypatch.setattr(settings, "EXPERIMENT_WORK", 20_000_000)
+    load(window, NOISY)
+    panel = viewed(window, "trials", options={})
+    first = panel.result
+    assert panel.count.value() == len(first) < 100
+    assert panel.more.isVisible()
+    QTest.mouseClick(panel.more, LEFT)
+    window.settle()
+    assert len(panel.result) == pytest.approx(2 * len(first), rel=0.2)
+    assert np.array_equal(panel.result.true_risks[: len(first)], first.true_risks)
+    assert not viewed(window, "trials").more.isVisible()
+
+
+def test_trials_follow_the_learner_and_replay_a_new_target(window):
+    load(window, PERCEPTRON)
+    panel = viewed(window, "trials", options={"trials": {"count": 50, "new_targets": True}}, enlarged=True)
+    run = panel.result
+    assert panel.headline.text().startswith("Perceptron: the true risk exceeded")
+    assert "No bound applies" in panel.shares.title
+    QTest.mouseClick(panel.show_worst, LEFT)
+    window.settle()
+    scene = window.document.scene
+    assert scene.world != PERCEPTRON.world
+    assert true_risk(scene.world, scene.run().hypothesis).value == pytest.approx(run.true_risks.max())
+    assert panel.result is run
+    assert "is on the canvas" in words(panel)
+
+
+def test_learning_curves_lay_two_learners_side_by_side(window):
+    load(window, PERCEPTRON)
+    panel = viewed(
+        window, "learning-curves", options={"learning-curves": {"count": 20, "largest": 10, "versus": "erm"}}
+    )
+    drawn = [mark.y[-1] for mark in panel.chart.marks if isinstance(mark, charts.Curve)]
+    for name in ("perceptron", "erm"):
+        assert pacgui.trials(PERCEPTRON, m=10, count=20, seed=1, learner=name).true_risks.mean() in drawn
+    assert {row[-1] for row in panel.table()} == {"learner", "perceptron", "erm"}
+
+
+def test_the_experiments_on_erm_say_so_beside_another_learner(window):
+    load(window, PERCEPTRON)
+    panel = viewed(window, "fixed-or-selected")
+    assert "This is about ERM" in words(panel)
+    assert panel.result.run.exact.all()
+    load(window, GAME)
+    assert "This is about ERM" not in words(panel)
 
 
 def test_the_worst_erm_is_offered_for_finite_classes_only(window):
@@ -318,7 +368,7 @@ def test_trials_and_curves_show_empirical_risk_beside_true_risk(window):
 
     panel = viewed(window, "learning-curves")
     header, first, *_, last = panel.table()
-    mean = np.mean([panel.result.runs[-1].replay(trial).fit().empirical_risk for trial in range(20)])
+    mean = np.mean([panel.result.curves[0].runs[-1].replay(trial).fit().empirical_risk for trial in range(20)])
     assert (header[-1], first[-1], last[-1]) == ("mean_empirical_risk", 0, pytest.approx(mean))
     assert any(isinstance(mark, charts.Curve) and mark.y[-1] == last[-1] for mark in panel.chart.marks)
 

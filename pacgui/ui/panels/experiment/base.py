@@ -1,18 +1,22 @@
 """What the experiments share: each needs a world in sight, and offers to set one up."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
+from typing import Any
 
 from PySide6.QtWidgets import QPushButton
 
+from pacgui.experiments.targets import without_target
+from pacgui.learners import ERM
+from pacgui.learners.base import LearnerError
 from pacgui.scene import Scene
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
-from pacgui.ui.kit.widgets import button
+from pacgui.ui.kit.widgets import Text, button
 from pacgui.ui.panels.bounds.dials import Dial
-from pacgui.ui.panels.topic import Result, Topic
+from pacgui.ui.panels.topic import Reports, Result, Topic
 from pacgui.ui.state.document import Document
 from pacgui.ui.state.jobs import wait_out_drag
 from pacgui.words import counted
@@ -29,8 +33,14 @@ def prepare(stop: Stop) -> None:
 
 
 def learning_problem(scene: Scene) -> object:
-    """Return all that trials depend on. The points on the canvas are no part of it."""
+    """Return all that trials of ERM depend on. The points on the canvas are no part of it."""
     return scene.visible_world, scene.hypothesis_class, scene.tie_rule
+
+
+def trial_problem(scene: Scene, new_targets: bool) -> object:
+    """Return all that trials of the scene's learner depend on. With new targets, the world's own is no part of it."""
+    world = without_target(scene.world) if new_targets and scene.world else scene.world
+    return world, scene.hypothesis_class, scene.tie_rule, scene.learner, new_targets
 
 
 class Experiment(Topic[Result]):
@@ -38,12 +48,17 @@ class Experiment(Topic[Result]):
 
     purpose = ""  # what a world would let this topic show
     reads_sample = False
+    more: QPushButton | None = None  # carries a finished run on
+    is_about_erm = False  # whatever the scene's learner
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         self.prepare = button("Set up a world", "Undo takes this back", self._prepare_scene)
         self.add_next_steps(self.prepare)
         self._appearance: object = None
+        self._about_erm = Text(color="muted")
+        self._about_erm.hide()
+        self.parts["headline"].column.addWidget(self._about_erm)
 
     @cached_property
     def epsilon(self) -> Dial:
@@ -75,6 +90,8 @@ class Experiment(Topic[Result]):
         else:
             self.prepare.hide()
             self.control_area.show()
+            self._about_erm.setText(f"This is about ERM, and not about the chosen learner ({scene.learner.title}).")
+            self._about_erm.setVisible(self.is_about_erm and scene.learner != ERM)
             self.investigate(scene)
             return
         self.explain(problem, advice)
@@ -101,6 +118,28 @@ class Experiment(Topic[Result]):
         """Make an edit that needs a world. The controls trail the scene by a moment, so it may have none by now."""
         if self.document.scene.visible_world is not None:
             self.document.edit("Draw sample", change(self.document.scene))
+
+    def _show_nothing(self, headline: str, detail: str = "", has_next_steps: bool = False) -> None:
+        super()._show_nothing(headline, detail, has_next_steps)
+        if self.more is not None:
+            self.more.hide()
+
+    def _follow_job(self) -> None:
+        super()._follow_job()
+        if self.more is not None and self.is_running:
+            self.more.hide()
+
+    def _run(self, compute: Callable[[Stop], Reports[Result]], key: object, stop: Stop) -> Iterator[Any]:
+        try:
+            yield from super()._run(compute, key, stop)
+        except LearnerError as error:
+            yield error
+
+    def _receive(self, report: Any) -> None:
+        if isinstance(report, LearnerError):
+            self._show_nothing("The learner could not run on one of the samples.", f"The reason: {report}")
+        else:
+            super()._receive(report)
 
     def _prepare_scene(self) -> None:
         scene = self.document.scene

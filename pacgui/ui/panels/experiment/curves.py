@@ -1,16 +1,17 @@
 """True and empirical risk against the number of points, under what theory promises."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-import numpy as np
 from msgspec import Meta
 from PySide6.QtWidgets import QCheckBox
 
-from pacgui.experiments.curves import LearningCurve, learning_curves
+from pacgui.experiments.curves import LearningCurve, compared_curves
 from pacgui.experiments.frequencies import percent
+from pacgui.experiments.trials import world_of
+from pacgui.learners import ERM, LEARNERS
 from pacgui.sample import MAX_POINTS
 from pacgui.scene import Scene
 from pacgui.theory.bounds import Bound
@@ -22,10 +23,11 @@ from pacgui.ui.kit.theme import theme
 from pacgui.ui.kit.widgets import described
 from pacgui.ui.panels.bounds.dials import Dial
 from pacgui.ui.panels.bounds.plotting import axis_end_for, bound_curve, look
-from pacgui.ui.panels.experiment.base import Experiment, learning_problem, prepare
-from pacgui.ui.panels.experiment.readouts import Caveat, ChartPart, decimal
-from pacgui.ui.panels.experiment.settings import Seed, count_box, seed_box
-from pacgui.ui.panels.topic import Reports
+from pacgui.ui.panels.experiment.base import Experiment, prepare, trial_problem
+from pacgui.ui.panels.experiment.learner_curves import describe_learners, draw_learners
+from pacgui.ui.panels.experiment.readouts import Caveat, ChartPart, decimal, estimate_caveat
+from pacgui.ui.panels.experiment.settings import Doublings, Seed, TrialCounter, count_box, new_targets_box, seed_box
+from pacgui.ui.panels.topic import Reports, picker
 from pacgui.ui.state.document import Document
 from pacgui.words import all_digits, counted
 from pacgui.work import Stop
@@ -36,18 +38,31 @@ _EACH_M = "A bound holds for each m on its own, not for all at once. The trials 
 
 class CurvesOptions(OptionRecord, frozen=True):
     largest: Annotated[int, Meta(ge=10, le=MAX_POINTS)] = 500
-    count: Annotated[int, Meta(ge=20, le=_MOST_TRIALS)] = 400
+    count: Annotated[int, Meta(ge=1, le=_MOST_TRIALS)] | None = None  # None for as many as the work allows
+    more: Doublings = 0
     seed: Seed = 1
     log: bool = False  # of the risk axis, which then cannot show an empirical risk of 0
     bounds: bool = True
+    versus: str = ""  # the name of a second learner
+    new_targets: bool = False
 
 
-def _run(scene: Scene, largest: int, count: int, seed: int, stop: Stop) -> Reports[LearningCurve]:
+class _Curves(NamedTuple):
+    curves: tuple[LearningCurve, ...]  # the scene's learner comes first
+    is_finished: bool
+
+
+def _run(start: Callable[..., Reports[tuple[LearningCurve, ...]]], stop: Stop) -> Reports[_Curves]:
     prepare(stop)
-    yield from learning_curves(scene, largest, count, seed, stop)
+    for curves, done in start(stop):
+        yield _Curves(curves, done == 1), done
 
 
-class CurvesPanel(Experiment[LearningCurve]):
+def _series(curve: LearningCurve) -> object:
+    return trial_problem(curve.scene, curve.runs[0].new_targets), curve.runs[0].seed
+
+
+class CurvesPanel(Experiment[_Curves]):
     name = "learning-curves"
     title = "Learning curves"
     tooltip = "True and empirical risk as the sample grows"
@@ -60,16 +75,21 @@ class CurvesPanel(Experiment[LearningCurve]):
         super().__init__(document, canvas)
         self.options = options = self.use_options(CurvesOptions)
         self.largest = options.bind("largest", count_box("Largest m", "The largest sample to try", 10, MAX_POINTS))
-        tooltip = "How many samples to draw of each size"
-        self.count = options.bind("count", count_box("Trials", tooltip, 20, _MOST_TRIALS))
+        self.counter = TrialCounter(self, options, "Trials of each size", 1, 400, _MOST_TRIALS)
+        self.count, self.more = self.counter.box, self.counter.more
         self.seed = options.bind("seed", seed_box())
         tooltip = "Show risk on a logarithmic axis, where rates such as 1/m are straight lines"
         self.log = options.bind("log", described(QCheckBox("Log scale"), "Log scale", tooltip))
         tooltip = "Draw the bounds that apply, above the curves of the trials"
         self.bounds = options.bind("bounds", described(QCheckBox("Bounds"), "Show the bounds", tooltip))
         self.add_controls(self.epsilon, Dial(document, "delta"), self.bounds, self.log, None, title="ε, δ and axes")
-        settings = "m up to", self.largest, "Trials of each size", self.count, "Seed", self.seed, None
+        settings = "m up to", self.largest, self.counter, "Seed", self.seed, None
         self.add_controls(*settings, name="settings", title="Settings of the trials")
+        rivals: dict[object, str] = {"": "no other learner", **{name: kind.title for name, kind in LEARNERS.items()}}
+        self.versus = options.bind("versus", picker("Compare with", "Try a second learner on the same samples", rivals))
+        self.new_targets = options.bind("new_targets", new_targets_box())
+        choices = "Compare with", self.versus, self.new_targets, None
+        self.add_controls(*choices, name="learners", title="A second learner, and new targets")
         self._charts = [Chart("Risk against the sample size", "sample size m", "risk", log=log) for log in ("x", "xy")]
         self.add_part("curves", "Learning curves", *self._charts, stretch=1, small=True, kind=ChartPart)
         self.caveat = Caveat(self.parts, "headline", "curves")
@@ -79,26 +99,55 @@ class CurvesPanel(Experiment[LearningCurve]):
         return self._charts[self.options.value.log]
 
     def investigate(self, scene: Scene) -> None:
-        chosen = self.options.value
-        run = chosen.largest, chosen.count, chosen.seed
-        self.ask(partial(_run, scene, *run), learning_problem(scene), run)
+        chosen, has_target, (count, work) = self.options.value, world_of(scene).target is not None, self.counter.plan
+        self.new_targets.setVisible(has_target)
+        new_targets, rival = has_target and chosen.new_targets, LEARNERS.get(chosen.versus)
+        learners = list(dict.fromkeys([scene.learner, rival() if rival else scene.learner]))
+        scenes = scene, *(scene.with_learner(each) for each in learners[1:])
+        series = [(trial_problem(each, new_targets), chosen.seed) for each in scenes]
+        old = self.result.curves if self.result else ()
+        earlier = [curve for curve in old if _series(curve) in series and curve.sizes[-1] <= chosen.largest]
+        run = [None, *learners[1:]], chosen.largest, count, chosen.seed
+        start = partial(compared_curves, scene, *run, new_targets=new_targets, work=work, earlier=earlier)
+        self.ask(partial(_run, start), series, chosen.largest, count, work)
         self.redraw_for(scene.epsilon, scene.delta, chosen.log, chosen.bounds)
 
-    def present(self, result: LearningCurve) -> None:
-        scene = self.document.scene
-        sizes = result.sizes_asked(scene.epsilon, scene.delta)
+    def present(self, result: _Curves) -> None:
+        scene, chosen, curves = self.document.scene, self.options.value, result.curves
         for chart in self._charts:
             chart.setVisible(chart is self.chart)
-        self._draw(result, scene, sizes if self.options.value.bounds else {})
-        self._describe(result, scene, {bound.title: size for bound, size in sizes.items()})
+        if len(curves) == 1 and curves[0].runs[0].has_excess:
+            sizes = curves[0].sizes_asked(scene.epsilon, scene.delta)
+            self._draw(curves[0], scene, sizes if chosen.bounds else {})
+            caveats = self._describe(curves[0], scene, {bound.title: size for bound, size in sizes.items()})
+        else:
+            draw_learners(self.chart, curves, chosen.largest, chosen.log)
+            headline, detail = describe_learners(curves)
+            self.headline.setText(headline)
+            self.detail.setText(detail)
+            caveats = ["The trials describe this world only."]
+        fewest, last = min(int(curve.counts.min()) for curve in curves), min(curve.sizes[-1] for curve in curves)
+        is_short = fewest < self.counter.plan[0] or last < chosen.largest
+        if result.is_finished and is_short:
+            stops = f", and the trials stop at m = {last:,}" * bool(last < chosen.largest)
+            caveats.append(f"To be quick, each size has only {counted(fewest, 'trial')}{stops}.")
+        self.caveat.say(*caveats, estimate_caveat(max(curve.error for curve in curves)))
+        spent = sum(int(run.work.sum()) for curve in curves for run in curve.runs)
+        self.counter.show_run(fewest, spent, result.is_finished, is_short)
 
     def table(self) -> Sequence[Sequence[object]] | None:
-        if (curve := self.result) is None:
+        if self.result is None:
             return None
-        counts = np.array([len(run) for run in curve.runs])
-        columns = curve.sizes, curve.means, curve.quantiles(self.document.scene.delta), counts, curve.empirical_means
-        header = "m", "mean_true_risk", "quantile_true_risk", "trials", "mean_empirical_risk"
-        return [header, *zip(*(column.tolist() for column in columns), strict=True)]
+        curves, rows = self.result.curves, list[Sequence[object]]()
+        header = ["m", "mean_true_risk", "quantile_true_risk", "trials", "mean_empirical_risk"]
+        header += ["learner"] * (len(curves) > 1) + ["true_risk_error"] * any(curve.error for curve in curves)
+        for curve in curves:
+            quantiles = curve.quantiles(self.document.scene.delta)
+            columns = curve.sizes, curve.means, quantiles, curve.counts, curve.empirical_means
+            for run, *cells in zip(curve.runs, *(column.tolist() for column in columns), strict=True):
+                extras = {"learner": curve.scene.learner.name, "true_risk_error": float(run.errors.max())}
+                rows.append((*cells, *(extras[name] for name in header[len(cells) :])))
+        return [tuple(header), *rows]
 
     def _draw(self, curve: LearningCurve, scene: Scene, sizes: dict[Bound, int]) -> None:
         colors, chosen, H = theme(), self.options.value, curve.runs[0].scene.hypothesis_class
@@ -130,16 +179,19 @@ class CurvesPanel(Experiment[LearningCurve]):
         risks = (max(0.4 * least, goal / 40), 3.0) if chosen.log else (-0.03 * top, top)
         self.chart.draw(marks, (1, float(axis_end)), risks, legend)
 
-    def _describe(self, curve: LearningCurve, scene: Scene, sizes: dict[str, int]) -> None:
+    def _describe(self, curve: LearningCurve, scene: Scene, sizes: dict[str, int]) -> list[str]:
+        """Set the headline and the detail, and return the caveats."""
         sufficed = curve.sufficed(scene.epsilon, scene.delta)
         seen = f"no size up to {curve.sizes[-1]:,}" if sufficed.m is None else f"about {counted(sufficed.m, 'point')}"
         best = min(sizes, key=sizes.__getitem__, default=None)
         asked = f"theory asks for {sizes[best]:,} ({best})" if best else "no bound gives a sample size"
-        is_unproven = not all(run.exact.all() for run in curve.runs)
+        is_unproven = any(run.unproven for run in curve.runs)
         if not best and is_unproven and math.isfinite(scene.hypothesis_class.vc_dimension):
             asked = "some fits are not proven best, so no bound covers them"
         goal = f"ε = {all_digits(scene.epsilon)} and δ = {all_digits(scene.delta)}"
-        self.headline.setText(f"For {goal}, {seen} sufficed in the trials; {asked}.")
+        start = "For" if (learner := curve.scene.learner) == ERM else f"{learner.title}: for"
+        targets = ", each with a new target" * curve.runs[0].new_targets
+        self.headline.setText(f"{start} {goal}, {seen} sufficed in the trials{targets}; {asked}.")
         limit = "L* + ε" if curve.least.risk else "ε"
         remarks = [f"A size suffices if true risk exceeds {limit} in at most {percent(scene.delta)} of the samples."]
         verdicts = [f"{sufficed.too_few:,} is too few"] if sufficed.too_few else []
@@ -148,8 +200,8 @@ class CurvesPanel(Experiment[LearningCurve]):
             remarks.append(f"By 95% confidence intervals, {' and '.join(verdicts)}.")
         self.detail.setText(" ".join(remarks))
         is_unsure = sufficed.m and not sufficed.enough
-        self.caveat.say(
+        return [
             _EACH_M,
             "It takes more trials or more points to be sure that any size is enough." if is_unsure else "",
             "" if curve.least.exact else "L* is an estimate.",
-        )
+        ]

@@ -9,12 +9,18 @@ from pacgui.ui.kit.widgets import Text
 from pacgui.words import number, scientific
 
 INTERVALS = "Ranges in parentheses are 95% confidence intervals."
+_VISIBLE_ERROR = 1e-4
 
 
 def decimal(value: float) -> str:
     """Return "0.0493" or "4.9×10⁻⁵", and never "4.93e-05"."""
     is_plain = value == 0 or 1e-4 <= abs(value) < 1e6
     return number(value) if is_plain else scientific(value)
+
+
+def estimate_caveat(error: float) -> str:
+    """Return what to say of true risks that may be off by `error`. An integral's is far too small to see."""
+    return f"Each true risk is an estimate, within {number(error, 2)}." if error >= _VISIBLE_ERROR else ""
 
 
 def observed_bar(name: str, share: Frequency, color: str = "mistake") -> Bar:

@@ -8,7 +8,7 @@ import numpy as np
 
 from pacgui.experiments.frequencies import Frequency, percent
 from pacgui.experiments.selection_bias import SelectionBias, fixed_or_selected
-from pacgui.experiments.trials import world_of
+from pacgui.experiments.trials import Trials, world_of
 from pacgui.geometry.points import Floats
 from pacgui.scene import Scene
 from pacgui.ui.canvas.canvas import Canvas
@@ -21,7 +21,7 @@ from pacgui.ui.kit.theme import theme
 from pacgui.ui.kit.widgets import button
 from pacgui.ui.panels.experiment.base import Experiment, learning_problem, prepare
 from pacgui.ui.panels.experiment.readouts import INTERVALS, Caveat, ChartPart, decimal, limit_bar, observed_bar
-from pacgui.ui.panels.experiment.settings import MOST_TRIALS, Size, TrialCount, TrialSize, count_box
+from pacgui.ui.panels.experiment.settings import MOST_TRIALS, Doublings, Size, TrialCount, TrialCounter, TrialSize
 from pacgui.ui.panels.topic import Reports
 from pacgui.ui.state.document import Document
 from pacgui.words import all_digits
@@ -33,13 +33,20 @@ _STEPS = 80
 
 class SelectionOptions(OptionRecord, frozen=True):
     m: Size | None = None  # None for the size of the sample on the canvas
-    count: TrialCount = 2000
+    count: TrialCount | None = None  # None for as many as the work allows
+    more: Doublings = 0
 
 
-def _run(scene: Scene, m: int, count: int, stop: Stop) -> Reports[SelectionBias]:
+def _run(
+    scene: Scene, m: int, count: int, work: int | None, earlier: Trials | None, stop: Stop
+) -> Reports[SelectionBias]:
     prepare(stop)
-    for found in fixed_or_selected(scene, m, count, stop):
-        yield found, len(found.run) / count
+    for found in fixed_or_selected(scene, m, count, stop, work=work, earlier=earlier):
+        yield found, found.run.progress
+
+
+def _series(scene: Scene, m: int) -> object:
+    return learning_problem(scene), scene.guess, m
 
 
 class SelectionPanel(Experiment[SelectionBias]):
@@ -48,17 +55,19 @@ class SelectionPanel(Experiment[SelectionBias]):
     tooltip = "Why Hoeffding’s bound does not cover the hypothesis that ERM picks"
     question = "Hoeffding’s bound holds for a fixed hypothesis. Does it hold for the one that ERM selects?"
     purpose = "With a world, pacgui shows why a bound for one hypothesis is not enough for the one that ERM selects."
+    is_about_erm = True
     grace_ms = 0
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         self.options = options = self.use_options(SelectionOptions)
         self.trial_size = TrialSize(document, options)
-        self.count = options.bind("count", count_box("Trials", "How many samples to draw", 1, MOST_TRIALS))
+        self.counter = TrialCounter(self, options, "Trials", 1, 2000, MOST_TRIALS)
+        self.count, self.more = self.counter.box, self.counter.more
         tooltip = "Make every label a coin flip, and draw a new sample. Every hypothesis then has true risk 0.5."
         self.coins = button("Coin-flip labels", tooltip, partial(self.draw, self._with_coin_flips))
         self.add_controls(self.coins, None, name="coin-flips", title="Coin-flip labels", small=True)
-        self.add_controls(self.epsilon, self.trial_size, "Trials", self.count, None, title="ε and the trials")
+        self.add_controls(self.epsilon, self.trial_size, self.counter, None, title="ε and the trials")
         self.chart = Chart("How often the gap is large", log="y")
         self.shares = Bars("")
         self.add_part("tails", "How often the gap is large", self.chart, stretch=1, small=True, kind=ChartPart)
@@ -69,9 +78,10 @@ class SelectionPanel(Experiment[SelectionBias]):
         )
 
     def investigate(self, scene: Scene) -> None:
-        run = self.trial_size.value, self.options.value.count
+        m, plan, old = self.trial_size.value, self.counter.plan, self.result
+        earlier = old.run if old and _series(old.run.scene, old.run.m) == _series(scene, m) else None
         self.coins.setEnabled(world_of(scene).noise < 0.5)
-        self.ask(partial(_run, scene, *run), learning_problem(scene), scene.guess, run)
+        self.ask(partial(_run, scene, m, *plan, earlier), _series(scene, m), plan)
         self.redraw_for(scene.epsilon)
 
     def present(self, result: SelectionBias) -> None:
@@ -104,6 +114,8 @@ class SelectionPanel(Experiment[SelectionBias]):
             1.0,
         )
         self._draw(result, epsilon)
+        run = result.run
+        self.counter.show_run(len(run), int(run.work.sum()), run.progress == 1, len(run) < self.counter.plan[0])
         self.canvas.sketch(
             self, [Shape(result.fixed, "accent", "fixed hypothesis", 0.04, DASHED)] if is_sketched else []
         )
@@ -125,7 +137,7 @@ class SelectionPanel(Experiment[SelectionBias]):
 
     def _draw(self, found: SelectionBias, epsilon: float) -> None:
         colors, steps = theme(), self._steps(found, epsilon)
-        floor, tails = 0.5 / max(self.options.value.count, 50), found.tails(steps)
+        floor, tails = 0.5 / max(len(found.run) / found.run.progress, 50), found.tails(steps)
         marks: list[Mark] = [Rule("x", epsilon, colors.ink, f"ε = {all_digits(epsilon)}")]
         legend = []
         for name, distances, color in zip(

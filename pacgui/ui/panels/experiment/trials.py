@@ -1,6 +1,6 @@
-"""Thousands of samples: how often does ERM fail, and how often may it?"""
+"""Thousands of samples: how often does the learner fail, and how often may it?"""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Literal
 
@@ -9,9 +9,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox
 
 from pacgui.experiments.frequencies import percent
-from pacgui.experiments.trials import Trials, run_trials, worst_erm
+from pacgui.experiments.trial_batches import worst_erm
+from pacgui.experiments.trials import Trials, run_trials, world_of
 from pacgui.geometry.points import Floats, Ints, Mask
 from pacgui.geometry.regions import Hypothesis
+from pacgui.learners import ERM
 from pacgui.scene import Scene
 from pacgui.theory.bounds import BOUNDS
 from pacgui.theory.bounds.bound import Quantity
@@ -25,10 +27,20 @@ from pacgui.ui.kit.pointed_chart import PointedChart
 from pacgui.ui.kit.theme import theme
 from pacgui.ui.kit.widgets import Note, button, described, row
 from pacgui.ui.panels.bounds.dials import Dial
-from pacgui.ui.panels.experiment.base import Experiment, learning_problem, prepare
+from pacgui.ui.panels.experiment.base import Experiment, prepare, trial_problem
 from pacgui.ui.panels.experiment.binning import binned
-from pacgui.ui.panels.experiment.readouts import Caveat, ChartPart, decimal, limit_bar, observed_bar
-from pacgui.ui.panels.experiment.settings import MOST_TRIALS, Seed, Size, TrialCount, TrialSize, count_box, seed_box
+from pacgui.ui.panels.experiment.readouts import Caveat, ChartPart, decimal, estimate_caveat, limit_bar, observed_bar
+from pacgui.ui.panels.experiment.settings import (
+    MOST_TRIALS,
+    Doublings,
+    Seed,
+    Size,
+    TrialCount,
+    TrialCounter,
+    TrialSize,
+    new_targets_box,
+    seed_box,
+)
 from pacgui.ui.panels.topic import Reports, picker
 from pacgui.ui.state.document import Document
 from pacgui.view import ALL_ANSWERS
@@ -45,16 +57,18 @@ _OVER_SAMPLES = (
 
 class TrialsOptions(OptionRecord, frozen=True):
     m: Size | None = None  # None for the size of the sample on the canvas
-    count: TrialCount = 5000
+    count: TrialCount | None = None  # None for as many as the work allows
+    more: Doublings = 0
     seed: Seed = 1
     measure: Literal["auto", "risk", "excess", "gap", "|gap|"] = "auto"
     worst: bool = False
+    new_targets: bool = False
 
 
-def _run(scene: Scene, m: int, count: int, seed: int, worst: bool, stop: Stop) -> Reports[Trials]:
+def _run(start: Callable[..., Iterator[Trials]], stop: Stop) -> Reports[Trials]:
     prepare(stop)
-    for some in run_trials(scene, m, count, seed, worst=worst, stop=stop):
-        yield some, len(some) / count
+    for some in start(stop=stop):
+        yield some, some.progress
 
 
 class TrialsPanel(Experiment[Trials]):
@@ -69,16 +83,25 @@ class TrialsPanel(Experiment[Trials]):
         super().__init__(document, canvas)
         self.options = options = self.use_options(TrialsOptions)
         self.trial_size = TrialSize(document, options)
-        self.count = options.bind("count", count_box("Trials", "How many samples to draw", 1, MOST_TRIALS))
+        self.counter = TrialCounter(self, options, "Trials", 1, 5000, MOST_TRIALS)
+        self.count, self.more = self.counter.box, self.counter.more
         self.seed = options.bind("seed", seed_box())
         choices: dict[object, str] = dict([("auto", "automatic"), *_NAMES.items()])
         tooltip = "A trial fails if this exceeds ε. Automatic is true risk if L* = 0, and estimation error otherwise."
         self.measure = options.bind("measure", picker("Measure", tooltip, choices))
         tooltip = "The theorems cover every ERM, so break ties by the worst true risk"
         self.worst = options.bind("worst", described(QCheckBox("Worst ERM"), "Worst ERM", tooltip))
+        self.new_targets = options.bind("new_targets", new_targets_box())
         self.add_controls(self.epsilon, self.trial_size, None, title="ε and the points per trial", small=True)
-        self.add_controls(Dial(document, "delta"), self.worst, None, name="delta", title="δ and the worst ERM")
-        settings = "Trials", self.count, "Seed", self.seed, "Measure", self.measure, None
+        self.add_controls(
+            Dial(document, "delta"),
+            self.worst,
+            self.new_targets,
+            None,
+            name="delta",
+            title="δ, the worst ERM and new targets",
+        )
+        settings = self.counter, "Seed", self.seed, "Measure", self.measure, None
         self.add_controls(*settings, name="settings", title="Settings of the trials")
 
         self.histogram = PointedChart("Histogram of the trials")
@@ -98,11 +121,20 @@ class TrialsPanel(Experiment[Trials]):
         self._worst_job = self.job(self._sketch_worst)
 
     def investigate(self, scene: Scene) -> None:
-        chosen, can_list = self.options.value, (scene.hypothesis_class.size or np.inf) <= MAX_MEMBERS
+        chosen, has_target = self.options.value, world_of(scene).target is not None
+        new_targets = has_target and chosen.new_targets
+        can_list = (scene.hypothesis_class.size or np.inf) <= MAX_MEMBERS and scene.learner == ERM and not new_targets
+        self.new_targets.setVisible(has_target)
         self.worst.setVisible(can_list)
-        worst = can_list and chosen.worst
-        run = self.trial_size.value, chosen.count, chosen.seed, worst
-        self.ask(partial(_run, scene, *run), learning_problem(scene), run)
+        worst, m, (count, work) = can_list and chosen.worst, self.trial_size.value, self.counter.plan
+        series, old = (trial_problem(scene, new_targets), m, chosen.seed, worst), self.result
+        earlier = (
+            old if old and (trial_problem(old.scene, old.new_targets), old.m, old.seed, old.worst) == series else None
+        )
+        start = partial(
+            run_trials, scene, m, count, chosen.seed, worst=worst, new_targets=new_targets, work=work, earlier=earlier
+        )
+        self.ask(partial(_run, start), series, count, work)
         self.redraw_for(scene.epsilon, scene.delta, chosen.measure, scene.seed, scene.origin, len(scene.sample))
         if worst and scene.world and len(scene.sample) and not self.hides_answers:
             question = scene.world, scene.hypothesis_class, scene.sample
@@ -119,9 +151,14 @@ class TrialsPanel(Experiment[Trials]):
         failures, name = result.failures(quantity, scene.epsilon), _NAMES[quantity]
         event = f"{name} exceeded ε = {all_digits(scene.epsilon)}"
         trials = f"{counted(len(result), 'trial')} of {counted(result.m, 'point')}"
-        self.headline.setText(f"The {'worst ERM' if result.worst else 'fit'}’s {event} in {failures} of {trials}.")
+        learner, targets = result.scene.learner, ", each with a new target" * result.new_targets
+        whose = f"The {'worst ERM' if result.worst else 'fit'}’s" if learner == ERM else f"{learner.title}: the"
+        self.headline.setText(f"{whose} {event} in {failures} of {trials}{targets}.")
+        self.counter.show_run(
+            len(result), int(result.work.sum()), result.progress == 1, len(result) < self.counter.plan[0]
+        )
         self.detail.setText(_averages(result))
-        self.caveat.say(_OVER_SAMPLES, *_doubts(result, quantity))
+        self.caveat.say(_OVER_SAMPLES, *_doubts(result, quantity, self.options.value.measure))
         promises = result.promises(quantity, scene.epsilon)
         best = sorted(promises, key=promises.__getitem__)[:_MOST_BOUNDS]
         rows = [
@@ -140,15 +177,28 @@ class TrialsPanel(Experiment[Trials]):
     def table(self) -> Sequence[Sequence[object]] | None:
         if (run := self.result) is None:
             return None
-        columns = run.true_risks, run.empirical_risks, run.values("gap"), run.values("excess"), run.exact
-        rows = zip(*(column.tolist() for column in columns), strict=True)
-        header = "trial", "seed", "m", "true_risk", "empirical_risk", "gap", "excess", "exact_erm"
-        return [header, *((trial, run.seed_of(trial), run.m, *cells) for trial, cells in enumerate(rows))]
+        columns: dict[str, Floats | Mask] = {
+            "true_risk": run.true_risks,
+            "empirical_risk": run.empirical_risks,
+            "gap": run.values("gap"),
+        }
+        if run.has_excess:
+            columns["excess"] = run.values("excess")
+        if run.scene.facts.is_exact_minimizer:
+            columns["exact_erm"] = run.exact
+        if run.errors.any():
+            columns["true_risk_error"] = run.errors
+        rows = enumerate(zip(*(column.tolist() for column in columns.values()), strict=True))
+        return [
+            ("trial", "seed", "m", *columns),
+            *((trial, run.seed_of(trial), run.m, *cells) for trial, cells in rows),
+        ]
 
     def _quantity(self, run: Trials) -> Quantity:
-        if (chosen := self.options.value.measure) != "auto":
-            return chosen
-        return "risk" if run.least.realizable or not run.least.risk else "excess"
+        chosen = self.options.value.measure
+        if chosen == "auto":
+            chosen = "risk" if run.least.realizable or not run.least.risk else "excess"
+        return "risk" if chosen == "excess" and not run.has_excess else chosen
 
     def _bins(self, run: Trials) -> tuple[float, Floats, Ints, Ints]:
         """Return where the measure is 0 on the axis, the bins' edges, and each trial's bin by measure and by L_S.
@@ -197,7 +247,8 @@ class TrialsPanel(Experiment[Trials]):
     def _on_canvas(self, run: Trials) -> int | None:
         scene = self.document.scene
         trial = scene.seed - run.seed_of(0)
-        return trial if scene.origin == "drawn" and len(scene.sample) == run.m and 0 <= trial < len(run) else None
+        is_drawn_alike = scene.origin == "drawn" and len(scene.sample) == run.m and 0 <= trial < len(run)
+        return trial if is_drawn_alike and scene.world == run.world_in(trial) else None
 
     def _failed(self, run: Trials) -> Mask:
         return run.values(self._quantity(run)) > self.document.scene.epsilon
@@ -230,8 +281,10 @@ class TrialsPanel(Experiment[Trials]):
 
     def _replay(self, run: Trials, trial: np.intp) -> None:
         scene = self.document.scene
-        if learning_problem(scene) == learning_problem(run.scene):
-            self.document.edit("Show trial", scene.drawn(run.m, run.seed_of(int(trial))))
+        is_comparable = scene.world is not None and (scene.world.target is not None or not run.new_targets)
+        if is_comparable and trial_problem(scene, run.new_targets) == trial_problem(run.scene, run.new_targets):
+            shown = scene.with_world(run.world_in(int(trial))).drawn(run.m, run.seed_of(int(trial)))
+            self.document.edit("Show trial", shown)
 
     def _sketch_worst(self, hypothesis: Hypothesis) -> None:
         self.sketch_answer([Shape(hypothesis, "mistake", "worst ERM", style=DASHED)])
@@ -243,17 +296,19 @@ def _bound_name(name: str) -> str:
 
 
 def _averages(run: Trials) -> str:
+    empirical, true = decimal(run.empirical_risks.mean()), decimal(run.true_risks.mean())
+    name = "least true risk in the class, L*," if run.has_excess else "Bayes error"
     least = f"{'' if run.least.exact else 'at most '}{decimal(run.least.risk)}"
-    return (
-        f"On average, empirical risk was {decimal(run.empirical_risks.mean())} and true risk was "
-        f"{decimal(run.true_risks.mean())}. The least true risk in the class, L*, is {least}."
-    )
+    return f"On average, empirical risk was {empirical} and true risk was {true}. The {name} is {least}."
 
 
-def _doubts(run: Trials, quantity: Quantity) -> list[str]:
-    doubts = []
+def _doubts(run: Trials, quantity: Quantity, wanted: str) -> list[str]:
+    doubts = [estimate_caveat(float(run.errors.max()))]
+    if wanted == "excess" and not run.has_excess:
+        doubts.append(f"This is true risk. There is no estimation error, since {run.why_no_excess}.")
     if quantity == "excess" and not run.least.exact:
         doubts.append("L* is an estimate, so the estimation error may be larger than shown.")
-    if unproven := int((~run.exact).sum()):
-        doubts.append(f"{counted(unproven, 'fit is', 'fits are')} not proven best, so only bounds on the gap hold.")
+    if run.unproven:
+        fits = counted(run.unproven, "fit is", "fits are")
+        doubts.append(f"{fits} not proven best, so only bounds on the gap hold.")
     return doubts
