@@ -28,6 +28,7 @@ CLASS_OPTIONS = {  # these have a flag of their own, and --class-option sets any
     "step": "the distance between a finite class's grid lines",
     "count": "the number of a finite class's grid steps",
     "terms": "the monomials of a Dudley class, such as 1,x^2,y^2",
+    "max_frequency": "the largest frequency of the sines",
 }
 _CHOICES = ("class_name", "class_option", "learner", "learner_option")
 _SETTINGS = ("tie_rule", "epsilon", "delta")

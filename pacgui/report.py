@@ -47,7 +47,7 @@ def _hypothesis_space(scene: Scene, fit: Fit) -> Section:
     if H.size is not None and sample and not fit.mistakes:
         consensus = H.space(Box.around(sample.points)).consensus(sample, Stop())
         consistent = consensus.count if consensus else None
-    is_listable = len(sample) <= H.solver.listing_limit
+    is_listable = len(sample) <= H.solver.listing_limit and H.solver.reaches(H.sites(sample.points))
     return {
         "version_space_empty": fit.mistakes > 0 if fit.unavoidable or not fit.mistakes else None,
         "consistent_hypotheses": consistent,

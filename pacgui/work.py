@@ -22,6 +22,10 @@ class Stopped(Exception):
     """Raised by a computation that was asked to stop and has no partial answer to give."""
 
 
+class PastLimit(ValueError):
+    """The question is too large for an exact answer. The message says why, and what to change."""
+
+
 class Stop:
     """A signal that one thread raises and others watch, compiled code included."""
 

@@ -15,6 +15,8 @@ from pacgui.classes.memorizer import Memorizer
 from pacgui.classes.polynomial import Polynomials
 from pacgui.classes.polynomial_1d import LinePolynomials
 from pacgui.classes.rectangle import Rectangles
+from pacgui.classes.ring import Rings
+from pacgui.classes.sine import Sines
 from pacgui.classes.stump import Stumps
 from pacgui.classes.threshold import Thresholds
 from pacgui.classes.triangle import Triangles
@@ -30,6 +32,7 @@ CLASSES: dict[str, type[HypothesisClass]] = {
         ConvexSets,
         Stumps,
         CenteredCircles,
+        Rings,
         Polynomials,
         DudleyClass,
         Memorizer,
@@ -37,6 +40,7 @@ CLASSES: dict[str, type[HypothesisClass]] = {
         TwoSidedThresholds,
         IntervalUnions,
         LinePolynomials,
+        Sines,
         GridThresholds,
         GridRectangles,
     )

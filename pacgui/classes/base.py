@@ -107,6 +107,7 @@ class HypothesisClass(Configurable, ABC):
     is_curved: ClassVar[bool] = False  # no member has a straight edge
     is_centered: ClassVar[bool] = False  # on the x axis, the members are the intervals [−r, r]
     has_free_ends: ClassVar[bool] = False  # on the x axis, each end of a member can move while the others stay
+    has_free_radii: ClassVar[bool] = False  # likewise in |x|: members are symmetric about the origin
     is_all_rays: ClassVar[bool] = False  # the members are the rays x ≥ t, for every t
 
     @property

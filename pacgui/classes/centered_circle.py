@@ -16,7 +16,7 @@ class CenteredCircles(HypothesisClass):
     description = "+ inside a circle about the origin"
     icon = Disk(Fraction(0), Fraction(0), Fraction(2, 3))
     tie_rules = ("balanced", "tightest")
-    is_bounded = is_curved = is_centered = True
+    is_bounded = is_curved = is_centered = has_free_radii = True
     vc_dimension = 1
 
     def _growth(self, m: int) -> int | None:

@@ -13,7 +13,7 @@ from pacgui.experiments.trial_batches import trial_seed
 from pacgui.experiments.trials import world_of
 from pacgui.geometry.exact import exact
 from pacgui.geometry.points import Floats, Ints, Points
-from pacgui.geometry.regions import Disk, HalfPlane, Hypothesis, Intervals
+from pacgui.geometry.regions import Disk, HalfPlane, Hypothesis, Intervals, Sine
 from pacgui.sample import Sample
 from pacgui.scene import Scene
 from pacgui.theory.deviation import ghost_deviation
@@ -120,7 +120,7 @@ def _turning_points(world: World) -> Floats | None:
     if isinstance(distribution := world.distribution, Atoms):
         return distribution.points[:, 0]
     if (line := on_the_line(world)) is not None and (rule := bayes_rule(line)) is not None:
-        return np.ravel(line_spans(rule, line.frame))
+        return None if isinstance(rule, Sine) else np.ravel(line_spans(rule, line.frame))
     if isinstance(distribution, UniformBox) and world.target:
         return _half_covered(world.target.hypothesis, distribution)
     return None

@@ -50,3 +50,8 @@ def written(value: Fraction | float) -> str:
     else:
         text = format(decimal, "f" if -7 < decimal.adjusted() < 16 else "e")
     return text.replace("-", "−").replace("e+", "e")
+
+
+def written_root(square: Fraction) -> str:
+    root = rounded_root(square, 2 * FLOAT_DIGITS)
+    return written(root) if root**2 == square else f"√({written(square)})"

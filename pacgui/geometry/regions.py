@@ -15,16 +15,18 @@ from numpy.typing import ArrayLike
 
 from pacgui.checks import check_kind
 from pacgui.geometry import convex
-from pacgui.geometry.decimals import FLOAT_DIGITS, rounded, rounded_ends, rounded_root, written
+from pacgui.geometry.decimals import FLOAT_DIGITS, rounded, rounded_ends, rounded_root, written, written_root
 from pacgui.geometry.exact import ExactPoint, Terms, exact, exact_points, is_nonnegative
 from pacgui.geometry.monomials import CONSTANT, shown_name, up_to_degree
 from pacgui.geometry.outlines import Outline, disk_outline, polynomial_outline
-from pacgui.geometry.points import Box, Ints, Mask, Points, as_points
+from pacgui.geometry.points import MAX_COORDINATE, Box, Ints, Mask, Points, as_points
+from pacgui.geometry.sines import is_sine_nonnegative, stripe_ends
 from pacgui.words import counted
 
 _LEAST_DIGITS = 3  # with fewer, the words would speak of a visibly different region
 _LARGEST_FLOAT = 10**308
 _MOST_LISTED = 3  # corners or intervals
+_MOST_STRIPES = 1000  # in the outline of a sine
 _MOST_TERMS = 4  # of a polynomial that is written out
 
 
@@ -195,9 +197,52 @@ class Disk(Algebraic, frozen=True, tag="disk"):
         return [Disk(x, y, radius**2) for radius in radii]
 
     def _words(self) -> str:
-        root = rounded_root(self.radius_squared, 2 * FLOAT_DIGITS)
-        radius = written(root) if root**2 == self.radius_squared else f"√({written(self.radius_squared)})"
-        return f"center ({written(self.x)}, {written(self.y)}), radius {radius}"
+        return f"center ({written(self.x)}, {written(self.y)}), radius {written_root(self.radius_squared)}"
+
+
+class Annulus(Algebraic, frozen=True, tag="annulus"):
+    """The points between two circles about the origin, both included."""
+
+    inner_squared: Fraction
+    outer_squared: Fraction
+
+    def __post_init__(self) -> None:
+        Algebraic.__post_init__(self)
+        if not 0 <= self.inner_squared <= self.outer_squared:
+            raise ValueError("a ring needs 0 ≤ inner radius ≤ outer radius")
+
+    @property
+    def disks(self) -> tuple[Disk, Disk]:
+        """The hole, and the disk that it is cut from."""
+        return Disk(Fraction(0), Fraction(0), self.inner_squared), Disk(Fraction(0), Fraction(0), self.outer_squared)
+
+    @property
+    def terms(self) -> Terms:
+        """(r² − inner²)(outer² − r²)."""
+        a, b, one = self.inner_squared, self.outer_squared, Fraction(1)
+        return {(0, 0): -a * b, (2, 0): a + b, (0, 2): a + b, (4, 0): -one, (2, 2): -2 * one, (0, 4): -one}
+
+    def contains(self, points: Points) -> Mask:
+        hole, disk = self.disks  # two quadratics lose far fewer digits than their product
+        return disk.contains(points) & is_nonnegative({power: -c for power, c in hole.terms.items()}, points)
+
+    def outline(self, view: Box) -> Outline:
+        hole, disk = self.disks
+        return disk.outline(view) + (hole.outline(view) if self.inner_squared else [])
+
+    def _roundings(self, digits: int) -> list["Annulus"]:
+        """The tightest ring passes through two points, which it still holds only if it is rounded outward."""
+        inner, outer = (rounded_root(disk.radius_squared, digits) for disk in self.disks)
+        lowered = inner if inner**2 <= self.inner_squared else inner * (1 - Fraction(10) ** (1 - digits))
+        widened = rounded(lowered, digits), rounded_root(self.outer_squared, digits, upward=True)
+        return [Annulus(low**2, high**2) for low, high in dict.fromkeys([(inner, outer), widened])]
+
+    def _differences(self, points: Points, inside: Mask) -> Mask:
+        """The origin is on no boundary of a ring without a hole."""
+        return Algebraic._differences(self, points, inside) & (points.any(axis=1) | bool(self.inner_squared) | ~inside)
+
+    def _words(self) -> str:
+        return f"{written_root(self.inner_squared)} ≤ distance from the origin ≤ {written_root(self.outer_squared)}"
 
 
 class Polynomial(Algebraic, frozen=True, tag="polynomial"):
@@ -378,6 +423,31 @@ class Intervals(Region, frozen=True, tag="intervals"):
         return " or ".join(in_words(*piece) for piece in self.pieces)
 
 
+class Sine(Region, frozen=True, tag="sine"):
+    """sin(π·frequency·x) ≥ 0."""
+
+    frequency: Fraction
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "frequency", _fraction(self.frequency))
+        if not 0 <= self.frequency <= MAX_COORDINATE:
+            raise ValueError(f"a sine's frequency must be from 0 to {MAX_COORDINATE:g}")
+
+    def contains(self, points: Points) -> Mask:
+        return is_sine_nonnegative(self.frequency, points[:, 0])
+
+    def outline(self, view: Box) -> Outline:
+        """Stripes that are finer than any pixel are drawn as fewer, which look the same."""
+        ends = stripe_ends(min(float(self.frequency), 2 * _MOST_STRIPES / view.width), view.left, view.right)
+        return [Box(left, right, view.bottom, view.top).corners for left, right in ends.reshape(-1, 2).tolist()]
+
+    def _roundings(self, digits: int) -> list["Sine"]:
+        return [Sine(rounded(self.frequency, digits))]
+
+    def _words(self) -> str:
+        return f"sin(πωx) ≥ 0 with ω = {written(self.frequency)}"
+
+
 class PointSet(Region, frozen=True, tag="points"):
     """Finitely many points."""
 
@@ -398,7 +468,9 @@ class PointSet(Region, frozen=True, tag="points"):
         return f"+ on {counted(len(self.points), 'remembered point')}, − elsewhere"
 
 
-Hypothesis: TypeAlias = Empty | HalfPlane | Disk | Polynomial | Rectangle | Polygon | Intervals | PointSet
+Hypothesis: TypeAlias = (
+    Empty | HalfPlane | Disk | Annulus | Polynomial | Rectangle | Polygon | Intervals | Sine | PointSet
+)
 
 
 def check_region(name: str, value: object) -> None:

@@ -47,9 +47,14 @@ class ParameterSlice:
         return len(self.free_axes) < len(self.space.axes)
 
     @property
+    def is_probed(self) -> bool:
+        """Whether it is a curve that cannot be swept, so that each cell is scored at its middle alone."""
+        return self.is_curve and not self.axes[0].has_spans
+
+    @property
     def swept(self) -> int:
         """Which of `axes` the lines run along."""
-        return int(not self.axes[0].has_spans)
+        return int(not self.axes[0].has_spans and not self.is_curve)
 
     def cell_centers(self, side: int) -> Floats:
         """Return the middles of the cells along one of `axes`."""
@@ -79,6 +84,9 @@ class ParameterSlice:
         if isinstance(self.space, Listing):
             return self.space.gains(weighted.points, weighted.weights)
         along, heights = self.cell_centers(self.swept), self.cell_centers(1 - self.swept)
+        if self.is_probed:
+            parts = np.array_split(along[:, None], 1 + len(along) * len(weighted.points) // QUICK_SPANS)
+            return np.concatenate([self.space.holds(rows, weighted.points) @ weighted.weights for rows in parts])[None]
         sweep, step = (
             Sweep(self.space, self.free_axes[self.swept], weighted, stop),
             self.axes[self.swept].length / len(along),
@@ -117,7 +125,7 @@ class ParameterSlice:
     def holding(self, point: Points, stop: Stop) -> Floats:
         """Return the fraction of each cell whose hypotheses hold `point`."""
         weighted, axis = WeightedPoints(point[None], np.ones(1), 0), self.axes[self.swept]
-        if axis.values is not None:
+        if axis.values is not None or self.is_probed:
             return self.gains(weighted, stop)
         along, heights = self.cell_centers(self.swept), self.cell_centers(1 - self.swept)
         other = self.axes[1 - self.swept]
@@ -186,12 +194,17 @@ def survey_slice(
 ) -> HeatMap:
     """Score every cell of a slice, on as many points as `spans` allows, and find its minimizers."""
     axis, heights = section.axes[section.swept], section.cell_centers(1 - section.swept)
-    used = sample if isinstance(section.space, Listing) else at_most(spans // len(heights), sample)
+    lines = _ROWS if section.is_probed else len(heights)
+    used = sample if isinstance(section.space, Listing) else at_most(spans // lines, sample)
     weighted, gain = WeightedPoints.of(used), _least_gain(sample, fit)
     gains = section.gains(weighted, stop)
     is_complete = used is sample and len(sample) > 0
     is_best, segments = (gains >= gain) & is_complete, np.zeros((0, 3))
-    if is_complete and axis.values is None:
+    if is_complete and section.is_probed:
+        is_complete = False
+        if section.space.parameters(fit.hypothesis) is not None:
+            is_best[0, np.abs(section.cell_centers(0) - section.anchor[0]).argmin()] = True
+    elif is_complete and axis.values is None:
         splits = section.axes[1 - section.swept].values is None
         sweep = Sweep(section.space, section.free_axes[section.swept], _merged(sample) if splits else weighted, stop)
         search = Search(sweep, section.lines, axis, len(section.cell_centers(section.swept)), gain)

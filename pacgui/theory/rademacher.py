@@ -95,7 +95,9 @@ def check_draws(draws: object, seed: object) -> tuple[int, int]:
 
 def can_try_all(H: HypothesisClass, points: Points) -> bool:
     """Return whether the points are few enough to try every sign vector on them."""
-    return len(points) <= MOST_EXACT_POINTS and len(H.sites(points)) <= H.solver.listing_limit
+    if len(points) > MOST_EXACT_POINTS:
+        return False
+    return len(sites := H.sites(points)) <= H.solver.listing_limit and H.solver.reaches(sites)
 
 
 def _every_best_sum(labelings: Ints, sites: Sites) -> Ints:

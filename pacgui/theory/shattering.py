@@ -60,7 +60,7 @@ class Shattering:
     def count(self) -> int | None:
         """The number of realizable labelings, or None if the points are too many to count them."""
         solver = self.hypothesis_class.solver
-        if len(self.sites) <= solver.counting_limit:
+        if len(self.sites) <= solver.counting_limit and solver.reaches(self.sites):
             return solver.count_labelings(self.sites, self.stop)
         distinct = Shattering(self.hypothesis_class, self.sites.points, self.stop)
         return distinct.total if distinct.shattered else None

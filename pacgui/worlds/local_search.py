@@ -10,7 +10,7 @@ from pacgui.classes.base import HypothesisClass
 from pacgui.geometry.convex import turn
 from pacgui.geometry.exact import exact
 from pacgui.geometry.points import Floats
-from pacgui.geometry.regions import Disk, HalfPlane, Hypothesis, Intervals, Polygon, Rectangle
+from pacgui.geometry.regions import Annulus, Disk, HalfPlane, Hypothesis, Intervals, Polygon, Rectangle
 from pacgui.work import Stop
 from pacgui.worlds.risk import true_risk
 from pacgui.worlds.world import World
@@ -54,6 +54,9 @@ def _lengths(start: Hypothesis, center: tuple[float, float], size: float) -> tup
         case Disk() if start.radius < 1e6 * size:
             lengths = np.array([start.x, start.y, start.radius], dtype=np.float64)
             return lengths, lambda v: Disk(exact(v[0]), exact(v[1]), exact(v[2]) ** 2)
+        case Annulus():
+            radii = np.array([disk.radius for disk in start.disks])
+            return radii, lambda v: Annulus(*sorted(exact(radius) ** 2 for radius in v))
         case Polygon() if len(start.corners) == 3:
             return np.array(start.corners, dtype=np.float64).ravel(), _triangle
         case HalfPlane() if largest := max(abs(start.a), abs(start.b)):

@@ -13,14 +13,16 @@ from numpy.typing import ArrayLike
 
 from pacgui.geometry.exact import exact
 from pacgui.geometry.points import Box, Floats
-from pacgui.geometry.regions import Hypothesis, Intervals, PointSet, Polynomial, Region
+from pacgui.geometry.regions import Empty, Hypothesis, Intervals, PointSet, Polynomial, Region
 from pacgui.work import Stop
 from pacgui.worlds.distributions import Atoms, Mixture, lattice_scale, on_lattice
 from pacgui.worlds.mass import Component, components_of
 from pacgui.worlds.pieces import Piece, as_boxes, box_piece, line_spans, plane_pieces
+from pacgui.worlds.stripes import MOST_TARGET_STRIPES, as_stripes
 from pacgui.worlds.world import World
 
 _ROOT_ERROR = 1e-6
+_MOST_LINE_STRIPES, _MOST_PLANE_STRIPES = 20_000, 1200  # of a sine whose risk is exact
 
 
 class Measure(ABC):
@@ -77,8 +79,10 @@ class LineMeasure(Measure):
         self._frame = world.frame
         is_mixture = isinstance(world.distribution, Mixture)
         self._spread = min(each.unit_x for each in components) if is_mixture else self._frame.width
-        self.target_spans = line_spans(world.target.hypothesis, self._frame) if world.target else None
-        self._target_error = self._error(world.target.hypothesis) if world.target else 0.0
+        self.target_spans, self._target_error = None, 0.0
+        if world.target:
+            target, error = as_stripes(world.target.hypothesis, components, MOST_TARGET_STRIPES)
+            self.target_spans, self._target_error = line_spans(target, self._frame), error + self._error(target)
         self.positive = (1 + float(self.gain_below([np.inf])[0])) / 2
 
     @staticmethod
@@ -100,9 +104,10 @@ class LineMeasure(Measure):
         return np.asarray(sum(component.weight * component.cdf(x) for component in self._components))
 
     def gain(self, region: Hypothesis) -> tuple[float, float]:
+        region, error = as_stripes(region, self._components, _MOST_LINE_STRIPES, 2 * len(self.target_spans or ()))
         spans = self._cells(region) if isinstance(region, PointSet) else line_spans(region, self._frame)
         ends = self.gain_below(np.reshape(spans, (-1, 2)))
-        return float((ends[:, 1] - ends[:, 0]).sum()), self._target_error + self._error(region)
+        return float((ends[:, 1] - ends[:, 0]).sum()), self._target_error + error + self._error(region)
 
     def _cells(self, region: PointSet) -> Floats:
         """Draws are rounded to a lattice, so a lattice point has the mass of its cell. 200,000 of them weigh 0.02."""
@@ -118,8 +123,10 @@ class LineMeasure(Measure):
 class PlaneMeasure(Measure):
     def __init__(self, world: World, components: list[Component]) -> None:
         self._components = components
-        self._target = plane_pieces(world.target.hypothesis) if world.target else None
-        self._target_boxes = as_boxes(world.target.hypothesis) if world.target else []
+        rule = world.target.hypothesis if world.target else Empty()
+        target, self._stripe_error = as_stripes(rule, components, MOST_TARGET_STRIPES)
+        self._target = plane_pieces(target) if world.target else None
+        self._target_boxes = as_boxes(target)
         self._target_error = 0.0
         total_gain, self._target_error = self.gain(Intervals((), starts_inside=True))
         self.positive = (1 + total_gain) / 2
@@ -129,20 +136,21 @@ class PlaneMeasure(Measure):
         for component in self._components:
             for piece in pieces:
                 mass, mass_error = component.mass(piece)
-                gain += component.weight * mass * (component.label if self._target is None else -1)
+                gain += component.weight * piece.sign * mass * (component.label if self._target is None else -1)
                 error += component.weight * mass_error
                 for part in self._target or ():
                     mass, mass_error = component.mass(piece.intersection(part))
-                    gain += 2 * component.weight * mass
+                    gain += 2 * component.weight * piece.sign * part.sign * mass
                     error += 2 * component.weight * mass_error
         return gain, error
 
     def gain(self, region: Hypothesis) -> tuple[float, float]:
-        boxes = as_boxes(region)
+        region, stripe_error = as_stripes(region, self._components, _MOST_PLANE_STRIPES, 2 * len(self._target or ()))
+        boxes, stripe_error = as_boxes(region), stripe_error + self._stripe_error
         if boxes and self._is_separable(rows := np.array(boxes, dtype=np.float64)):
-            return float(self._separable_gains(rows).sum()), 0.0
+            return float(self._separable_gains(rows).sum()), stripe_error
         gain, error = self._gain(plane_pieces(region))
-        return gain, error + self._target_error / 2
+        return gain, error + stripe_error + self._target_error / 2
 
     def box_gains(self, boxes: Floats, stop: Stop) -> Floats:
         if self._is_separable(boxes):

@@ -100,7 +100,8 @@ def _least_clean_risk(world: World, H: HypothesisClass, stop: Stop) -> LeastRisk
     if has_rule or H.has_every_labeling:
         risk = bayes_risk(world)
         return LeastRisk(risk.value, True, True, risk.error)
-    if isinstance(measure, LineMeasure) and (H.has_free_ends or H.is_centered):
+    has_even_cells = H.has_free_radii and not isinstance(world.distribution, Mixture)
+    if isinstance(measure, LineMeasure) and (H.has_free_ends or H.is_centered or has_even_cells):
         return _on_line(world, measure, H, stop)
     return _estimated(world, H, stop)
 

@@ -9,7 +9,18 @@ import numpy as np
 
 from pacgui.geometry.exact import exact, local_coefficients
 from pacgui.geometry.points import Box
-from pacgui.geometry.regions import Algebraic, Empty, HalfPlane, Hypothesis, Intervals, PointSet, Polygon, Rectangle
+from pacgui.geometry.regions import (
+    Algebraic,
+    Annulus,
+    Empty,
+    HalfPlane,
+    Hypothesis,
+    Intervals,
+    PointSet,
+    Polygon,
+    Rectangle,
+    Sine,
+)
 
 Side: TypeAlias = tuple[float, float, float]  # a·x + b·y + c ≥ 0
 Span: TypeAlias = tuple[float, float]
@@ -18,10 +29,11 @@ _FAR = Fraction(10**100)
 
 
 class Piece(NamedTuple):
-    """The points that lie within all the sides and all the curves."""
+    """The points that lie within all the sides and all the curves. With the sign −1, it is a hole in another."""
 
     sides: tuple[Side, ...] = ()
     curves: tuple[Algebraic, ...] = ()
+    sign: int = 1
 
     def intersection(self, other: "Piece") -> "Piece":
         return Piece(self.sides + other.sides, self.curves + other.curves)
@@ -43,6 +55,8 @@ def plane_pieces(region: Hypothesis) -> list[Piece]:
     match region:
         case HalfPlane():
             return [Piece((_side(region),))]
+        case Annulus():
+            return [Piece(curves=(disk,), sign=sign) for disk, sign in zip(region.disks, (-1, 1), strict=True)]
         case Algebraic():
             return [Piece(curves=(region,))]
         case Polygon():
@@ -77,6 +91,8 @@ def line_spans(region: Hypothesis, frame: Box) -> list[Span]:
     """Return the intervals of the x axis that the region holds, in order. They are most accurate within `frame`."""
     if (boxes := as_boxes(region)) is not None:
         return [(box.left, box.right) for box in boxes if box.bottom <= 0 <= box.top and box.left < box.right]
+    if isinstance(region, Sine):  # it has no last stripe, so these are only the ones in and around the frame
+        return [(ring[0, 0], ring[1, 0]) for ring in region.outline(frame.grown(1))]
     cuts = np.unique(np.clip(_crossings(region, frame), -1e40, 1e40))
     extent = 1 + np.abs(cuts).max(initial=0.0)
     ends = np.concatenate([[-2 * extent], cuts, [2 * extent]])
@@ -92,6 +108,8 @@ def _crossings(region: Hypothesis, frame: Box) -> list[float]:
     if isinstance(region, Polygon):
         edges = pairwise((*region.corners, region.corners[0]))
         return [_clamped(x + (u - x) * y / (y - v) if y else x) for (x, y), (u, v) in edges if not y or y * v < 0]
+    if isinstance(region, Annulus):
+        return [crossing for disk in region.disks for crossing in _crossings(disk, frame)]
     assert isinstance(region, Algebraic)
     terms = {power: c for power, c in region.terms.items() if c and not power[1]}
     if max(terms, default=(0, 0)) == (1, 0):

@@ -4,7 +4,18 @@ import re
 from fractions import Fraction
 from itertools import combinations, pairwise
 
-from pacgui.geometry.regions import Disk, Empty, HalfPlane, Intervals, PointSet, Polygon, Polynomial, Rectangle
+from pacgui.geometry.regions import (
+    Annulus,
+    Disk,
+    Empty,
+    HalfPlane,
+    Intervals,
+    PointSet,
+    Polygon,
+    Polynomial,
+    Rectangle,
+    Sine,
+)
 
 
 def _is_convex(polygon):
@@ -43,6 +54,8 @@ _RULES = {
     "centered-circle": lambda kind, h: isinstance(h, Disk) and h.x == h.y == 0,
     "polynomial": lambda kind, h: isinstance(h, HalfPlane) or (isinstance(h, Polynomial) and h.degree <= kind.degree),
     "dudley": lambda kind, h: isinstance(h, Polynomial) and _term_names(h) <= set(kind.terms),
+    "ring": lambda kind, h: isinstance(h, Annulus),
+    "sine": lambda kind, h: isinstance(h, Sine) and 0 <= h.frequency <= Fraction(repr(kind.max_frequency)),
     "memorizer": lambda kind, h: isinstance(h, PointSet),
     "threshold": lambda kind, h: _is_threshold(h),
     "two-sided-threshold": lambda kind, h: isinstance(h, Intervals) and h.axis == 0 and len(h.ends) <= 1,

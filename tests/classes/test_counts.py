@@ -36,6 +36,7 @@ def phi(d, m):
         ("half-plane", {}, 3, lambda m: m * m - m + 2),
         ("circle", {}, 3, lambda m: phi(3, m)),
         ("centered-circle", {}, 1, lambda m: m + 1),
+        ("ring", {}, 2, lambda m: comb(m + 1, 2) + 1),
         ("memorizer", {}, inf, lambda m: 2**m),
         ("threshold", {}, 1, lambda m: m + 1),
         ("two-sided-threshold", {}, 2, lambda m: 2 * m),

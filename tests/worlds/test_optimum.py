@@ -143,6 +143,8 @@ APPROXIMATED = {
     "threshold": "all ray",
     "two-sided-threshold": "all ray left",
     "dudley": "all centered",
+    "ring": "all centered",
+    "sine": "all",
     "intervals": "all ray left band",
     "polynomial-1d": "all ray left band",
     "stump": "all ray left up",

@@ -29,6 +29,7 @@ class Proof(ABC):
     """
 
     why_shattered: str  # said of any `layout`
+    picture: Literal["lifting", "wave"] | None = None  # a further picture that explains d
 
     @abstractmethod
     def layout(self, size: int) -> Points:

@@ -15,6 +15,8 @@ _ALL_VANISH = "Every term is 0 at this point, so every combination is 0 there, w
 
 
 class DudleyProof(FiniteProof):
+    picture = "lifting"
+
     def __init__(self, powers: Powers) -> None:
         self.powers, count = powers, len(powers)
         self.why_shattered = (

@@ -109,6 +109,10 @@ class Solver(ABC):
         """In a nested family, return what `search` finds for sizes 0, 1, … up to this one, if one pass can."""
         return None
 
+    def reaches(self, sites: Sites) -> bool:
+        """Return False if these sites are past a limit other than their number, so that `labelings` would refuse."""
+        return True
+
     def count_labelings(self, sites: Sites, stop: Stop) -> int:
         return len(self.labelings(sites, stop))
 

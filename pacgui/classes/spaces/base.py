@@ -25,6 +25,7 @@ class Axis:
     values: Floats | None = None  # all that it can be, evenly spaced, if they are finitely many
     ticks: tuple[tuple[float, str], ...] = ()  # in place of round numbers
     has_spans: bool = True  # `Space.spans` can move it
+    is_bounded: bool = False  # the class has no member beyond the range
 
     @classmethod
     def of_values(cls, name: str, values: Floats) -> "Axis":
@@ -121,6 +122,10 @@ class Space:
         They form one interval, so a whole line of hypotheses is scored in one pass over the points. The two arrays
         need only broadcast to (rows, points).
         """
+        raise NotImplementedError
+
+    def holds(self, parameters: Floats, points: Points) -> Mask:
+        """Return, in floats, which points each row of `parameters` holds. A single axis without spans needs this."""
         raise NotImplementedError
 
     def wires(self, point: Points) -> list[Floats]:

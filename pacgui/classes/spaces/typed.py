@@ -96,7 +96,9 @@ def _value(axis: Axis, text: str, may_be_infinite: bool) -> float:
         return choices.index(text)
     if may_be_infinite and text.strip() in _INFINITIES:
         return _INFINITIES[text.strip()]
-    value = _coordinate(name, text, 0 if name.startswith("radius") else -MAX_COORDINATE)
+    value = _coordinate(name, text, 0 if "radius" in name else -MAX_COORDINATE)
+    if axis.is_bounded and not axis.low <= value <= axis.high:
+        raise ValueError(f"{name} must be from {axis.low:g} to {axis.high:g}")
     if not math.isclose(nearest := axis.nearest(value), value, rel_tol=1e-9):
         raise ValueError(f"{name} must lie on the class’s grid, where the nearest value is {all_digits(nearest)}")
     return nearest

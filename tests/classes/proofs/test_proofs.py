@@ -76,8 +76,9 @@ def test_every_obstruction_is_impossible_and_minimal(kind):
             check_obstruction(kind, points[order], labels[order])
 
 
-@pytest.mark.parametrize("kind", EVERY_CLASS + EXTREME_OPTIONS, ids=class_id)
+@pytest.mark.parametrize("kind", [kind for kind in EVERY_CLASS + EXTREME_OPTIONS if kind.name != "sine"], ids=class_id)
 def test_the_layout_is_shattered(kind):
+    """The sines' points leave the unit square, and have a test of their own."""
     for size in range(17) if math.isinf(kind.vc_dimension) else [kind.vc_dimension]:
         points = shattered_layout(kind, size)
         assert len(positions(kind, points)) == size
