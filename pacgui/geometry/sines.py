@@ -26,7 +26,7 @@ def half_periods(frequency: Fraction, x: Floats) -> tuple[Ints, Mask]:
 
 def is_sine_nonnegative(frequency: Fraction, x: Floats) -> Mask:
     counts, is_whole = half_periods(frequency, x)
-    return is_whole | ((counts % 2 == 0) == (x > 0))
+    return np.asarray(is_whole | ((counts % 2 == 0) == (x > 0)))
 
 
 def stripe_ends(frequency: float, low: float, high: float) -> Floats:

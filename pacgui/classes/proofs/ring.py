@@ -23,7 +23,7 @@ class RingProof(FiniteProof):
 
     def refute(self, points: Points) -> Mask:
         middle = sorted(range(3), key=_squared_distances(points).__getitem__)[1]
-        return np.arange(3) != middle
+        return np.array([row != middle for row in range(3)])
 
     def explain(self, points: Points, positive: Mask) -> Reason:
         squares = _squared_distances(points[positive])

@@ -16,6 +16,7 @@ from pacgui.ui.panels.panel import Panel
 from pacgui.ui.panels.shattering.gallery_state import GalleryRequest, GalleryState, PointSubset, Witness, browse
 from pacgui.ui.panels.shattering.options import Filter
 from pacgui.words import counted
+from pacgui.work import PastLimit
 
 MOST_PRINTED = 128  # labelings in a figure, or on a projector without pages
 _PRINTED_OF_MORE = 24
@@ -32,6 +33,7 @@ class Gallery(QAbstractScrollArea):
         super().__init__()
         self.state: GalleryState | None = None
         self.chosen: int | None = None
+        self.refusal = ""  # why there is no state, if the points are past a limit
         self._panel, self._document = panel, panel.document
         self._subset: PointSubset | None = None
         self._filter: Filter | None = None
@@ -40,7 +42,7 @@ class Gallery(QAbstractScrollArea):
         self._columns, self._pitch, self._margin = 1, QSize(70, 70), 0
         self._rows = self._stride = 1  # the rows in view, and those in one step of the scroll bar
         self._pixmaps: dict[_Backdrop, QPixmap] = {}
-        self._job = panel.job(self._receive, grace_ms=1000)
+        self._job = panel.job(self._receive, on_error=self._give_up, grace_ms=1000)
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -49,6 +51,8 @@ class Gallery(QAbstractScrollArea):
 
     def show_labelings(self, subset: PointSubset | None) -> None:
         """Show the labelings of `subset` once they are known. Until then, the last ones stay."""
+        if subset != self._subset:
+            self.refusal = ""
         self._subset = subset
         if subset is None:
             self._job.cancel()
@@ -154,6 +158,13 @@ class Gallery(QAbstractScrollArea):
             shown = "all" if self._hides_verdicts else self._filter
             request = GalleryRequest(self._subset, shown, self._hides_dimension, *window)
             self._job.submit(partial(browse, request, self.state), key=request)
+
+    def _give_up(self, error: Exception) -> None:
+        if not isinstance(error, PastLimit):
+            raise error
+        self.refusal = str(error)
+        self.clear()
+        self.changed.emit()
 
     def _receive(self, state: GalleryState) -> None:
         before, self.state = self.state, state

@@ -224,6 +224,8 @@ class LabelingsPage(Page):
             self.filter.setCurrentIndex(_FILTERS.index(state.filter))
         elif not len(subset):
             self.say("Add points to see their labelings.")
+        elif self.gallery.refusal:
+            self.say(f"No list of labelings: {self.gallery.refusal}.")
         elif len(subset) > d:
             self.say(f"{counted(len(subset), 'point')}: not shattered")
         else:
