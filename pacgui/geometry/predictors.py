@@ -35,6 +35,13 @@ class Predictor(Region, frozen=True, eq=False):
         """Likewise for the x axis alone."""
         return None if (cuts := self.cuts()) is None else cuts[0]
 
+    def polygons(self, frame: Box, most: int) -> list[Floats] | None:
+        """Return the region within `frame` as convex polygons that do not overlap, if at most `most` make it up.
+
+        Each has a row (a, b, c) for each of its sides, a·x + b·y + c ≥ 0.
+        """
+        return None
+
     def contains(self, points: Points) -> Mask:
         return self.scores(points) >= 0
 

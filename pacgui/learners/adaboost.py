@@ -20,9 +20,10 @@ from pacgui.geometry.predictors import Cuts, Predictor, cuts_of
 from pacgui.geometry.regions import Hypothesis
 from pacgui.learners.base import Learner, Problem, Run, Step, Steps
 from pacgui.words import counted, number
-from pacgui.work import Stop, check_stop_of_thread
+from pacgui.work import DEFAULT_WORK, Stop, check_stop_of_thread
 
 _UNITS = 2**40  # solvers take integer weights, and this many stand for 1
+_SEARCH_WORK = DEFAULT_WORK // 30  # a run makes many searches, and the bound holds for any weak hypotheses
 _LEAST_EDGE = 1e-9  # ½ − ε, below which rounding could account for it
 _LEAST_ERROR = 1e-300  # where the weights of all the mistakes underflow
 
@@ -152,7 +153,7 @@ def _best_weak(H: HypothesisClass, sites: Sites, weights: Ints, stop: Stop) -> t
     A member errs with weight P − (the weight inside), where P is that of the + points. Its complement errs with weight
     N − (the opposite weight inside), and P − N is the sum of the signed weights.
     """
-    member, other = H.heaviest(sites, weights, stop=stop), H.heaviest(sites, -weights, stop=stop)
+    member, other = (H.heaviest(sites, each, _SEARCH_WORK, stop) for each in (weights, -weights))
     stop.check()
     is_proven = member.is_proven and other.is_proven
     return (member, 1, is_proven) if member.weight - other.weight >= weights.sum() else (other, -1, is_proven)

@@ -15,10 +15,8 @@ from pacgui.geometry.points import Floats, Ints, Points
 from pacgui.learners.estimator import until_stopped
 from pacgui.work import Stop
 
-MOST_ITERATIONS = 1_000_000
-_TOLERANCE = 1e-5  # in y·f(x). libsvm keeps the kernel's values in single precision
-_SHORT_WORK = 50_000_000  # iterations × points, for about a second
-_FEW_POINTS = 500  # on these, even the most iterations end soon
+_FEW_POINTS = 3000  # on these, even the most iterations take a second or two
+_SHORT_WORK = 150_000_000  # iterations × points, for about as long
 
 
 class Solution(NamedTuple):
@@ -35,22 +33,29 @@ class _QuietSVC(SVC):  # type: ignore[misc]
         """The run itself says when the iterations ran out. Catching the warning would not be safe among threads."""
 
 
+def _most_iterations(m: int) -> int:
+    return max(1_000_000, 200 * m)
+
+
 def _solve(settings: dict[str, Any], points: Points, labels: Ints, iterations: int) -> Solution:
-    fitted = _QuietSVC(**settings, tol=_TOLERANCE, max_iter=iterations, random_state=0).fit(points, np.array(labels))
+    tolerance = (
+        1e-5 if len(points) <= 1000 else 1e-3
+    )  # in y·f(x). On many points, the last digits take most of the time
+    fitted = _QuietSVC(**settings, tol=tolerance, max_iter=iterations, random_state=0).fit(points, np.array(labels))
     order = fitted.support_.argsort()
     support, coefficients = fitted.support_[order].astype(np.int64), fitted.dual_coef_[0, order]
     return Solution(support, coefficients, float(fitted.intercept_[0]), not fitted.fit_status_)
 
 
 def solve(settings: dict[str, Any], points: Points, labels: Ints, stop: Stop) -> Solution:
-    arguments = settings, np.array(points), labels
-    iterations = MOST_ITERATIONS if len(points) <= _FEW_POINTS else _SHORT_WORK // len(points)
-    solution = until_stopped(partial(_solve, *arguments, iterations), stop)
-    if solution.has_converged or iterations == MOST_ITERATIONS:
+    attempt, most = (settings, np.array(points), labels), _most_iterations(len(points))
+    is_short = len(points) <= _FEW_POINTS
+    solution = until_stopped(partial(_solve, *attempt, most if is_short else _SHORT_WORK // len(points)), stop)
+    if is_short or solution.has_converged:
         return solution
     with closing(Child(__name__)) as child:
-        return Solution(*until_stopped(partial(child.request, arguments), stop))
+        return Solution(*until_stopped(partial(child.request, (*attempt, most)), stop))
 
 
 if __name__ == "__main__":
-    serve(lambda arguments: tuple(_solve(arguments[0], arguments[1], arguments[2], MOST_ITERATIONS)))
+    serve(lambda arguments: tuple(_solve(*arguments)))

@@ -13,7 +13,7 @@ import numpy as np
 from pacgui.checks import check_count, check_kind
 from pacgui.classes.base import HypothesisClass
 from pacgui.classes.options import Option
-from pacgui.geometry.points import Floats
+from pacgui.geometry.points import Box, Floats
 from pacgui.geometry.regions import Region
 from pacgui.learners.base import Facts, Problem
 from pacgui.learners.estimator import EstimatorLearner, Fitted, constant, has_both_labels
@@ -37,6 +37,28 @@ class NeighborVote(Fitted, frozen=True, eq=False):
             return None
         x = np.sort(self.sample.points[:, 0])
         return np.unique((x[: -self.k] + x[self.k :]) / 2)
+
+    def polygons(self, frame: Box, most: int) -> list[Floats] | None:
+        """For k = 1 these are the Voronoi cells of the + points. Each side bisects an edge of Delaunay's triangles."""
+        if self.k > 1 or self.sample.positive.sum() > most:
+            return None
+        from scipy.spatial import Delaunay
+
+        sites = np.unique(self.sample.points, axis=0)
+        around = Box.around(np.vstack([sites, frame.corners]))
+        # Four far sites keep the points from being collinear, and are nearest to no point of the frame.
+        reach = 2 * max(around.width, around.height)
+        local = np.vstack([sites - around.center, Box(-reach, reach, -reach, reach).corners])
+        triangles = Delaunay(local)
+        if len(triangles.coplanar):  # sites too close together to tell apart
+            return None
+        starts, neighbors = triangles.vertex_neighbor_vertices
+        cells = []
+        for site in np.flatnonzero(self.contains(sites)).tolist():
+            others = local[neighbors[starts[site] : starts[site + 1]]]
+            normals, midpoints = local[site] - others, (local[site] + others) / 2 + around.center
+            cells.append(np.column_stack([normals, -(normals * midpoints).sum(axis=1)]))
+        return cells
 
     def _words(self) -> str:
         return "the label of the nearest point" if self.k == 1 else f"the vote of {counted(self.k, 'nearest point')}"

@@ -35,7 +35,7 @@ MOST_REFITTED = 300_000  # points, in all the fits of one leave-one-out error
 _MOST_REFITTED_SUPPORT = 1000
 _LARGEST_KERNEL = 1e30  # libsvm keeps the kernel in single precision
 _SLACK = 1e-3  # by which y·f(x) may fall short of 1, for rounding
-_CENTERS_AT_ONCE = 128
+_DISTANCES_AT_ONCE = 15_000  # few enough to stay in the cache
 
 
 class GaussianSum(Predictor, frozen=True, eq=False):
@@ -50,10 +50,13 @@ class GaussianSum(Predictor, frozen=True, eq=False):
         from scipy.spatial.distance import cdist
 
         scores = np.full(len(points), self.bias)
-        for first in range(0, len(self.centers), _CENTERS_AT_ONCE):
+        at_once = max(_DISTANCES_AT_ONCE // len(self.centers), 1)
+        for first in range(0, len(points), at_once):
             check_stop_of_thread()
-            some = slice(first, first + _CENTERS_AT_ONCE)
-            scores += self._bell(cdist(points, self.centers[some], "sqeuclidean")) @ self.coefficients[some]
+            some = slice(first, first + at_once)
+            scores[some] += np.einsum(
+                "ij,j", self._bell(cdist(points[some], self.centers, "sqeuclidean")), self.coefficients
+            )
         return scores
 
     def scores_on_mesh(self, x: Floats, y: Floats) -> Floats:
@@ -67,7 +70,10 @@ class GaussianSum(Predictor, frozen=True, eq=False):
         return filled_contour(x, y, self.scores_on_mesh(x, y) - level)
 
     def _bell(self, squared_distances: Floats) -> Floats:
-        return np.exp(np.maximum(-self.gamma * squared_distances, -300))  # subnormal numbers are slow
+        """Turn squared distances into the kernel's values, in place."""
+        squared_distances *= -self.gamma
+        np.maximum(squared_distances, -300, out=squared_distances)  # subnormal numbers are slow
+        return np.exp(squared_distances, out=squared_distances)
 
     def _words(self) -> str:
         return f"a sum of {counted(len(self.centers), 'Gaussian kernel')}"

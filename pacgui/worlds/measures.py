@@ -131,7 +131,7 @@ class PlaneMeasure(Measure):
         total_gain, self._target_error = self.gain(Intervals((), starts_inside=True))
         self.positive = (1 + total_gain) / 2
 
-    def _gain(self, pieces: list[Piece]) -> tuple[float, float]:
+    def pieces_gain(self, pieces: list[Piece]) -> tuple[float, float]:
         gain = error = 0.0
         for component in self._components:
             for piece in pieces:
@@ -147,13 +147,13 @@ class PlaneMeasure(Measure):
     def gain(self, region: Hypothesis) -> tuple[float, float]:
         region, stripe_error = as_stripes(region, self._components, _MOST_PLANE_STRIPES, 2 * len(self._target or ()))
         boxes, stripe_error = as_boxes(region), stripe_error + self._stripe_error
-        if boxes and self._is_separable(rows := np.array(boxes, dtype=np.float64)):
+        if boxes and self.is_separable(rows := np.array(boxes, dtype=np.float64)):
             return float(self._separable_gains(rows).sum()), stripe_error
-        gain, error = self._gain(plane_pieces(region))
+        gain, error = self.pieces_gain(plane_pieces(region))
         return gain, error + stripe_error + self._target_error / 2
 
     def box_gains(self, boxes: Floats, stop: Stop) -> Floats:
-        if self._is_separable(boxes):
+        if self.is_separable(boxes):
             return self._separable_gains(boxes)
         xs, ys = np.unique(boxes[:, :2]), np.unique(boxes[:, 2:])
         if len(xs) * len(ys) >= len(boxes):
@@ -168,10 +168,10 @@ class PlaneMeasure(Measure):
         gains = np.empty(len(boxes))
         for row, box in enumerate(boxes):
             stop.check()
-            gains[row] = self._gain([box_piece(box)])[0]
+            gains[row] = self.pieces_gain([box_piece(box)])[0]
         return gains
 
-    def _is_separable(self, boxes: Floats) -> bool:
+    def is_separable(self, boxes: Floats) -> bool:
         """Whether every mass that is needed is a product of two masses on the axes."""
         if self._target_boxes is None:
             return False

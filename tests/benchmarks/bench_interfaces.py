@@ -27,13 +27,13 @@ def shown(seconds):
     return duration(seconds) if seconds < PATIENCE else f"over {PATIENCE} s"
 
 
-def command_seconds(*arguments):
+def command_seconds(*arguments, patience=PATIENCE):
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     command, start = [sys.executable, "-m", "pacgui", *map(str, arguments)], time.perf_counter()
     try:
-        subprocess.run(command, env=environment, capture_output=True, check=True, timeout=PATIENCE)
+        subprocess.run(command, env=environment, capture_output=True, check=True, timeout=patience)
     except subprocess.TimeoutExpired:
-        return PATIENCE
+        return patience
     return time.perf_counter() - start
 
 

@@ -64,7 +64,7 @@ def test_the_outline_and_the_true_risk_are_those_of_the_predictions(case):
     run, fresh = scene_of(case).drawn(40).run(), NOISY.draw(40_000, 99)
     risk = true_risk(NOISY, run.hypothesis, points=8192)
     assert risk.value == pytest.approx(fresh.mistakes_of(run.hypothesis).mean(), abs=0.009)  # 4 standard errors
-    assert risk.exact == (case not in ("svm-polynomial", "svm-gaussian", "1-nn", "3-nn", "boosted-lines", "own"))
+    assert risk.exact == (case not in ("svm-polynomial", "svm-gaussian", "3-nn", "boosted-lines", "own"))
     points = fresh.points[:1500]
     drawn = is_inside(run.hypothesis.outline(Box(0, 1, 0, 1)), points)
     assert (drawn != run.hypothesis.contains(points)).mean() < 0.004

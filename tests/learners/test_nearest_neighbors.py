@@ -4,6 +4,7 @@ from scipy.integrate import quad
 from scipy.stats import norm
 
 import pacgui
+from pacgui.geometry.regions import HalfPlane
 from pacgui.learners.nearest_neighbors import cover_hart
 from pacgui.worlds import Atom, Atoms, World
 from pacgui.worlds.presets import PRESETS
@@ -43,3 +44,16 @@ def test_the_limits_of_cover_and_hart():
 def test_the_risk_of_a_large_sample_nears_the_limit():
     risk = true_risk(NOISY, pacgui.learner("nearest-neighbors").run(NOISY.draw(10_000, 1)).hypothesis, points=8192)
     assert risk.value == pytest.approx(0.18, abs=0.015)
+
+
+@pytest.mark.parametrize("preset", ["half-plane", "circle", "two-clouds"])
+def test_the_cells_of_one_neighbor_have_an_exact_risk(preset):
+    world, learner = PRESETS[preset].world, pacgui.learner("nearest-neighbors")
+    collinear = pacgui.Sample([(0, 0), (0.2, 0.1), (0.6, 0.3), (0.6, 0.3)], [1, 1, -1, -1])
+    assert true_risk(world, learner.run(collinear).hypothesis).value == pytest.approx(
+        true_risk(world, HalfPlane(-2, -1, 1)).value, abs=1e-11
+    )
+    hypothesis = learner.run(world.draw(200, 1)).hypothesis
+    exact, estimated = true_risk(world, hypothesis), true_risk(world, hypothesis, points=1024)
+    assert (exact.exact, estimated.exact) == (True, False)
+    assert abs(exact.value - estimated.value) <= estimated.error

@@ -61,7 +61,7 @@ def test_moving_any_other_point_changes_no_digit(kernel):
 
 
 def test_a_solver_that_runs_out_says_so_and_claims_nothing(monkeypatch):
-    monkeypatch.setattr(libsvm, "MOST_ITERATIONS", 5)
+    monkeypatch.setattr(libsvm, "_most_iterations", lambda _: 5)
     run = pacgui.learner("svm").run(NOISY.draw(40, 1))
     assert ("stopped before it converged" in run.remark, run.leave_one_out()) == (True, None)
 
