@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 from pacgui.children import Child, serve
 from pacgui.geometry.points import Floats, Ints, Points
 from pacgui.learners.estimator import until_stopped
-from pacgui.work import Stop
+from pacgui.work import Stop, charge
 
 _FEW_POINTS = 3000  # on these, even the most iterations take a second or two
 _SHORT_WORK = 150_000_000  # iterations × points, for about as long
@@ -49,6 +49,7 @@ def _solve(settings: dict[str, Any], points: Points, labels: Ints, iterations: i
 
 def solve(settings: dict[str, Any], points: Points, labels: Ints, stop: Stop) -> Solution:
     attempt, most = (settings, np.array(points), labels), _most_iterations(len(points))
+    charge(1_000_000 + 100 * len(points) ** 2)
     is_short = len(points) <= _FEW_POINTS
     solution = until_stopped(partial(_solve, *attempt, most if is_short else _SHORT_WORK // len(points)), stop)
     if is_short or solution.has_converged:

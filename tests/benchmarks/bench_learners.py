@@ -1,5 +1,6 @@
 """The learners against the usual ways to run them, and each from end to end."""
 
+import os
 import secrets
 import tempfile
 import time
@@ -14,9 +15,9 @@ from pacgui.worlds.presets import PRESETS
 from pacgui.worlds.risk import true_risk
 from pacgui.worlds.world import World
 from tests.benchmarks.bench_interfaces import SIZES, command_seconds, headings
-from tests.benchmarks.report import Table, duration, median_seconds
+from tests.benchmarks.report import Table, duration
 
-PATIENCE = 60  # seconds
+PATIENCE = 300  # seconds
 CASES = {
     "perceptron": ("perceptron", {}, "half-plane", "half-plane"),
     "svm, linear": ("svm", {}, "half-plane", "half-plane"),
@@ -29,9 +30,14 @@ CASES = {
 
 
 def cpu_seconds(call, given):
-    start = time.process_time()
+    """Child processes count too, since a long SVM fit moves to one."""
+
+    def now():
+        return time.process_time() + os.times().children_user + os.times().children_system
+
+    start = now()
     call(given)
-    return time.process_time() - start
+    return now() - start
 
 
 def boosting():
@@ -60,10 +66,14 @@ def boosting():
     return table
 
 
+def report(path):
+    assert command_seconds("report", path, patience=PATIENCE) < PATIENCE
+
+
 def interfaces(folder):
     table = Table(
         "Each learner",
-        "With default options, on a sample with 10% noise; halving's has none. In Python it is one run and its true "
+        "CPU time with default options, on 10% noise; halving's sample has none. In Python it is one run and its true "
         "risk, with everything loaded. `pacgui report` also starts up, reads the scene, finds the class's ERM and "
         "works out the learner's theorem.",
         ["Learner", *headings("Python", "Command")],
@@ -81,11 +91,9 @@ def interfaces(folder):
         in_python, commands = [], []
         for m in SIZES:
             pacgui.write_scene(scene := empty.drawn(m, secrets.randbits(32)), path := folder / "scene.pacgui")
-            in_python.append(median_seconds(measure, [scene]))
-            commands.append(command_seconds("report", path, patience=PATIENCE))
-        table.add(
-            title, *(duration(each) if each < PATIENCE else f"over {PATIENCE} s" for each in in_python + commands)
-        )
+            in_python.append(cpu_seconds(measure, scene))
+            commands.append(cpu_seconds(report, path))
+        table.add(title, *map(duration, in_python + commands))
     return table
 
 
