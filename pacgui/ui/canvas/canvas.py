@@ -1,23 +1,27 @@
 """The canvas widget: it holds the layers, and routes the mouse and keys to gestures and commands."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from pacgui.geometry.points import Ints, Mask, Points
+from pacgui.learners.base import Learner
 from pacgui.sample import Sample
 from pacgui.ui.canvas import gestures, keys
 from pacgui.ui.canvas.camera import Camera
 from pacgui.ui.canvas.gestures import Tool
 from pacgui.ui.canvas.handles import guess_handles
 from pacgui.ui.canvas.layers import BoundaryLayer, DraggableLayer, GridLayer, Shape, SketchLayer, SubjectLayer
+from pacgui.ui.canvas.learners import add_learner_layers
 from pacgui.ui.canvas.options import OWNER, CanvasOptions
 from pacgui.ui.canvas.pointer import PointerLayer
-from pacgui.ui.canvas.rulers import fine_steps, grid_steps, on_lattice
+from pacgui.ui.canvas.rulers import fine_steps, grid_steps, is_on_line, on_lattice
 from pacgui.ui.canvas.sample_layer import SampleLayer, ScaleLabelLayer
 from pacgui.ui.canvas.subject import Subject, SubjectTracker
+from pacgui.ui.canvas.tracer import Tracer
 from pacgui.ui.kit.drawing import Viewport, mark_radius
 from pacgui.ui.kit.options import Options
 from pacgui.ui.kit.plot import Drag, Plot, round_step
@@ -60,8 +64,8 @@ class Canvas(Plot):
         self.viewport().installEventFilter(_Pinch(self.camera))
         self.tracker = SubjectTracker(document, self)
         self.options = Options(document, OWNER, CanvasOptions, self)
-        self.pointer, self._sketches = PointerLayer(document), SketchLayer()
-        self.subject_layer = SubjectLayer(document, self.tracker)
+        self.pointer, self._sketches = PointerLayer(document), SketchLayer(self.tracer())
+        self.subject_layer = SubjectLayer(document, self.tracker, self.tracer())
         self.guess_layer = guess_handles(self)
         self.sample_layer = SampleLayer(document, self.tracker, self.options)
         self._drag: Drag | None = None
@@ -73,7 +77,9 @@ class Canvas(Plot):
         scale = ScaleLabelLayer(self.sample_layer)
         for layer in (*scenery, self._sketches, self.guess_layer, self.sample_layer, scale, self.pointer):
             self.add_layer(layer)
+        add_learner_layers(self)
 
+        self.options.changed.connect(self._follow_step)
         self.plotItem.vb.sigResized.connect(self._follow_camera)
         self.camera.moved.connect(self._follow_camera)
         document.changed.connect(self._follow_scene)
@@ -86,6 +92,7 @@ class Canvas(Plot):
             self.options.changed,
         ):
             signal.connect(self.redraw)
+        self._follow_step()
         self._follow_scene()
         self._follow_medium()
         self.fit_view()
@@ -98,6 +105,21 @@ class Canvas(Plot):
         scene = self.document.scene
         points, world = scene.sample.points, scene.visible_world
         self.camera.frame(points if world is None else np.vstack([points, world.frame.corners]))
+
+    def tracer(self) -> Tracer:
+        """Return a new tracer, for a layer that may draw a learner's hypothesis."""
+        tracer = Tracer(self.document, self)
+        tracer.traced.connect(self.redraw)
+        return tracer
+
+    def choose_learner(self, learner: Learner) -> None:
+        """Change the learner, with the class that suits it unless that is locked, and show its result."""
+        document = self.document
+        is_class_free = "class" not in document.view.locked
+        scene = document.scene.with_learner(learner) if is_class_free else replace(document.scene, learner=learner)
+        document.edit("Change learner", scene)
+        if document.scene.learner == learner:
+            self.options.set(step=None)
 
     def sketch(self, owner: object, shapes: Sequence[Shape]) -> None:
         """Draw `shapes` in place of those that `owner` sketched before."""
@@ -166,7 +188,10 @@ class Canvas(Plot):
 
     def landing(self, positions: Points) -> Points:
         """Return where points placed by hand at `positions` land: on short decimals, or on the grid."""
-        return on_lattice(positions, (grid_steps if self.snaps else fine_steps)(self.data_viewport))
+        landed = on_lattice(positions, (grid_steps if self.snaps else fine_steps)(self.data_viewport))
+        if self.camera.on_line and not self.document.scene.learner.uses_class:
+            landed[..., 1] = 0  # the learner would read a height that the line does not show
+        return landed
 
     def widget_position(self, x: float, y: float) -> QPointF:
         """Return the pixel of a position in the plane."""
@@ -279,9 +304,12 @@ class Canvas(Plot):
         self._drag_sample = scene.sample
         self._name_axes()
 
+    def _follow_step(self) -> None:
+        self.document.learning.go_to(self.options.value.step)
+
     def _name_axes(self) -> None:
         scene = self.document.scene
-        on_line, names = scene.hypothesis_class.on_line, tuple(map(_axis_label, scene.axis_names, "xy"))
+        on_line, names = is_on_line(scene), tuple(map(_axis_label, scene.axis_names, "xy"))
         if self.document.medium == "projector" and names == ("x", "y"):
             names = "", ""  # everybody knows these, and the plot needs their room
         if self._axes != (axes := (on_line, names)):

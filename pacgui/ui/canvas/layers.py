@@ -11,7 +11,8 @@ from pacgui.geometry.outlines import Outline
 from pacgui.geometry.points import Floats
 from pacgui.geometry.regions import Region
 from pacgui.ui.canvas.rulers import grid_steps
-from pacgui.ui.canvas.subject import FIT_NAME, SubjectTracker
+from pacgui.ui.canvas.subject import SubjectTracker
+from pacgui.ui.canvas.tracer import Tracer
 from pacgui.ui.kit.drawing import Viewport, paint_outline
 from pacgui.ui.kit.plot import Drag, Key, Layer
 from pacgui.ui.kit.theme import theme, tint
@@ -78,25 +79,23 @@ class SubjectLayer(_DocumentLayer):
 
     depth = 40
 
-    def __init__(self, document: Document, tracker: SubjectTracker) -> None:
+    def __init__(self, document: Document, tracker: SubjectTracker, tracer: Tracer) -> None:
         super().__init__(document)
-        self._tracker = tracker
+        self._tracker, self._tracer = tracker, tracer
         self.outline: Outline = []  # as last painted
-        self._outlined: object = None
 
     @property
     def shape(self) -> "Shape | None":
-        subject, fit = self._tracker.subject, self.document.fitting.fit
+        subject, fit = self._tracker.subject, self.document.learning.latest
         if subject is None or (self.document.view.hides("fit") and not subject.hides_own_answers):
             return None
         if self._tracker.source == "guess":
-            return None if fit is None else Shape(fit.hypothesis, "fit", FIT_NAME, 0.04)
+            return None if fit is None else Shape(fit.hypothesis, "fit", self.document.learning.name, 0.04)
         return None if subject.hypothesis is None else Shape(subject.hypothesis, subject.color, subject.name, 0.13)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if (shape := self.shape) is not None:
-            if self._outlined != (shape.region, viewport.box):
-                self._outlined, self.outline = (shape.region, viewport.box), viewport.outline(shape.region)
+            [self.outline] = self._tracer.outlines([(shape.region, 0.0)], viewport, shape.caption)
             paint_outline(painter, viewport, self.outline, getattr(theme(), shape.color), fill=shape.fill, width=2.2)
 
     def legend(self) -> list[Key]:
@@ -139,16 +138,19 @@ class Shape:
 
 
 class SketchLayer(Layer):
-    def __init__(self) -> None:
+    def __init__(self, tracer: Tracer) -> None:
+        self._tracer = tracer
         self.sketches: dict[object, Sequence[Shape]] = {}
 
     def _shapes(self) -> list[Shape]:
         return [shape for shapes in self.sketches.values() for shape in shapes]
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        for shape in self._shapes():
-            color = getattr(theme(), shape.color)
-            paint_outline(painter, viewport, viewport.outline(shape.region), color, fill=shape.fill, style=shape.style)
+        shapes = self._shapes()
+        captions = [shape.caption for shape in shapes]
+        outlines = self._tracer.outlines([(shape.region, 0.0) for shape in shapes], viewport, captions)
+        for shape, outline in zip(shapes, outlines, strict=True):
+            paint_outline(painter, viewport, outline, getattr(theme(), shape.color), fill=shape.fill, style=shape.style)
 
     def legend(self) -> list[Key]:
         captioned = [shape for shape in self._shapes() if shape.caption]

@@ -1,9 +1,12 @@
 """Finding where a hypothesis errs, without holding up the window."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject, Signal
 
 from pacgui.geometry.points import Mask
-from pacgui.geometry.regions import Hypothesis, Polygon
+from pacgui.geometry.predictors import Predictor
+from pacgui.geometry.regions import Polygon, Region
 from pacgui.sample import Sample
 from pacgui.ui.state.jobs import Job
 
@@ -15,20 +18,20 @@ class MistakeFinder(QObject):
 
     found = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, on_error: Callable[[Exception], None]) -> None:
         super().__init__(parent)
         self.wrong: Mask | None = None
         self.is_current = True
-        self._asked: tuple[Hypothesis, Sample] | None = None
-        self._job = Job(self, self._take)
+        self._asked: tuple[Region, Sample] | None = None
+        self._job = Job(self, self._take, on_error)
 
-    def ask(self, hypothesis: Hypothesis | None, sample: Sample) -> None:
+    def ask(self, hypothesis: Region | None, sample: Sample) -> None:
         if hypothesis is None:
             self.forget()
         elif (hypothesis, sample) != self._asked:
             self._asked = hypothesis, sample
             boundaries = len(hypothesis.corners) if isinstance(hypothesis, Polygon) else 1
-            self.is_current = boundaries * len(sample) <= _MOST_AT_ONCE
+            self.is_current = boundaries * len(sample) <= _MOST_AT_ONCE and not isinstance(hypothesis, Predictor)
             if self.is_current:
                 self._job.cancel()
                 self.wrong = sample.mistakes_of(hypothesis)

@@ -1,5 +1,9 @@
 """The canvas's options, which the view holds under the owner "canvas"."""
 
+from typing import Annotated
+
+import msgspec
+
 from pacgui.ui.kit.options import OptionRecord
 
 OWNER = "canvas"
@@ -11,3 +15,5 @@ class CanvasOptions(OptionRecord, frozen=True):
     test_set: bool = False
     histograms: bool = True
     brief: bool = False  # the caption counts the mistakes, and says no more
+    step: Annotated[int, msgspec.Meta(ge=0)] | None = None  # how many the learner has taken; None shows its result
+    best: bool = False  # beside another learner, the class's best hypothesis is drawn too

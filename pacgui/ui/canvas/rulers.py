@@ -5,8 +5,14 @@ import math
 import numpy as np
 
 from pacgui.geometry.points import MAX_COORDINATE, Floats, Points
+from pacgui.scene import Scene
 from pacgui.ui.kit.drawing import Viewport
 from pacgui.ui.kit.plot import round_step
+
+
+def is_on_line(scene: Scene) -> bool:
+    """Return whether the canvas may leave y out. A learner that ignores the class reads y, unless that is always 0."""
+    return scene.hypothesis_class.on_line and (scene.learner.uses_class or not scene.sample.points[:, 1].any())
 
 
 def grid_steps(viewport: Viewport) -> tuple[float, float]:

@@ -8,6 +8,7 @@ from pacgui.geometry.points import Ints, Mask, Points
 from pacgui.ui.canvas.histograms import HISTOGRAM_FROM, paint_histograms, paint_stems
 from pacgui.ui.canvas.letters import letter_places, paint_letters
 from pacgui.ui.canvas.options import CanvasOptions
+from pacgui.ui.canvas.rulers import is_on_line
 from pacgui.ui.canvas.stacks import paint_counts, stacks_among
 from pacgui.ui.canvas.subject import SubjectTracker
 from pacgui.ui.kit.drawing import Symbol, Viewport, mark_radius, paint_marks, paint_symbols
@@ -48,8 +49,8 @@ class SampleLayer(Layer):
 
     @property
     def _has_histograms(self) -> bool:
-        is_on_line = self._document.scene.hypothesis_class.on_line
-        return is_on_line and self._options.value.histograms and len(self._tracker.rows) >= HISTOGRAM_FROM
+        is_wanted = self._options.value.histograms and len(self._tracker.rows) >= HISTOGRAM_FROM
+        return is_wanted and is_on_line(self._document.scene)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         document, rows, positive = self._document, self._tracker.rows, self._tracker.positive

@@ -8,20 +8,20 @@ import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from pacgui.geometry.points import Ints, Mask
-from pacgui.geometry.regions import Hypothesis
+from pacgui.geometry.regions import Region
 from pacgui.sample import Sample
 from pacgui.ui.canvas.mistakes import MistakeFinder
 from pacgui.ui.state.document import NO_ROWS, Document
 
 Source: TypeAlias = Literal["offer", "guess", "fit"]
-FIT_NAME, GUESS_NAME = "ERM fit", "Yours"
+GUESS_NAME = "Yours"
 _WAIT_FOR_FIT_MS = 8  # in a drag, a quick fit then shares one repaint with the move that asked for it
 
 
 @dataclass(frozen=True, eq=False)
 class Subject:
     name: str  # begins the caption and stands in the legend, such as "Hinge fit"
-    hypothesis: Hypothesis | None  # None for a labeling that no hypothesis gives
+    hypothesis: Region | None  # None for a labeling that no hypothesis gives
     labeling: tuple[Ints, Ints] | None = None  # rows, and the labels that they show in place of their own
     caption: str = ""  # in place of the name with the number of mistakes
     color: str = "fit"  # a field of the theme
@@ -40,7 +40,7 @@ class SubjectTracker(QObject):
         super().__init__(parent)
         self._document = document
         self._offers: dict[object, Subject] = {}
-        self._finder = MistakeFinder(self)
+        self._finder = MistakeFinder(self, document.learning.fail)
         self._finder.found.connect(self.changed)
         self._waiting = QTimer(self, singleShot=True, interval=_WAIT_FOR_FIT_MS, timerType=Qt.TimerType.PreciseTimer)
         self._waiting.timeout.connect(self.changed)
@@ -48,7 +48,7 @@ class SubjectTracker(QObject):
         self.subject: Subject | None = None  # None until the first fit arrives
         self.rows: Ints = NO_ROWS  # those that the subject speaks of
         self.positive: Mask = np.zeros(0, dtype=np.bool_)  # where the whole sample is drawn as positive
-        for signal in (document.changed, document.view_changed, document.fitting.changed):
+        for signal in (document.changed, document.view_changed, document.learning.changed):
             signal.connect(self._choose)
         self._choose()
 
@@ -72,7 +72,7 @@ class SubjectTracker(QObject):
         return view.hides("counts" if self.source == "guess" else "fit")
 
     @property
-    def judged(self) -> Hypothesis | None:
+    def judged(self) -> Region | None:
         """The hypothesis whose mistakes may be shown."""
         return None if self.subject is None or self.is_hidden else self.subject.hypothesis
 
@@ -81,14 +81,14 @@ class SubjectTracker(QObject):
         """Which of `rows` the subject gets wrong, or None if that is hidden or not yet known. It may trail a drag."""
         if self.judged is None:
             return None
-        fit = self._document.fitting.fit
+        fit = self._document.learning.latest
         wrong = fit.wrong if fit is not None and self.source == "fit" else self._finder.wrong
         return wrong if wrong is not None and len(wrong) == len(self.rows) else None
 
     @property
     def is_counted(self) -> bool:
         """Whether `wrong` has caught up with the subject."""
-        return self._document.fitting.is_current if self.source == "fit" else self._finder.is_current
+        return self._document.learning.is_current if self.source == "fit" else self._finder.is_current
 
     def _choose(self) -> None:
         sample, before = self._document.scene.sample, (self.source, self.subject and self.subject.name)
@@ -101,17 +101,17 @@ class SubjectTracker(QObject):
         if (self.source, self.subject and self.subject.name) != before:
             self._finder.forget()  # one subject's mistakes must never be shown under another's name
         self._finder.ask(None if self.source == "fit" else self.judged, sample)
-        if self._document.gesture is None or self._document.fitting.is_current:
+        if self._document.gesture is None or self._document.learning.is_current:
             self._waiting.stop()
             self.changed.emit()
         elif not self._waiting.isActive():
             self._waiting.start()
 
     def _chosen(self) -> tuple[Source, Subject | None]:
-        scene, wanted, fit = self._document.scene, self._document.view.subject, self._document.fitting.fit
+        scene, wanted, learning = self._document.scene, self._document.view.subject, self._document.learning
         for offer in reversed(self._offers.values()) if wanted == "auto" else ():
             if offer.labeling is None or np.all(offer.labeling[0] < len(scene.sample)):  # it may trail a deletion
                 return "offer", offer
         if wanted != "fit" and scene.guess is not None:
             return "guess", Subject(GUESS_NAME, scene.guess, color="guess")
-        return "fit", None if fit is None else Subject(FIT_NAME, fit.hypothesis)
+        return "fit", None if learning.latest is None else Subject(learning.name, learning.latest.hypothesis)

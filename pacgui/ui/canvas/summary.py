@@ -5,12 +5,21 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from pacgui.classes.base import Fit
 from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.canvas.learners import captions
 from pacgui.ui.canvas.subject import Subject
 from pacgui.ui.kit.theme import styling, theme
 from pacgui.ui.kit.widgets import Line, button, plain_tooltip
 from pacgui.words import counted, number
 
 _COMPILING = "The first launch compiles the solver. It takes some seconds, only once."
+_ERM_MEANING = (
+    "Empirical risk minimization (ERM) picks a hypothesis with the fewest mistakes on the sample. "
+    "The empirical risk of a hypothesis is the share of points that it gets wrong."
+)
+_COMPARISON_MEANING = (
+    "The learner’s mistakes on the sample, and the fewest that any hypothesis of the class makes. "
+    "“Found” means that the search has not proven that none makes fewer."
+)
 _PROVEN = "Proven best"
 _PROVEN_MEANING = "No hypothesis of this class makes fewer mistakes on these points, though others may tie. This one is"
 
@@ -33,20 +42,17 @@ class Summary(QWidget):
         self._is_compiling = False
         self.headline = Line(size=1.15, bold=True)
         self.headline.setObjectName("ermSummary")
-        self.headline.setToolTip(
-            plain_tooltip(
-                "Empirical risk minimization (ERM) picks a hypothesis with the fewest mistakes on the sample. "
-                "The empirical risk of a hypothesis is the share of points that it gets wrong."
-            )
-        )
-        self.detail = Line(color="muted")
-        self.cancel = button("Cancel", "Stop looking for a better fit", self._document.fitting.stop_searching)
+        self.detail, self.more = Line(color="muted"), Line(color="muted")  # a learner's step takes two lines
+        self.cancel = button("Cancel", "Stop the learner, or the search for a better fit", self._cancel)
+        self.resume = button("Run again", "Start the canceled learner again", self._document.learning.run_again)
         self._layout = layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setVerticalSpacing(0)
-        layout.addWidget(self.headline, 0, 0, 1, 2)
+        layout.addWidget(self.headline, 0, 0, 1, 3)
         layout.addWidget(self.detail, 1, 0)
         layout.addWidget(self.cancel, 1, 1)
+        layout.addWidget(self.resume, 1, 2)
+        layout.addWidget(self.more, 2, 0, 1, 3)
         layout.setColumnStretch(0, 1)
         self._tracker.changed.connect(self._refresh)
         canvas.hint_changed.connect(self._refresh)
@@ -66,22 +72,43 @@ class Summary(QWidget):
         return self._document.medium == "page"
 
     def _follow_medium(self) -> None:
-        for line in (self.headline, self.detail):
+        for line in (self.headline, self.detail, self.more):
             line.setWordWrap(self._is_on_page)
-        self.cancel.setFont(theme().font())
+        for control in (self.cancel, self.resume):
+            control.setFont(theme().font())
         self._layout.setRowMinimumHeight(1, 0 if self._is_on_page else self.cancel.sizeHint().height())
 
+    def _cancel(self) -> None:
+        learning = self._document.learning
+        learning.cancel() if learning.is_slow else self._document.fitting.stop_searching()
+
     def _refresh(self) -> None:
-        document = self._document
+        document, learning, is_brief = self._document, self._document.learning, self._canvas.options.value.brief
         is_fit_shown = self._tracker.source != "offer" and not document.view.hides("fit")
-        self.cancel.setVisible(is_fit_shown and document.fitting.is_searching and not self._is_on_page)
+        self.cancel.setVisible(
+            (learning.is_slow or (is_fit_shown and document.fitting.is_searching)) and not self._is_on_page
+        )
+        self.resume.setVisible(learning.is_canceled)
         headline, detail = self._sentences()
-        if self._canvas.options.value.brief and self._tracker.source != "offer":
+        if is_brief and self._tracker.source != "offer" and not self._is_stepping:
             headline, detail = headline.partition(" · ")[0], ""
+        has_two_lines = document.scene.learner.has_steps and not self._is_on_page
+        detail, more = captions.in_two_lines(detail) if has_two_lines else (detail, "")
+        self.more.setText(more)
+        self.more.setToolTip(plain_tooltip(more))
+        self.more.setVisible(has_two_lines)
+        for line in (self.detail, self.more):
+            line.set_color("ink" if self._is_stepping else "muted")
         self.headline.setText(headline)
+        self.headline.setToolTip(plain_tooltip(_ERM_MEANING if learning.is_erm else _COMPARISON_MEANING))
         if detail != self.detail.text():
             self.detail.setText(detail)
             self.detail.setToolTip(plain_tooltip(detail.replace(_PROVEN, _PROVEN_MEANING, 1)))
+
+    @property
+    def _is_stepping(self) -> bool:
+        stage = self._document.learning.stage
+        return stage is not None and stage.taken is not None and self._tracker.source == "fit"
 
     def _hint(self, text: str) -> str:
         return "" if self._is_on_page else text
@@ -94,7 +121,7 @@ class Summary(QWidget):
             headline = f"{'Another labeling of ' * tracker.is_relabeled}{counted(size, 'point')}"
             return headline, self._hint("The answer is hidden.")
         if tracker.subject is None or tracker.source == "fit":
-            return self._of_fit(size)
+            return self._of_fit(size) if self._document.learning.is_erm else self._of_learner(size)
         return self._of_guess(size) if tracker.source == "guess" else self._of_offer(tracker.subject, size)
 
     def _mistakes(self) -> int | None:
@@ -117,11 +144,23 @@ class Summary(QWidget):
             detail = f"{'Still searching' if fitting.is_searching else 'Not proven best'} · {risk}"
         return headline, detail if fitting.is_current else f"Updating: {fit.description}"
 
+    def _of_learner(self, size: int) -> tuple[str, str]:
+        scene, learning = self._document.scene, self._document.learning
+        if learning.has_given_up:
+            return f"{learning.name}: {'canceled' if learning.is_canceled else 'no hypothesis'}.", ""
+        if (stage := learning.stage) is None or len(stage.wrong) != size:
+            return f"{learning.name}: learning from {counted(size, 'point')}…", _COMPILING * self._is_compiling
+        headline = f"{captions.tally(stage)} {captions.comparison(scene.hypothesis_class, self._fit_to(size))}"
+        detail = captions.account(stage, not self._document.view.hides("counts"))
+        return headline.strip(), "Updating…" if learning.is_slow else detail
+
     def _of_guess(self, size: int) -> tuple[str, str]:
         if (mistakes := self._mistakes()) is None:
             return "Yours: counting mistakes…", ""
         headline = f"Yours: {counted(mistakes, 'mistake')}."
         if (fit := self._fit_to(size)) is not None and not self._document.view.hides("fit"):
+            if (stage := self._document.learning.stage) is not None:
+                headline += f" {stage.run.learner.title}: {stage.mistakes:,}."
             headline += f" {'Best' if fit.exact else 'ERM fit, not proven best'}: {fit.mistakes:,}."
         detail = f"{counted(size, 'point')} · your {_risk(mistakes, size)}"
         return headline, detail if self._tracker.is_counted else "Updating…"

@@ -28,6 +28,12 @@ _STROKES = {
     "redo": "M15 5L20 10L15 15M20 10H10C3 10 3 19 10 19H13",
     "enlarge": "M14 5H19V10M19 5L13.5 10.5M10 19H5V14M5 19L10.5 13.5",
     "parts": "M5 7H19M5 12H19M5 17H13",
+    "rewind": "M6 5V19M19 6L10 12L19 18Z",
+    "back": "M15 5L8 12L15 19",
+    "play": "M7 4L19 12L7 20Z",
+    "pause": "M8 5V19M16 5V19",
+    "next": "M9 5L16 12L9 19",
+    "result": "M18 5V19M5 6L14 12L5 18Z",
     "restore": "M19 10H14V5M14 10L20 4M5 14H10V19M10 14L4 20",
 }
 

@@ -15,6 +15,7 @@ from pacgui.ui.kit.icons import class_icon
 from pacgui.ui.kit.parts import Parts
 from pacgui.ui.kit.theme import styling, theme, tint
 from pacgui.ui.kit.widgets import Text, described, plain_tooltip, row, tab_through
+from pacgui.ui.shell.learner_bar import class_role
 from pacgui.ui.shell.option_controls import OptionControl, option_control
 from pacgui.ui.state.document import Document
 from pacgui.view import View
@@ -86,6 +87,7 @@ class ClassBar(QWidget):
         self._last = {name: hypothesis_class(name) for name in CLASSES}  # each class keeps its options
         self._boxes: dict[str, OptionControl] = {}
         self._shown: HypothesisClass | None = None
+        self._learner: object = None
 
         self.picker = QComboBox(maxVisibleItems=30)
         self.picker.setObjectName("classPicker")
@@ -101,7 +103,8 @@ class ClassBar(QWidget):
         self.tie_rule.setObjectName("tieRule")
         self.tie_rule.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
 
-        choice = row(Text("Class", color="muted", wrap=False), self.picker)
+        self._role = Text(color="muted", wrap=False)
+        choice = row(self._role, self.picker)
         choice.addLayout(self._options)
         ties = row(self._tie_label, self.tie_rule)
         ties.insertSpacing(0, 6)
@@ -162,6 +165,8 @@ class ClassBar(QWidget):
             self._show_class(scene.hypothesis_class)
         with QSignalBlocker(self.tie_rule):
             self.tie_rule.setCurrentText(scene.tie_rule)
+        if self._learner != scene.learner:
+            self._follow_view()
 
     def _show_class(self, H: HypothesisClass) -> None:
         with QSignalBlocker(self.picker), QSignalBlocker(self.tie_rule):
@@ -182,13 +187,16 @@ class ClassBar(QWidget):
 
     def _follow_view(self) -> None:
         H = self._document.scene.hypothesis_class
+        self._learner = learner = self._document.scene.learner
+        self._role.setText(class_role(learner))
+        self._capacity.setVisible(learner.uses_class)
         self._capacity.setText(capacity(H, self._document.view))
         meaning = "d is the VC dimension: the most points that the class can label in every way."
         size = "\nN is the number of hypotheses in the class." * ("N" in self._capacity.text())
         described(self._capacity, "Capacity", meaning + size)
         has_room = self._document.medium != "projector" or self.parts.owner in self._document.view.parts
         for widget in (self._tie_label, self.tie_rule):
-            widget.setVisible(len(H.tie_rules) > 1 and has_room)
+            widget.setVisible(len(H.tie_rules) > 1 and has_room and learner.facts(H).is_exact_minimizer)
 
     def _take_back(self) -> None:
         """Show the scene's class again, after a choice that was refused."""

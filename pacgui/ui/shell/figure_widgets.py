@@ -89,6 +89,8 @@ class FigureWidgets(QWidget):
 
     def check_content(self, request: Request) -> None:
         """Refuse a part that the panel cannot draw for this scene, with the panel's own reason."""
+        if self.document.learning.failure and self.panel is None:
+            raise ValueError(self.document.learning.failure)
         if self.panel is None or request.parts is None or request.parts[0] in FORMS:
             return
         for name in request.parts:

@@ -126,6 +126,12 @@ def _fill_view(window: "MainWindow") -> None:
     canvas.options.bind("letters", add_action(menu, "Le&tter the points", canvas.redraw, "L", checkable=True))
 
     document = window.document
+    learner = menu.addMenu("L&earner")
+    learner.addActions(list(window.canvas_card.steps.commands.values()))
+    learner.addSeparator()
+    best = add_action(learner, "Draw the best of the &class too", canvas.redraw, checkable=True)
+    canvas.options.bind("best", best)
+    learner.aboutToShow.connect(lambda: best.setEnabled(not document.learning.is_erm))
     answers.install(window, menu)
     locks = menu.addMenu("Loc&k")
     for title, group in _LOCKS.items():

@@ -22,6 +22,7 @@ from pacgui.ui.panels.workspaces import Workspaces, splitter
 from pacgui.ui.shell import answers, menus
 from pacgui.ui.shell import help as help_menu
 from pacgui.ui.shell.class_bar import ClassBar
+from pacgui.ui.shell.learner_bar import LearnerBar
 from pacgui.ui.shell.messages import Messages
 from pacgui.ui.shell.presentation import Presentation
 from pacgui.ui.state.document import Document
@@ -50,6 +51,7 @@ class MainWindow(QMainWindow):
         self.page = QVBoxLayout(central := QWidget())
         self.setCentralWidget(central)
         self._lay_out()
+        self.learner_bar = LearnerBar(self)
 
         titles = ("&File", "&Edit", "&Sample", "&View", "&Lessons", "&Help")
         self.menus: dict[str, QMenu] = {title[1:]: self.menuBar().addMenu(title) for title in titles}

@@ -17,6 +17,7 @@ from pacgui.locks import broken_lock
 from pacgui.sample import MAX_POINTS, Sample
 from pacgui.scene import Scene
 from pacgui.ui.state.fitting import Fitting
+from pacgui.ui.state.learning import Learning
 from pacgui.view import ALL_ANSWERS, Lock, Medium, Secret, View
 
 UNTITLED = "Untitled"
@@ -96,6 +97,7 @@ class Document(QObject):
         self._use_history(None)
         self.fitting = Fitting(self)
         self.fitting.follow(scene)
+        self.learning = Learning(self.fitting, scene, self)
 
     def edit(
         self,
@@ -180,6 +182,7 @@ class Document(QObject):
         is_reselected = not np.array_equal(selection, self.selection)
         self.scene, self.selection, self.file = state
         self.fitting.follow(scene)
+        self.learning.follow(scene)
         self.changed.emit()
         if is_reselected:
             self.selection_changed.emit()
@@ -189,6 +192,8 @@ class Document(QObject):
         view, before = self.view, self.scene
         if scene.hypothesis_class != before.hypothesis_class:
             return replace(view, revealed=(), revealed_of_class=())
+        if scene.learner != before.learner:
+            view = replace(view, revealed=tuple(name for name in view.revealed if name not in ALL_ANSWERS))
         if not view.revealed or scene.sample == before.sample:
             return view
         has_same_points = np.array_equal(scene.sample.points, before.sample.points)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from pacgui.experiments.held_out import held_out_score
-from pacgui.geometry.regions import Hypothesis
+from pacgui.geometry.regions import Region
 from pacgui.scene import Scene
 from pacgui.ui.kit.parts import Parts
 from pacgui.ui.kit.widgets import Text, plain_tooltip
@@ -13,9 +13,9 @@ from pacgui.words import all_digits, counted, number
 from pacgui.work import Stop
 
 
-def _report(scene: Scene, hypothesis: Hypothesis, with_bound: bool, stop: Stop) -> str:
+def _report(scene: Scene, name: str, hypothesis: Region, with_bound: bool, stop: Stop) -> str:
     score = held_out_score(scene, hypothesis)
-    count = f"ERM fit: {counted(score.mistakes, 'mistake')} in {counted(score.points, 'test point')}"
+    count = f"{name}: {counted(score.mistakes, 'mistake')} in {counted(score.points, 'test point')}"
     count += f" ({number(score.mistakes / score.points)})."
     if not with_bound:
         return count
@@ -41,9 +41,9 @@ class HeldOutReadout(Text):
         )
         self._document = document
         self._with_bound = False
-        self._testing = Job(self, self._show)
+        self._testing = Job(self, self._show, document.learning.fail)
         document.changed.connect(self._ask)
-        document.fitting.changed.connect(self._ask)
+        document.learning.changed.connect(self._ask)
         self._ask()
 
     def add_part(self, parts: Parts) -> None:
@@ -57,14 +57,15 @@ class HeldOutReadout(Text):
             self._ask()
 
     def _ask(self) -> None:
-        scene, fit = self._document.scene, self._document.fitting.current
-        if scene.test is None:
-            self.setText("Testing…")
+        scene, learning = self._document.scene, self._document.learning
+        fit = learning.current
+        if scene.test is None or not self.text().startswith(learning.name) or learning.has_given_up:
+            self.setText("There is no hypothesis to test." if learning.has_given_up else "Testing…")
         if scene.test is None or fit is None:
             self._testing.cancel()
         else:
             question = fit, scene.test, scene.delta, scene.world, scene.is_sampled, self._with_bound
-            self._testing.submit(partial(_report, scene, fit.hypothesis, self._with_bound), question)
+            self._testing.submit(partial(_report, scene, learning.name, fit.hypothesis, self._with_bound), question)
         if fit is None or self._testing.is_busy:
             self.set_color("muted")
 

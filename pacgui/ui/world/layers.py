@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QPainter
 
 from pacgui.geometry.outlines import Outline, convex_outline
 from pacgui.geometry.points import Box, Floats, Ints, Mask, Points
-from pacgui.geometry.regions import Hypothesis, Intervals
+from pacgui.geometry.predictors import Predictor
+from pacgui.geometry.regions import Intervals, Region
 from pacgui.sample import Sample
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.mistakes import MistakeFinder
@@ -128,7 +129,7 @@ class TruthLayer(Layer):
         self._canvas, self._document = canvas, canvas.document
 
     @property
-    def _judged(self) -> Hypothesis | None:
+    def _judged(self) -> Region | None:
         """The hypothesis whose error region is shown. One that was fitted to other labels has none."""
         canvas = self._canvas
         is_about_nothing = canvas.tracker.source == "fit" and not self._document.scene.sample
@@ -143,13 +144,16 @@ class TruthLayer(Layer):
         if (hypothesis := self._judged) is not None:
             if not isinstance(world.distribution, Mixture | Atoms):
                 painter.setClipRect(_support_rect(world, viewport), Qt.ClipOperation.IntersectClip)
-            either = [ring for ring in (*best, *viewport.outline(hypothesis)) if len(ring) > 2]
+            # The subject's layer lies below, so it has just traced a predictor.
+            is_traced = isinstance(hypothesis, Predictor)
+            own = self._canvas.subject_layer.outline if is_traced else viewport.outline(hypothesis)
+            either = [ring for ring in (*best, *own) if len(ring) > 2]
             paint_outline(painter, viewport, either, theme().mistake, fill=0.28, width=0)  # even-odd: in just one
 
     def legend(self) -> list[Key]:
         scene = self._document.scene
         world = scene.visible_world
-        if world is None or _best_outline(world, world.frame, scene.hypothesis_class.on_line) is None:
+        if world is None or _best_outline(world, world.frame, self._canvas.camera.on_line) is None:
             return []
         keys = [Key("target" if world.target else "Bayes rule", theme().truth, "line", DASHED)]
         is_every_error = world.target is not None and not world.noise
@@ -164,7 +168,7 @@ class HeldOutLayer(Layer):
 
     def __init__(self, canvas: Canvas) -> None:
         self._canvas, self._document = canvas, canvas.document
-        self._finder = MistakeFinder(canvas)
+        self._finder = MistakeFinder(canvas, canvas.document.learning.fail)
         self._finder.found.connect(canvas.redraw)
         for signal in (canvas.subject_changed, canvas.options.changed):
             signal.connect(self._find_mistakes)

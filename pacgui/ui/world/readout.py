@@ -6,12 +6,13 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject
 
 from pacgui.classes.base import Fit, HypothesisClass
-from pacgui.geometry.regions import Hypothesis
+from pacgui.geometry.regions import Region
 from pacgui.sample import Sample
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.kit.parts import Parts
 from pacgui.ui.kit.widgets import Line, plain_tooltip
 from pacgui.ui.state.jobs import Job
+from pacgui.ui.state.learning import Stage
 from pacgui.ui.world.risk_bar import RiskBar
 from pacgui.words import number
 from pacgui.work import Stop
@@ -25,7 +26,8 @@ _OVERFITTING_GAP = 0.1
 
 class _Risks(NamedTuple):
     world: World
-    fit: Fit
+    name: str
+    fit: Fit | Stage
     of_fit: Risk
     other_name: str  # of the canvas's subject, if that is not the fit
     of_other: Risk | None
@@ -39,10 +41,12 @@ class _Least(NamedTuple):
     is_only_approached: bool
 
 
-def _measure(world: World, fit: Fit, name: str, other: Hypothesis | None, sample: Sample | None, stop: Stop) -> _Risks:
+def _measure(
+    world: World, learner: str, fit: Fit | Stage, name: str, other: Region | None, sample: Sample | None, stop: Stop
+) -> _Risks:
     of_other = None if other is None else true_risk(world, other)
     empirical = float(sample.mistakes_of(other).mean()) if other is not None and sample else 0.0
-    return _Risks(world, fit, true_risk(world, fit.hypothesis), name, of_other, empirical, bayes_risk(world))
+    return _Risks(world, learner, fit, true_risk(world, fit.hypothesis), name, of_other, empirical, bayes_risk(world))
 
 
 def _search(world: World, H: HypothesisClass, stop: Stop) -> _Least:
@@ -76,7 +80,7 @@ class RiskReadout(QObject):
         self._least: _Least | None = None
         self._wants_risks = self._wants_parts = False
         self._followed = self._other
-        self._measuring = Job(self, self._take_risks, grace_ms=1000)
+        self._measuring = Job(self, self._take_risks, document.learning.fail, grace_ms=1000)
         self._searching = Job(self, self._take_least, grace_ms=0)
         self.headline, self.bar, self.detail = Line(bold=True), RiskBar(), Line(color="muted")
         self.headline.setObjectName("trueRisk")
@@ -93,7 +97,7 @@ class RiskReadout(QObject):
             )
         )
         document.changed.connect(self._ask)
-        document.fitting.changed.connect(self._ask)
+        document.learning.changed.connect(self._ask)
         canvas.subject_changed.connect(self._follow_subject)
         document.view_changed.connect(self._wrap_for_medium)
         self._wrap_for_medium()
@@ -116,7 +120,12 @@ class RiskReadout(QObject):
         return self._tracker.source == "fit"
 
     @property
-    def _other(self) -> tuple[str, Hypothesis | None]:
+    def _is_outside_class(self) -> bool:
+        """Whether the subject may beat L*, so that its risk has no approximation error."""
+        return self._tracker.source != "guess" and not self._document.scene.facts.is_in_class
+
+    @property
+    def _other(self) -> tuple[str, Region | None]:
         """The name and hypothesis of a subject that is not the fit. One fitted to other labels is not measured."""
         if self._is_of_fit or (subject := self._tracker.subject) is None:
             return "", None
@@ -131,14 +140,16 @@ class RiskReadout(QObject):
         return risks.of_other if risks is not None and other is not None and risks.other_name == name else None
 
     def _ask(self) -> None:
-        scene, fit = self._document.scene, self._document.fitting.fit
-        world = scene.visible_world
+        scene, fit = self._document.scene, self._document.learning.latest
+        world, learner = scene.visible_world, self._document.learning.name
+        if self._risks is not None and self._risks.name != learner:
+            self._risks = None
         self._followed = name, other = self._other
         if world is None or fit is None or not (self._wants_risks or self._wants_parts):
             self._risks = None
             self._measuring.cancel()
         else:
-            question = world, fit, name, other, None if other is None else scene.sample
+            question = world, learner, fit, name, other, None if other is None else scene.sample
             self._measuring.submit(partial(_measure, *question), question)
         if world is None or (self._least and self._least.question[1] != scene.hypothesis_class):
             self._least = None
@@ -149,7 +160,7 @@ class RiskReadout(QObject):
         self._show()
 
     def _take_risks(self, risks: _Risks) -> None:
-        self._risks = risks
+        self._risks = risks if risks.name == self._document.learning.name else None
         self._show()
 
     def _take_least(self, least: _Least) -> None:
@@ -167,7 +178,7 @@ class RiskReadout(QObject):
     def _show(self) -> None:
         scene, risks, least = self._document.scene, self._risks, self._least
         is_least_current = least is not None and least.question[0] == scene.world
-        is_current = risks is not None and risks.world == scene.world and risks.fit is self._document.fitting.current
+        is_current = risks is not None and risks.world == scene.world and risks.fit is self._document.learning.current
         is_current = is_current and (self._is_of_fit or not self._measuring.is_stale)
         color = "guess" if self._tracker.source == "guess" else "truth"
         self.headline.set_color(color if is_current or scene.hidden else "muted")
@@ -175,6 +186,8 @@ class RiskReadout(QObject):
         self.bar.setEnabled(is_current and is_least_current)
         self._show_split()
         notes = ["Finding L*…" if least is None else _verdict(least, is_least_current)]
+        if self._is_outside_class:
+            notes = [f"{scene.hypothesis_class.title}: {notes[0][0].lower()}{notes[0][1:]}"]
         if risks is not None and risks.bayes.error > 1e-5:
             notes.append(f"Bayes ± {number(risks.bayes.error, 1)}")
         if scene.is_foreign_to_world:
@@ -182,16 +195,19 @@ class RiskReadout(QObject):
         self.detail.setText(" · ".join(notes))
 
     def _show_split(self) -> None:
-        """What is left above L* is estimation error only for the fit to a sample that the world drew."""
+        """What is left above L* is estimation error only for ERM, on a sample that the world drew."""
         scene, risks, least = self._document.scene, self._risks, self._least
         risk = self._subject_risk
         if risks is None or risk is None or least is None:
             self.bar.show_split(None)
+        elif self._is_outside_class:
+            self.bar.show_excess(risks.bayes.value, risk.value)
         elif risks.world == least.question[0]:
             split = split_risk(risks.world, least.answer, risk.value)
             is_largest = split.estimation > max(split.bayes, split.approximation)
             overfits = is_largest and risk.value - risks.fit.empirical_risk >= _OVERFITTING_GAP
-            rest = "estimation" + " (overfitting)" * overfits if scene.is_sampled and self._is_of_fit else "the rest"
+            is_estimation = scene.is_sampled and self._is_of_fit and scene.facts.is_exact_minimizer
+            rest = "estimation" + " (overfitting)" * overfits if is_estimation else "the rest"
             self.bar.show_split(split, least.answer.exact, rest)
 
     def _headline(self) -> str:
@@ -203,11 +219,15 @@ class RiskReadout(QObject):
             return "Draw a sample to see its true risk"
         if not self._is_of_fit and other is None:
             return ""
+        if self._document.learning.has_given_up:
+            return "There is no hypothesis to measure"
         if risks is None or risk is None:
             return "Measuring true risk…"
         if not self._is_of_fit:
             rest = f" · empirical {number(risks.other_empirical)}"
-            rest += f" · ERM’s true risk {number(risks.of_fit.value)}" * (self._tracker.source == "guess")
+            rest += f" · {scene.learner.title}’s true risk {_with_error(risks.of_fit)}" * (
+                self._tracker.source == "guess"
+            )
             return f"{name}: true risk {_with_error(risk)}" + rest * bool(scene.sample)
         empirical = risks.fit.empirical_risk
         gap = f"gap {number(float(round_risk(risks.of_fit.value - empirical)))}"

@@ -72,10 +72,16 @@ class RiskBar(QWidget):
                 (f"approximation {about}{number(round(split.approximation, decimals), 2)}", split.approximation),
                 (f"{rest} {about}{number(round(split.estimation, decimals), 2)}", split.estimation),
             ]
-        self.setAccessibleDescription(", ".join(text for text, _ in self.parts))
+        self._show()
+
+    def show_excess(self, bayes: float, risk: float) -> None:
+        """Show a risk that no class divides further."""
+        excess = round(max(risk - bayes, 0.0), 6)
+        self.parts = [(f"Bayes {number(bayes, 2)}", bayes), (f"above Bayes {number(excess, 2)}", excess)]
         self._show()
 
     def _show(self) -> None:
+        self.setAccessibleDescription(", ".join(text for text, _ in self.parts))
         self._scale.lengths = [value for _, value in self.parts]
         self._scale.update()
         keys = (

@@ -1,0 +1,170 @@
+"""Choosing the learner and its options, beside the class."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QWidget
+
+from pacgui.classes.options import Option
+from pacgui.learners import LEARNERS, learner
+from pacgui.learners.base import Learner
+from pacgui.learners.options import NamedOption
+from pacgui.ui.kit.number_box import NumberBox
+from pacgui.ui.kit.theme import styling, theme
+from pacgui.ui.kit.widgets import Text, described, plain_tooltip, row, tab_through
+from pacgui.words import shortened
+
+if TYPE_CHECKING:
+    from pacgui.ui.shell.window import MainWindow
+
+_OWN = "own"  # the picker's key for a user's estimator
+_LONGEST_TITLE = 24
+
+
+def class_role(chosen: Learner) -> str:
+    """Return the words before the class, which must not suggest that a learner uses a class that it ignores."""
+    return "Compare with" if not chosen.uses_class else "Weak class" if chosen.name == "adaboost" else "Class"
+
+
+def _key(chosen: Learner) -> str:
+    return chosen.name if chosen.is_built_in else _OWN
+
+
+def _fit_to_text(box: QComboBox) -> None:
+    """A combo box measures itself once, by its longest item, and knows nothing of larger type."""
+    box.setFixedWidth(QFontMetrics(theme().font()).horizontalAdvance(box.currentText()) + 34)
+    box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 20)
+
+
+def _stops(option: Option[Any]) -> list[float]:
+    """A number that spans many powers of ten steps through them."""
+    powers = (float(f"{digit}e{power}") for power in range(-9, 10) for digit in (1, 3))
+    is_wide = not option.is_integer and option.high > 1000 * option.low > 0
+    return [value for value in powers if is_wide and option.low <= value <= option.high]
+
+
+class LearnerBar(QObject):
+    """Adds two parts to the top row. Those that do not fit in it go on a line below."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._document = window, window.document
+        self._last = {name: learner(name) for name in LEARNERS}  # each learner keeps its options
+        self._shown: object = None
+        self.boxes: dict[str, QComboBox | NumberBox[Any]] = {}
+        self.picker = described(QComboBox(), "Learner", "")
+        self.picker.setObjectName("learnerPicker")
+        self._list_learners()
+        self._options = row()
+        self._parts = parts = window.class_bar.parts
+        add = partial(parts.add, small=True, controls=True)
+        self._choice = add("learner", "Learner", row(Text("Learner", color="muted", wrap=False), self.picker))
+        self._settings = add("learner-options", "Options of the learner", self._options)
+        parts.controls["learner"] = self.picker
+        self._top, self._below = row(self._choice, self._settings), row(None)
+        self._top.setContentsMargins(0, 0, 6, 0)
+        window.top_row.insertLayout(0, self._top)
+        window.page.insertLayout(1, self._below)
+        self._placing = QTimer(self, singleShot=True, interval=0)
+        self._placing.timeout.connect(self._place)
+        window.centralWidget().installEventFilter(self)
+        self._follow_scene()
+        self.picker.currentIndexChanged.connect(self._choose)
+        self._document.changed.connect(self._follow_scene)
+        styling().changed.connect(self._fit_boxes)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._placing.start()
+        return False
+
+    def _place(self) -> None:
+        parts = [self._choice, self._settings]
+        widths = [part.sizeHint().width() + self._top.spacing() if part.isVisible() else 0 for part in parts]
+        others = self._window.top_row.sizeHint().width() - self._top.sizeHint().width()
+        room = self._window.page.contentsRect().width() - others - 12
+        for count, part in enumerate(parts, start=1):
+            line: QBoxLayout = self._top if sum(widths[:count]) <= room else self._below
+            if line.indexOf(part) < 0:
+                line.insertWidget(0 if part is self._choice else int(line.indexOf(self._choice) >= 0), part)
+
+    def _list_learners(self) -> None:
+        self.picker.clear()
+        for index, (key, each) in enumerate(self._last.items()):
+            self.picker.addItem(shortened(each.title, _LONGEST_TITLE), key)
+            self.picker.setItemData(index, plain_tooltip(each.description), Qt.ItemDataRole.ToolTipRole)
+
+    def _follow_scene(self) -> None:
+        chosen = self._document.scene.learner
+        if (shown := (chosen, self.picker.currentData(), [_value(box) for box in self.boxes.values()])) == self._shown:
+            return  # a control that differs from the scene, after an edit that was refused, is set back below
+        is_listed = chosen.is_built_in or self._last.get(_OWN) == chosen
+        self._last[_key(chosen)] = chosen
+        with QSignalBlocker(self.picker):
+            if not is_listed:
+                self._list_learners()
+            self.picker.setCurrentIndex(self.picker.findData(_key(chosen)))
+        self.picker.setToolTip(plain_tooltip(f"The learner: {chosen.description}"))
+        self._offer_options(chosen)
+        for name, box in self.boxes.items():
+            with QSignalBlocker(box):
+                value: Any = chosen.options[name]
+                box.setCurrentText(value) if isinstance(box, QComboBox) else box.setValue(value)
+        self._fit_boxes()
+        self._shown = shown[0], _key(chosen), [_value(box) for box in self.boxes.values()]
+
+    def _offer_options(self, chosen: Learner) -> None:
+        """The controls last as long as their learner, so that the one in use keeps the focus."""
+        if self._options.property("learner") != _key(chosen):
+            self._options.setProperty("learner", _key(chosen))
+            while (item := self._options.takeAt(0)) is not None and (widget := item.widget()) is not None:
+                widget.hide()
+                widget.deleteLater()
+            for name in self.boxes:
+                del self._parts.controls[name]
+            self.boxes = {option.name: self._add_box(option) for option in chosen.declared_options()}
+            self._parts.controls.update(self.boxes)
+            tab_through(self.picker, *self.boxes.values(), self._window.class_bar.picker)
+        in_use = {option.name for option in chosen.options_in_use}
+        for name, box in self.boxes.items():
+            box.parent().setProperty("visible", name in in_use)
+
+    def _add_box(self, option: Option[Any] | NamedOption) -> QComboBox | NumberBox[Any]:
+        box: QComboBox | NumberBox[Any]
+        choose = partial(self._choose_option, option.name)
+        if isinstance(option, NamedOption):
+            box = described(QComboBox(), option.name, option.description)
+            box.addItems(option.choices)
+            box.currentTextChanged.connect(choose)
+        else:
+            limits = option.low, option.default, option.high
+            box = NumberBox(option.name, option.description, *limits, stops=_stops(option), digits=_digits(option))
+            box.valueChanged.connect(choose)
+        box.setObjectName(f"{option.name}LearnerOption")
+        self._options.addWidget(pair := QWidget())
+        pair.setLayout(row(Text(option.name, color="muted", wrap=False), box))
+        return box
+
+    def _fit_boxes(self) -> None:
+        for box in (self.picker, *self.boxes.values()):
+            if isinstance(box, QComboBox):
+                _fit_to_text(box)
+
+    def _choose(self) -> None:
+        self._window.canvas.choose_learner(self._last[self.picker.currentData()])
+
+    def _choose_option(self, name: str, value: object) -> None:
+        scene = self._document.scene
+        chosen = scene.learner.with_options(**{name: value})
+        self._document.edit(f"Change {name}", replace(scene, learner=chosen), gesture=("learner option", name))
+
+
+def _digits(option: Option[Any]) -> int:
+    return len(str(option.high)) if option.is_integer else 8
+
+
+def _value(box: QComboBox | NumberBox[Any]) -> object:
+    return box.currentText() if isinstance(box, QComboBox) else box.value()

@@ -1,0 +1,187 @@
+"""The scene's learner, run off the GUI thread, and the step of its run that is shown."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from pacgui.classes.base import Fit
+from pacgui.geometry.points import Mask
+from pacgui.geometry.regions import Region
+from pacgui.learners import ERM
+from pacgui.learners.base import LearnerError, Run, Step
+from pacgui.sample import Sample
+from pacgui.scene import Scene
+from pacgui.ui.state.fitting import Fitting
+from pacgui.ui.state.jobs import Job
+from pacgui.work import Stop
+
+ERM_NAME = "ERM fit"
+_PATIENCE_MS = 400  # a shorter run needs no Cancel button
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """A run after some of its steps, or its result."""
+
+    scene: Scene
+    run: Run
+    taken: int | None  # the number of steps, or None for the result
+    step: Step | None  # the last of them
+    hypothesis: Region
+    wrong: Mask
+    description: str  # of that step, or of the result
+
+    @property
+    def mistakes(self) -> int:
+        return int(np.count_nonzero(self.wrong))
+
+    @property
+    def empirical_risk(self) -> float:
+        return self.mistakes / max(len(self.wrong), 1)
+
+
+def _within(run: Run, taken: int | None) -> int | None:
+    """An edit can leave a run with fewer steps than the view asks for. Its result is then shown."""
+    return taken if taken is not None and run.learner.has_steps and taken <= len(run.steps) else None
+
+
+def _stage(scene: Scene, run: Run | None, taken: int | None, stop: Stop) -> Stage:
+    run = scene.run(stop) if run is None else run
+    if (taken := _within(run, taken)) is None:
+        return Stage(scene, run, None, None, run.hypothesis, run.wrong, run.description)
+    step = run.steps[taken - 1] if taken else None
+    hypothesis = (step or scene.with_sample(Sample()).run(stop)).hypothesis
+    description = step.description if step else f"Before the first {run.learner.step_name}."
+    return Stage(scene, run, taken, step, hypothesis, run.sample.mistakes_of(hypothesis), description)
+
+
+def _method(scene: Scene) -> object:
+    """All that a run depends on, besides the sample and the seed."""
+    return scene.learner, scene.learner.uses_class and (scene.hypothesis_class, scene.tie_rule)
+
+
+class Learning(QObject):
+    """What the learner answers. With ERM that is the fit of `fitting`, which otherwise goes on as the yardstick."""
+
+    changed = Signal()
+
+    def __init__(self, fitting: Fitting, scene: Scene, parent: QObject) -> None:
+        super().__init__(parent)
+        self._fitting, self._scene = fitting, scene
+        self.stage: Stage | None = None  # of another learner than ERM. In a drag it trails the document
+        self.failure = ""  # a sentence on why there is no stage
+        self.is_canceled = self.is_slow = False
+        self._asked: object = None
+        self._taken: int | None = None
+        self._has_current_run = False
+        self._running = Job(self, self._take_run, self.fail, grace_ms=500)
+        self._stepping = Job(self, self._take_step, self.fail)
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._lose_patience)
+        fitting.changed.connect(self.changed)
+        self.follow(scene)
+
+    @property
+    def is_erm(self) -> bool:
+        return self._scene.learner == ERM
+
+    @property
+    def name(self) -> str:
+        return ERM_NAME if self.is_erm else self._scene.learner.title
+
+    @property
+    def latest(self) -> Fit | Stage | None:
+        return self._fitting.fit if self.is_erm else self.stage
+
+    @property
+    def run(self) -> Run | None:
+        """The run of another learner than ERM, once it answers the document's scene."""
+        return self.stage.run if self.stage is not None and self._has_current_run else None
+
+    @property
+    def is_current(self) -> bool:
+        if self.is_erm:
+            return self._fitting.is_current
+        stage = self.stage
+        return stage is not None and self._has_current_run and stage.taken == _within(stage.run, self._taken)
+
+    @property
+    def current(self) -> Fit | Stage | None:
+        return self.latest if self.is_current else None
+
+    @property
+    def has_given_up(self) -> bool:
+        """Whether no answer will come until the scene changes."""
+        return self.is_canceled or bool(self.failure)
+
+    def follow(self, scene: Scene) -> None:
+        before, self._scene = self._scene, scene
+        if (question := (_method(scene), scene.sample, scene.seed)) == self._asked:
+            return
+        self._asked = question
+        if scene.learner.title != before.learner.title:
+            self._drop()  # one learner's answer must never be shown under another's name
+        self.start()
+
+    def start(self) -> None:
+        self.failure, self.is_canceled, self._has_current_run = "", False, False
+        self._stepping.cancel()
+        if not self.is_erm:
+            self._running.submit(partial(_stage, self._scene, None, self._taken))
+            if not self._patience.isActive():
+                self._patience.start()
+
+    def run_again(self) -> None:
+        self.start()
+        self.changed.emit()
+
+    def cancel(self) -> None:
+        self._drop()
+        self.is_canceled = True
+        self.changed.emit()
+
+    def go_to(self, taken: int | None) -> None:
+        """Show the run after this many steps, or with None its result."""
+        if taken != self._taken:
+            self._taken = taken
+            self._catch_up()
+
+    def fail(self, error: Exception) -> None:
+        """Take an error of the learner or of its hypothesis, which a user's estimator may raise whenever it is asked."""
+        if not isinstance(error, LearnerError):
+            raise error
+        is_outdated = self._running.is_busy and not self._has_current_run  # a newer run may do better
+        if not self.is_erm and not is_outdated:
+            self._drop()
+            self.failure = f"{str(error)[:1].upper()}{str(error)[1:].removesuffix('.')}."
+            self.changed.emit()
+
+    def _drop(self) -> None:
+        for job in (self._running, self._stepping):
+            job.cancel()
+        self._patience.stop()
+        self.stage, self._has_current_run, self.is_slow = None, False, False
+
+    def _catch_up(self) -> None:
+        if self.stage is not None and self._has_current_run:
+            if self.is_current:
+                self._stepping.cancel()
+            else:
+                self._stepping.submit(partial(_stage, self.stage.scene, self.stage.run, self._taken))
+
+    def _take_run(self, stage: Stage) -> None:
+        self.stage, self._has_current_run = stage, not self._running.is_stale
+        self.is_slow = self.is_slow and not self._has_current_run
+        self._patience.stop() if self._has_current_run else self._patience.start()
+        self._catch_up()
+        self.changed.emit()
+
+    def _take_step(self, stage: Stage) -> None:
+        self.stage = stage
+        self.changed.emit()
+
+    def _lose_patience(self) -> None:
+        self.is_slow = True
+        self.changed.emit()
