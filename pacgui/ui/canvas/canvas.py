@@ -260,7 +260,7 @@ class Canvas(Plot):
         self.camera.zoom(1.0015 ** event.angleDelta().y(), event.position())
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.pointer.brush_center = None
+        self.pointer.brush_center = self.pointer.position = None
         self.document.point_at([])
         self.hovered.emit("")
         self.redraw()
@@ -273,6 +273,7 @@ class Canvas(Plot):
         self.redraw()
 
     def report_position(self, position: Points) -> None:
+        self.pointer.position = position
         x, y = (f"{value:.15g}".replace("-", "−") for value in position + 0.0)
         self.hovered.emit(f"x = {x}" if self.data_viewport.on_line else f"({x}, {y})")
 

@@ -16,6 +16,7 @@ class PointerLayer(Layer):
     band: QRectF | None = None
     brush_center: QPointF | None = None  # the center of the brush or eraser
     cross: Points | None = None  # where the keyboard adds a point
+    position: Points | None = None  # where a click or a key would add one, while the pointer is on the canvas
     notice = ""
 
     def __init__(self, document: Document) -> None:

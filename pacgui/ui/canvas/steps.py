@@ -7,7 +7,9 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QFontMetrics, QKeySequence
 from PySide6.QtWidgets import QSlider, QWidget
 
+from pacgui.learners.halving import Halving
 from pacgui.sample import Sample
+from pacgui.scene import Scene
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.kit.icons import icon
 from pacgui.ui.kit.theme import styling, theme
@@ -15,6 +17,11 @@ from pacgui.ui.kit.widgets import Text, action_button, button, described, row
 
 # Play starts slowly enough to follow and then speeds up, so that even a million steps end within a minute.
 _FIRST_PAUSE_MS, _LEAST_PAUSE_MS, _SPEED_UP = 900, 40, 1.08
+
+
+def is_game(scene: Scene) -> bool:
+    """Return whether each point that the user adds is a move, which the learner answers."""
+    return isinstance(scene.learner, Halving)
 
 
 class StepControls(QWidget):
@@ -102,13 +109,9 @@ class StepControls(QWidget):
 
     def _follow_scene(self) -> None:
         size, self._size = self._size, len(self._document.scene.sample)
-        if self._is_game and self._document.gesture is not None and self._size > size:
+        if is_game(self._document.scene) and self._document.gesture is not None and self._size > size:
             self.go_to(None)  # a move comes after all the others
         self._refresh()
-
-    @property
-    def _is_game(self) -> bool:
-        return self._document.scene.learner.step_name == "point"
 
     def _refresh(self) -> None:
         view, learner = self._document.view, self._document.scene.learner
@@ -139,7 +142,7 @@ class StepControls(QWidget):
         # As wide as its longest text, so that the slider holds still under the pointer.
         longest = f"{name} {count:,}{total}".translate(str.maketrans("123456789", "0" * 9))
         self.label.setMinimumWidth(QFontMetrics(theme().font()).horizontalAdvance(longest) + 4)
-        self.new_game.setVisible(self._is_game and not {"points", "m"} & set(view.locked))
+        self.new_game.setVisible(is_game(self._document.scene) and not {"points", "m"} & set(view.locked))
 
     def _restyle(self) -> None:
         for key, action in self.commands.items():

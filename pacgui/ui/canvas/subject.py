@@ -12,6 +12,7 @@ from pacgui.geometry.regions import Region
 from pacgui.sample import Sample
 from pacgui.ui.canvas.mistakes import MistakeFinder
 from pacgui.ui.state.document import NO_ROWS, Document
+from pacgui.ui.state.learning import Stage
 
 Source: TypeAlias = Literal["offer", "guess", "fit"]
 GUESS_NAME = "Yours"
@@ -81,8 +82,9 @@ class SubjectTracker(QObject):
         """Which of `rows` the subject gets wrong, or None if that is hidden or not yet known. It may trail a drag."""
         if self.judged is None:
             return None
-        fit = self._document.learning.latest
-        wrong = fit.wrong if fit is not None and self.source == "fit" else self._finder.wrong
+        fit, wrong = self._document.learning.latest, self._finder.wrong
+        if fit is not None and self.source == "fit":
+            wrong = fit.counted if isinstance(fit, Stage) else fit.wrong
         return wrong if wrong is not None and len(wrong) == len(self.rows) else None
 
     @property
@@ -98,6 +100,9 @@ class SubjectTracker(QObject):
             self.rows, labels = self.subject.labeling
             self.positive[self.rows] = labels > 0
             sample = Sample(sample.points[self.rows], labels)
+        stage = self._document.learning.stage
+        if self.source == "fit" and stage is not None and len(stage.wrong) == len(sample) and not self.is_hidden:
+            self.rows = self.rows[: len(stage.counted)]  # halving has yet to see the others
         if (self.source, self.subject and self.subject.name) != before:
             self._finder.forget()  # one subject's mistakes must never be shown under another's name
         self._finder.ask(None if self.source == "fit" else self.judged, sample)

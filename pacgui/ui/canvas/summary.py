@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from pacgui.classes.base import Fit
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.learners import captions
+from pacgui.ui.canvas.steps import is_game
 from pacgui.ui.canvas.subject import Subject
 from pacgui.ui.kit.theme import styling, theme
 from pacgui.ui.kit.widgets import Line, button, plain_tooltip
@@ -116,12 +117,14 @@ class Summary(QWidget):
     def _sentences(self) -> tuple[str, str]:
         tracker, size = self._tracker, len(self._tracker.rows)
         if not self._document.scene.sample:
-            return "No points yet", self._hint(self._canvas.click_hint)
+            return "No points yet", self._hint(
+                captions.GAME if is_game(self._document.scene) else self._canvas.click_hint
+            )
         if tracker.is_hidden:
             headline = f"{'Another labeling of ' * tracker.is_relabeled}{counted(size, 'point')}"
             return headline, self._hint("The answer is hidden.")
         if tracker.subject is None or tracker.source == "fit":
-            return self._of_fit(size) if self._document.learning.is_erm else self._of_learner(size)
+            return self._of_fit(size) if self._document.learning.is_erm else self._of_learner()
         return self._of_guess(size) if tracker.source == "guess" else self._of_offer(tracker.subject, size)
 
     def _mistakes(self) -> int | None:
@@ -144,15 +147,15 @@ class Summary(QWidget):
             detail = f"{'Still searching' if fitting.is_searching else 'Not proven best'} · {risk}"
         return headline, detail if fitting.is_current else f"Updating: {fit.description}"
 
-    def _of_learner(self, size: int) -> tuple[str, str]:
-        scene, learning = self._document.scene, self._document.learning
+    def _of_learner(self) -> tuple[str, str]:
+        scene, learning, size = self._document.scene, self._document.learning, len(self._document.scene.sample)
         if learning.has_given_up:
             return f"{learning.name}: {'canceled' if learning.is_canceled else 'no hypothesis'}.", ""
         if (stage := learning.stage) is None or len(stage.wrong) != size:
             return f"{learning.name}: learning from {counted(size, 'point')}…", _COMPILING * self._is_compiling
-        headline = f"{captions.tally(stage)} {captions.comparison(scene.hypothesis_class, self._fit_to(size))}"
+        headline = captions.headline(stage, scene.hypothesis_class, self._fit_to(size), self._document.view)
         detail = captions.account(stage, not self._document.view.hides("counts"))
-        return headline.strip(), "Updating…" if learning.is_slow else detail
+        return headline, "Updating…" if learning.is_slow else detail
 
     def _of_guess(self, size: int) -> tuple[str, str]:
         if (mistakes := self._mistakes()) is None:

@@ -35,6 +35,7 @@ class Panel(Card):
     title: ClassVar[str]
     tooltip: ClassVar[str] = ""  # of its tab, if it has one
     question: ClassVar[str] = "What do you expect?"  # stands in for the headline while answers are hidden
+    follows_learner: ClassVar[bool] = False  # it speaks of the scene's learner, and not only of ERM
     shares_workspace: ClassVar[bool] = False  # its small form stands beside others
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
@@ -67,7 +68,7 @@ class Panel(Card):
         self.body.addWidget(lead)
 
         document.changed.connect(self._follow_scene)
-        for signal in (document.selection_changed, document.fitting.changed, self.parts.changed):
+        for signal in (document.selection_changed, document.learning.changed, self.parts.changed):
             signal.connect(self.schedule_refresh)
         styling().changed.connect(self._follow_theme)
         self.parts.changed.connect(self._show_form)

@@ -21,6 +21,7 @@ WORKSPACES = {
 GROUPS = {
     "experiment": {
         "experiment": "Sampling",
+        "learners": "Learners",
         "inequalities": "Inequalities",
         "losses": "Other losses",
     },

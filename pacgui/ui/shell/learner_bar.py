@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QBoxLayout, QComboBox, QWidget
 
 from pacgui.classes.options import Option
 from pacgui.learners import LEARNERS, learner
+from pacgui.learners.adaboost import AdaBoost
 from pacgui.learners.base import Learner
 from pacgui.learners.options import NamedOption
 from pacgui.ui.kit.number_box import NumberBox
@@ -26,7 +27,7 @@ _LONGEST_TITLE = 24
 
 def class_role(chosen: Learner) -> str:
     """Return the words before the class, which must not suggest that a learner uses a class that it ignores."""
-    return "Compare with" if not chosen.uses_class else "Weak class" if chosen.name == "adaboost" else "Class"
+    return "Compare with" if not chosen.uses_class else "Weak class" if isinstance(chosen, AdaBoost) else "Class"
 
 
 def _key(chosen: Learner) -> str:
@@ -107,7 +108,7 @@ class LearnerBar(QObject):
             if not is_listed:
                 self._list_learners()
             self.picker.setCurrentIndex(self.picker.findData(_key(chosen)))
-        self.picker.setToolTip(plain_tooltip(f"The learner: {chosen.description}"))
+        self.picker.setToolTip(plain_tooltip(f"The learner. {chosen.description}"))
         self._offer_options(chosen)
         for name, box in self.boxes.items():
             with QSignalBlocker(box):
@@ -159,7 +160,10 @@ class LearnerBar(QObject):
     def _choose_option(self, name: str, value: object) -> None:
         scene = self._document.scene
         chosen = scene.learner.with_options(**{name: value})
-        self._document.edit(f"Change {name}", replace(scene, learner=chosen), gesture=("learner option", name))
+        H = scene.hypothesis_class  # it follows the kernel of an SVM, unless the user has picked another
+        follows = scene.learner.suited_class(H) == H and not {"class", "options"} & set(self._document.view.locked)
+        changed = scene.with_learner(chosen) if follows else replace(scene, learner=chosen)
+        self._document.edit(f"Change {name}", changed, gesture=("learner option", name))
 
 
 def _digits(option: Option[Any]) -> int:

@@ -23,6 +23,7 @@ from pacgui.ui.shell import answers, menus
 from pacgui.ui.shell import help as help_menu
 from pacgui.ui.shell.class_bar import ClassBar
 from pacgui.ui.shell.learner_bar import LearnerBar
+from pacgui.ui.shell.learner_notice import LearnerNotice
 from pacgui.ui.shell.messages import Messages
 from pacgui.ui.shell.presentation import Presentation
 from pacgui.ui.state.document import Document
@@ -70,6 +71,7 @@ class MainWindow(QMainWindow):
             signal.connect(self._messages.check_names)
         self.workspaces.built.connect(self._restore_splitters)
         self.workspaces.follow_view()
+        self.learner_notice = LearnerNotice(self)
         self.setMinimumSize(900, 560)  # stated, so that no long sentence can push the window off a projector
         self.resize(1366, 768)
         self.canvas.setFocus()

@@ -10,7 +10,9 @@ from pacgui.classes.base import Fit
 from pacgui.geometry.points import Mask
 from pacgui.geometry.regions import Region
 from pacgui.learners import ERM
+from pacgui.learners.adaboost import Round
 from pacgui.learners.base import LearnerError, Run, Step
+from pacgui.learners.halving import HalvingRun
 from pacgui.sample import Sample
 from pacgui.scene import Scene
 from pacgui.ui.state.fitting import Fitting
@@ -28,10 +30,18 @@ class Stage:
     scene: Scene
     run: Run
     taken: int | None  # the number of steps, or None for the result
-    step: Step | None  # the last of them
+    step: Step | None  # the last that was taken
     hypothesis: Region
     wrong: Mask
     description: str  # of that step, or of the result
+
+    @property
+    def counted(self) -> Mask:
+        """The mistakes that the learner is judged by. Halving's are its wrong votes, at the points seen so far."""
+        if not isinstance(run := self.run, HalvingRun):
+            return self.wrong
+        votes = run.was_wrong[: self.taken]
+        return votes & (np.arange(len(votes)) < run.realizable_points)
 
     @property
     def mistakes(self) -> int:
@@ -49,9 +59,12 @@ def _within(run: Run, taken: int | None) -> int | None:
 
 def _stage(scene: Scene, run: Run | None, taken: int | None, stop: Stop) -> Stage:
     run = scene.run(stop) if run is None else run
-    if (taken := _within(run, taken)) is None:
-        return Stage(scene, run, None, None, run.hypothesis, run.wrong, run.description)
-    step = run.steps[taken - 1] if taken else None
+    count = len(run.steps) if (taken := _within(run, taken)) is None else taken
+    step = run.steps[count - 1] if count else None
+    if isinstance(step, Round):
+        _ = step.next_weights, step.margins  # they add up every round, so they are worked out here
+    if taken is None:
+        return Stage(scene, run, None, step, run.hypothesis, run.wrong, run.description)
     hypothesis = (step or scene.with_sample(Sample()).run(stop)).hypothesis
     description = step.description if step else f"Before the first {run.learner.step_name}."
     return Stage(scene, run, taken, step, hypothesis, run.sample.mistakes_of(hypothesis), description)
@@ -149,7 +162,7 @@ class Learning(QObject):
             self._catch_up()
 
     def fail(self, error: Exception) -> None:
-        """Take an error of the learner or of its hypothesis, which a user's estimator may raise whenever it is asked."""
+        """Take an error of the learner or of its hypothesis: a user's estimator may raise whenever it is asked."""
         if not isinstance(error, LearnerError):
             raise error
         is_outdated = self._running.is_busy and not self._has_current_run  # a newer run may do better

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from pacgui.classes.base import HypothesisClass
-from pacgui.geometry.points import UNIT_BOX, Ints, Points
+from pacgui.geometry.points import UNIT_BOX, Floats, Ints, Points
 from pacgui.geometry.regions import Region
 from pacgui.ui.kit.charts import DOTTED
 from pacgui.ui.kit.drawing import Viewport, mark_radius, paint_outline, paint_symbols
@@ -23,6 +23,19 @@ def member_noun(H: HypothesisClass) -> str:
     """Return the word for one member of a class, such as "half-plane"."""
     noun = H.space(UNIT_BOX).noun
     return "of the class" if noun == "hypothesis" else noun
+
+
+def write_beside(painter: QPainter, viewport: Viewport, pixel: Floats, clearance: float, text: str) -> None:
+    """Write above a pixel, or below it at the top of the plot and under the number line."""
+    colors, (x, y), room = theme(), pixel.tolist(), viewport.rect
+    painter.setFont(font := colors.font(bold=True))
+    place = QRectF(QPointF(), QFontMetricsF(font).size(0, text)).adjusted(0, 0, 6, 0)
+    is_below = y - clearance - place.height() < room.top() or (viewport.on_line and 0 < y - viewport.line_height < 30)
+    place.moveCenter(QPointF(x, y + (clearance + place.height() / 2) * (1 if is_below else -1)))
+    place.moveLeft(max(min(place.left(), room.right() - place.width()), room.left()))
+    painter.fillRect(place, tint(colors.paper, 0.85))
+    painter.setPen(QColor(colors.ink))
+    painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
 
 
 class LearnerLayer(Layer):
@@ -51,17 +64,8 @@ class LearnerLayer(Layer):
             return
         radius = max(2.3 * self.mark_radius(viewport), 13 * colors.scale)
         paint_symbols(painter, pixels, "ring", QColor(colors.ink), radius)
-        if not text:
-            return
-        painter.setFont(font := colors.font(bold=True))
-        place = QRectF(QPointF(), QFontMetricsF(font).size(0, text)).adjusted(0, 0, 6, 0)
-        (x, y), room = pixels[0].tolist(), viewport.rect
-        is_above = y <= viewport.line_height if viewport.on_line else y - radius - place.height() - 2 >= room.top()
-        place.moveCenter(QPointF(x, y + (radius + place.height() / 2 + 2) * (-1 if is_above else 1)))
-        place.moveLeft(max(min(place.left(), room.right() - place.width()), room.left()))
-        painter.fillRect(place, tint(colors.paper, 0.85))
-        painter.setPen(QColor(colors.ink))
-        painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
+        if text:
+            write_beside(painter, viewport, pixels[0], radius + 2, text)
 
 
 class BestLayer(LearnerLayer):

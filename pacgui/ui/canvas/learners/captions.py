@@ -1,25 +1,38 @@
 """The caption for another learner than ERM: its mistakes beside those of the class's best, and what it just did."""
 
+import math
 import re
 
 from pacgui.classes.base import Fit, HypothesisClass
+from pacgui.learners.halving import HalvingRun
 from pacgui.learners.perceptron import PerceptronRun
+from pacgui.learners.svm import SvmRun
 from pacgui.ui.canvas.learners.base import member_noun
 from pacgui.ui.state.learning import Stage
+from pacgui.view import View
 from pacgui.words import counted, number
 
+GAME = "You are the adversary. Click where the hypotheses disagree, and give the label that the majority does not."
 
-def tally(stage: Stage) -> str:
+
+def headline(stage: Stage, H: HypothesisClass, fit: Fit | None, view: View) -> str:
+    """`fit` is the ERM of H, if it has arrived."""
     learner = stage.run.learner
     when = f", {learner.step_name} {stage.taken:,}" if stage.taken else ""
-    return f"{learner.title}{when}: {counted(stage.mistakes, 'mistake')}."
-
-
-def comparison(H: HypothesisClass, fit: Fit | None) -> str:
-    """`fit` is the class's ERM, if it has arrived."""
-    if fit is None:
-        return ""
-    return f"The best {member_noun(H)}{'' if fit.exact else ' found'}: {fit.mistakes:,}."
+    tally = f"{learner.title}{when}: {counted(int(stage.counted.sum()), 'mistake')}."
+    if isinstance(run := stage.run, HalvingRun):
+        seen = len(stage.counted)
+        left = f"{run.sizes[seen]:,} of {run.class_size:,} hypotheses left."
+        if view.hides("counts", "dimension"):
+            return tally
+        return (
+            f"{tally} {left}"
+            if seen > run.realizable_points
+            else f"{tally[:-1]}, of at most {math.floor(run.bound)}. {left}"
+        )
+    return (
+        tally if fit is None else f"{tally} The best {member_noun(H)}{'' if fit.exact else ' found'}: {fit.mistakes:,}."
+    )
 
 
 def account(stage: Stage, may_count: bool) -> str:
@@ -27,11 +40,17 @@ def account(stage: Stage, may_count: bool) -> str:
     run = stage.run
     if stage.taken == 0 and isinstance(run, PerceptronRun):
         return "It starts from w = (0, 0, 0). To each point it appends a 1, and it says + where ⟨w, x⟩ ≥ 0."
+    if isinstance(run, HalvingRun) and stage.step is not None:
+        has_ended = len(stage.counted) > run.realizable_points
+        return run.remark if has_ended else stage.step.description if may_count else ""
     if stage.taken is not None:
         return stage.description
     risk = f"Empirical risk {number(stage.empirical_risk)} on {counted(len(stage.wrong), 'point')}"
     if not may_count:
         return f"{risk}."
+    if isinstance(run, SvmRun) and len(run.support) and not run.remark:
+        margin = f"margin {number(run.margin)}" + " in feature space" * (run.learner.kernel != "linear")
+        return f"{counted(len(run.support), 'support vector')} · {margin} · {stage.description}"
     return f"{run.remark} {risk}: {stage.description}".strip()
 
 

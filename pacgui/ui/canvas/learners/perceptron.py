@@ -16,7 +16,7 @@ class UpdateLayer(LearnerLayer):
 
     @property
     def update(self) -> Update | None:
-        step = None if (stage := self.stage) is None else stage.step
+        step = None if (stage := self.stage) is None or stage.taken is None else stage.step
         return step if isinstance(step, Update) else None
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:

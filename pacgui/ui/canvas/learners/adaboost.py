@@ -1,0 +1,66 @@
+"""AdaBoost's weights, as discs under the points, and the weak hypothesis of a round."""
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from pacgui.geometry.points import Floats
+from pacgui.geometry.regions import Hypothesis
+from pacgui.learners.adaboost import AdaBoostRun, Round
+from pacgui.ui.canvas.learners.base import LearnerLayer
+from pacgui.ui.kit.charts import DASHED
+from pacgui.ui.kit.drawing import Viewport, paint_outline, paint_symbols
+from pacgui.ui.kit.plot import Key
+from pacgui.ui.kit.theme import theme, tint
+
+_MOST_DISCS = 400  # of a larger sample, only the heaviest points get one
+_LARGEST = 60  # pixels of radius, before the theme's scale
+
+
+def disc_radii(weights: Floats, even: float) -> Floats:
+    """Area is in proportion to weight. With equal weights the radius is `even`, and it shrinks to fit the heaviest."""
+    radii = even * np.sqrt(weights * len(weights))
+    return np.asarray(radii * min(1.0, _LARGEST * theme().scale / radii.max(initial=even)))
+
+
+class WeightLayer(LearnerLayer):
+    depth = 52
+
+    @property
+    def weights(self) -> Floats | None:
+        """Those that the next round will see."""
+        if (stage := self.stage) is None or not isinstance(stage.run, AdaBoostRun) or not (m := len(stage.wrong)):
+            return None
+        return stage.step.next_weights if isinstance(stage.step, Round) else np.full(m, 1 / m)
+
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        if (weights := self.weights) is None:
+            return
+        colors, pixels, positive = theme(), self.canvas.sample_pixels(), self.canvas.tracker.positive
+        radii = (2 * disc_radii(weights, 1.7 * self.mark_radius(viewport))).round() / 2
+        drawn = viewport.shows(pixels, _LARGEST) & (radii >= 1)
+        if np.count_nonzero(drawn) > _MOST_DISCS:
+            drawn &= weights > np.partition(weights[drawn], -_MOST_DISCS - 1)[-_MOST_DISCS - 1]
+        for color, side in ((colors.negative, drawn & ~positive), (colors.positive, drawn & positive)):
+            for radius in np.unique(radii[side]).tolist():
+                paint_symbols(painter, pixels[side & (radii == radius)], "dot", tint(color, 0.25), radius)
+
+    def legend(self) -> list[Key]:
+        return [] if self.weights is None else [Key("next weight", theme().muted, "dot")]
+
+
+class WeakLayer(LearnerLayer):
+    depth = 66
+
+    @property
+    def weak(self) -> Hypothesis | None:
+        """The member that the round chose. Its complement has the same boundary."""
+        if (stage := self.stage) is None or stage.taken is None or not isinstance(step := stage.step, Round):
+            return None
+        return step.run.hypothesis.members[step.index]
+
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        if (weak := self.weak) is not None:
+            paint_outline(painter, viewport, viewport.outline(weak), theme().ink, fill=0, width=1.6, style=DASHED)
+
+    def legend(self) -> list[Key]:
+        return [] if self.weak is None else [Key("weak hypothesis", theme().ink, "line", DASHED)]

@@ -1,0 +1,70 @@
+"""The SVM's margin and its support vectors."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QColor, QPainter
+
+from pacgui.geometry.outlines import Outline
+from pacgui.geometry.predictors import Predictor
+from pacgui.learners.svm import SvmRun
+from pacgui.ui.canvas.learners.base import LearnerLayer
+from pacgui.ui.canvas.sample_layer import mistake_symbol
+from pacgui.ui.kit.charts import DASHED
+from pacgui.ui.kit.drawing import Viewport, paint_outline, paint_symbols
+from pacgui.ui.kit.plot import Key
+from pacgui.ui.kit.theme import theme, tint
+
+if TYPE_CHECKING:
+    from pacgui.ui.canvas.canvas import Canvas
+
+
+class _SvmLayer(LearnerLayer):
+    @property
+    def run(self) -> SvmRun | None:
+        run = None if (stage := self.stage) is None else stage.run
+        return run if isinstance(run, SvmRun) and len(run.support) else None
+
+
+class SupportLayer(_SvmLayer):
+    """A halo under each support vector, which leaves room for the ring of a mistake."""
+
+    depth = 52
+
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        if (run := self.run) is None:
+            return
+        pixels, radius = self.pixels(viewport, run.support), self.mark_radius(viewport)
+        if mistake_symbol(len(pixels)) == "ring":
+            paint_symbols(painter, pixels, "dot", tint(theme().fit, 0.3), 2.2 * radius)
+            paint_symbols(painter, pixels, "ring", QColor(theme().fit), 2.2 * radius)
+        else:
+            paint_symbols(painter, pixels, "dot", tint(theme().fit, 0.5), 1.5 * radius)
+
+    def legend(self) -> list[Key]:
+        return [] if self.run is None else [Key("support vector", theme().fit, "ring")]
+
+
+class MarginLayer(_SvmLayer):
+    """The curves on which the score is −1 and 1."""
+
+    depth = 66
+
+    def __init__(self, canvas: "Canvas") -> None:
+        super().__init__(canvas)
+        self._tracer = canvas.tracer()
+        self._outlined: object = None
+        self.edges: list[Outline] = []  # as last painted
+
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        if (run := self.run) is None:
+            return
+        if isinstance(run.hypothesis, Predictor):
+            self.edges = self._tracer.outlines([(run.hypothesis, level) for level in (-1, 1)], viewport)
+        elif self._outlined != (run, viewport.box):
+            self.edges = list(run.margin_outlines(viewport.box.grown(0.05)))
+        self._outlined = run, viewport.box
+        for edge in self.edges:
+            paint_outline(painter, viewport, edge, theme().fit, fill=0, width=1.3, style=DASHED)
+
+    def legend(self) -> list[Key]:
+        return [] if self.run is None else [Key("margin", theme().fit, "line", DASHED)]
