@@ -60,6 +60,11 @@ class MajorityVote(Predictor, frozen=True, eq=False):
         lead = math.floor(self._scores(as_points(np.reshape(point, (1, -1))))[0])
         return (self.size + lead) // 2, (self.size - lead) // 2
 
+    @property
+    def disputed(self) -> "MajorityVote":
+        """The region in which the vote is not unanimous."""
+        return MajorityVote(self.x, self.y, self.size - 1 - np.abs(self.leads), self.size)
+
     def cuts(self) -> Cuts:
         areas = self.leads[::2, ::2] >= 0
         x, y = self.x[np.diff(areas, axis=0).any(axis=1)], self.y[np.diff(areas, axis=1).any(axis=0)]

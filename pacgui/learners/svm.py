@@ -19,7 +19,7 @@ from pacgui.geometry.exact import exact
 from pacgui.geometry.outlines import Outline, filled_contour
 from pacgui.geometry.points import Box, Floats, Ints, Mask, Points
 from pacgui.geometry.predictors import Predictor, mesh_lines
-from pacgui.geometry.regions import HalfPlane, Polynomial, Region
+from pacgui.geometry.regions import Empty, HalfPlane, Polynomial, Region
 from pacgui.learners.base import Facts, Learner, LearnerError, Problem, Run
 from pacgui.learners.estimator import blaming, constant, has_both_labels
 from pacgui.learners.options import NamedOption
@@ -64,10 +64,10 @@ class GaussianSum(Predictor, frozen=True, eq=False):
         across, upward = (self._bell((at[:, None] - self.centers[:, axis]) ** 2) for axis, at in enumerate((x, y)))
         return np.asarray((upward * self.coefficients) @ across.T + self.bias)
 
-    def outline(self, view: Box, cells: int = 160, level: float = 0.0) -> Outline:
-        """Trace where f is at least `level`. It is smooth, so the mesh's own values place the edge."""
+    def outline(self, view: Box, cells: int = 160) -> Outline:
+        """f is smooth, so the mesh's own values place the edge."""
         x, y = mesh_lines(view, cells)
-        return filled_contour(x, y, self.scores_on_mesh(x, y) - level)
+        return filled_contour(x, y, self.scores_on_mesh(x, y))
 
     def _bell(self, squared_distances: Floats) -> Floats:
         """Turn squared distances into the kernel's values, in place."""
@@ -110,18 +110,19 @@ class SvmRun(Run):
 
     def margin_outlines(self, view: Box) -> tuple[Outline, Outline]:
         """Return the parts of `view` where f ≥ −1 and where f ≥ 1. The margin lies between their edges."""
-        outer, inner = (self._outline(view, level) for level in (-1, 1))
+        outer, inner = (self.region_above(level).outline(view) for level in (-1, 1))
         return outer, inner
 
-    def _outline(self, view: Box, level: int) -> Outline:
+    def region_above(self, level: int) -> Region:
+        """Return the region where f is at least `level`."""
         match self.hypothesis:
             case HalfPlane(a=a, b=b, c=c):
-                return HalfPlane(a, b, c - level).outline(view)
+                return HalfPlane(a, b, c - level)
             case Polynomial(degree=degree, coefficients=(first, *others)):
-                return Polynomial(degree, (first - level, *others)).outline(view)
-            case GaussianSum():
-                return self.hypothesis.outline(view, level=level)
-        return []
+                return Polynomial(degree, (first - level, *others))
+            case GaussianSum(centers=centers, coefficients=coefficients, bias=bias, gamma=gamma):
+                return GaussianSum(centers, coefficients, bias - level, gamma)
+        return Empty()
 
     def leave_one_out(self, stop: Stop | None = None) -> Mask | None:
         """Return which points the fit to all the others gets wrong.

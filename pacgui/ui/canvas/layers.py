@@ -95,7 +95,7 @@ class SubjectLayer(_DocumentLayer):
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if (shape := self.shape) is not None:
-            [self.outline] = self._tracer.outlines([(shape.region, 0.0)], viewport, shape.caption)
+            [self.outline] = self._tracer.outlines([shape.region], viewport, shape.caption)
             paint_outline(painter, viewport, self.outline, getattr(theme(), shape.color), fill=shape.fill, width=2.2)
 
     def legend(self) -> list[Key]:
@@ -148,7 +148,7 @@ class SketchLayer(Layer):
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         shapes = self._shapes()
         captions = [shape.caption for shape in shapes]
-        outlines = self._tracer.outlines([(shape.region, 0.0) for shape in shapes], viewport, captions)
+        outlines = self._tracer.outlines([shape.region for shape in shapes], viewport, captions)
         for shape, outline in zip(shapes, outlines, strict=True):
             paint_outline(painter, viewport, outline, getattr(theme(), shape.color), fill=shape.fill, style=shape.style)
 

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TypeAlias
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -17,28 +16,25 @@ from pacgui.ui.state.document import Document
 from pacgui.ui.state.jobs import Job, wait_out_drag
 from pacgui.work import Stop
 
-Contour: TypeAlias = tuple[Region, float]  # a region, or for a predictor the points whose score is at least this
-_MESHES = (64, 160, 400)  # cells a side
-_PAGE_MESH = 300
+_MESHES = (80, 240)  # cells a side
 _MOST_SECONDS = 2.0  # that a finer mesh is expected to take
 
 
-def _outline(contour: Contour, box: Box, on_line: bool, cells: int) -> Outline:
-    region, level = contour
+def _outline(region: Region, box: Box, on_line: bool, cells: int) -> Outline:
     if not isinstance(region, Predictor):
         return region.outline(box)
     if not on_line:
-        return region.outline(box, cells, level)
+        return region.outline(box, cells)
     thickness = 1e-9 * box.width  # the line shows only what it says at y = 0
-    rings = region.outline(Box(box.left, box.right, 0.0, thickness), cells, level)
+    rings = region.outline(Box(box.left, box.right, 0.0, thickness), cells)
     return [ring * np.array([1, box.height / thickness]) + (0, box.bottom) for ring in rings]
 
 
-def _finer_outlines(contours: Sequence[Contour], box: Box, on_line: bool, stop: Stop) -> Iterator[list[Outline]]:
+def _finer_outlines(regions: Sequence[Region], box: Box, on_line: bool, stop: Stop) -> Iterator[list[Outline]]:
     for cells in _MESHES:
         start = time.thread_time()
-        yield [_outline(contour, box, on_line, cells) for contour in contours]
-        if cells == _MESHES[-1] or 6 * (time.thread_time() - start) > _MOST_SECONDS:
+        yield [_outline(region, box, on_line, cells) for region in regions]
+        if cells == _MESHES[-1] or 9 * (time.thread_time() - start) > _MOST_SECONDS:
             return
         wait_out_drag(stop)
 
@@ -56,21 +52,21 @@ class Tracer(QObject):
         self._outlines: list[Outline] = []
         self._job = Job(self, self._take, document.learning.fail, grace_ms=500)
 
-    def outlines(self, contours: Sequence[Contour], viewport: Viewport, owner: object = None) -> list[Outline]:
-        """Return an outline for each contour. Those that were traced for another `owner` never stand in."""
+    def outlines(self, regions: Sequence[Region], viewport: Viewport, owner: object = None) -> list[Outline]:
+        """Return an outline for each region. Those that were traced for another `owner` never stand in."""
         box, on_line = viewport.box.grown(0.05), viewport.on_line
-        if (question := (tuple(contours), box, on_line)) == self._asked:
+        if (question := (tuple(regions), box, on_line)) == self._asked:
             return self._outlines
         self._asked = question
-        if self._document.medium == "page" or not any(isinstance(region, Predictor) for region, _ in contours):
+        if self._document.medium == "page" or not any(isinstance(region, Predictor) for region in regions):
             self._job.cancel()
-            self._outlines = [_outline(contour, box, on_line, _PAGE_MESH) for contour in contours]
+            self._outlines = [_outline(region, box, on_line, _MESHES[-1]) for region in regions]
         else:
-            if (owner, len(contours)) != self._owner:
+            if (owner, len(regions)) != self._owner:
                 self._job.cancel()
-                self._outlines = [[] for _ in contours]
+                self._outlines = [[] for _ in regions]
             self._job.submit(partial(_finer_outlines, *question))
-        self._owner = owner, len(contours)
+        self._owner = owner, len(regions)
         return self._outlines
 
     def _take(self, outlines: list[Outline]) -> None:

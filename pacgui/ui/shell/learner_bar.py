@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QWidget
 
-from pacgui.classes.options import Option
+from pacgui.classes.options import BaseOption, Option
 from pacgui.learners import LEARNERS, learner
 from pacgui.learners.adaboost import AdaBoost
 from pacgui.learners.base import Learner
@@ -133,7 +133,7 @@ class LearnerBar(QObject):
         for name, box in self.boxes.items():
             box.parent().setProperty("visible", name in in_use)
 
-    def _add_box(self, option: Option[Any] | NamedOption) -> QComboBox | NumberBox[Any]:
+    def _add_box(self, option: BaseOption[Any]) -> QComboBox | NumberBox[Any]:
         box: QComboBox | NumberBox[Any]
         choose = partial(self._choose_option, option.name)
         if isinstance(option, NamedOption):
@@ -141,6 +141,7 @@ class LearnerBar(QObject):
             box.addItems(option.choices)
             box.currentTextChanged.connect(choose)
         else:
+            assert isinstance(option, Option)
             limits = option.low, option.default, option.high
             box = NumberBox(option.name, option.description, *limits, stops=_stops(option), digits=_digits(option))
             box.valueChanged.connect(choose)

@@ -57,7 +57,7 @@ class VersionSpaceLayer(_GameLayer):
             return
         members = self.members
         self._disputed = self._disputed or [game[2].disputed]
-        [disputed] = self._tracer.outlines([(self._disputed[0], 0.0)], viewport)
+        [disputed] = self._tracer.outlines(self._disputed, viewport)
         paint_outline(painter, viewport, disputed, theme().muted, fill=0.18, width=0)
         for member in members:
             paint_outline(painter, viewport, viewport.outline(member), theme().ink, fill=0, width=1.1)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QColor, QPainter
 
 from pacgui.geometry.outlines import Outline
-from pacgui.geometry.predictors import Predictor
+from pacgui.geometry.regions import Region
 from pacgui.learners.svm import SvmRun
 from pacgui.ui.canvas.learners.base import LearnerLayer
 from pacgui.ui.canvas.sample_layer import mistake_symbol
@@ -52,17 +52,15 @@ class MarginLayer(_SvmLayer):
     def __init__(self, canvas: "Canvas") -> None:
         super().__init__(canvas)
         self._tracer = canvas.tracer()
-        self._outlined: object = None
+        self._regions: tuple[SvmRun, list[Region]] | None = None
         self.edges: list[Outline] = []  # as last painted
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if (run := self.run) is None:
             return
-        if isinstance(run.hypothesis, Predictor):
-            self.edges = self._tracer.outlines([(run.hypothesis, level) for level in (-1, 1)], viewport)
-        elif self._outlined != (run, viewport.box):
-            self.edges = list(run.margin_outlines(viewport.box.grown(0.05)))
-        self._outlined = run, viewport.box
+        if self._regions is None or self._regions[0] is not run:
+            self._regions = run, [run.region_above(level) for level in (-1, 1)]
+        self.edges = self._tracer.outlines(self._regions[1], viewport, run.learner.kernel)
         for edge in self.edges:
             paint_outline(painter, viewport, edge, theme().fit, fill=0, width=1.3, style=DASHED)
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox
 from pacgui.classes.base import Fit
 from pacgui.experiments.bound_claims import claim
 from pacgui.experiments.guarantees import Guarantees, guarantees
+from pacgui.learners.base import Run
 from pacgui.scene import Scene
 from pacgui.theory.bounds import BOUNDS, Givens
 from pacgui.theory.rademacher import Complexity, rademacher
@@ -43,9 +44,15 @@ class _Judged(NamedTuple):
 
 
 def _judge(
-    scene: Scene, fit: Fit | None, complexity: Complexity | None, name: str, with_every: bool, stop: Stop
+    scene: Scene,
+    fit: Fit | None,
+    run: Run | None,
+    complexity: Complexity | None,
+    name: str,
+    with_every: bool,
+    stop: Stop,
 ) -> _Judged:
-    found = guarantees(scene, fit, complexity, stop)
+    found = guarantees(scene, fit, complexity, stop, run=run)
     givens, status = Givens(hypothesis_class=scene.hypothesis_class), found.standings[name]
     m = 0 if scene.is_foreign_to_world else len(scene.sample)
     chosen = Picture((Plotted(status.bound, givens, status.size, status.value),), scene.epsilon, scene.delta, m)
@@ -74,7 +81,7 @@ class BoundsPanel(Panel):
     name = "bounds"
     title = "Bounds"
     question = "How many points are enough to learn this class?"
-    shares_workspace = True
+    shares_workspace = follows_learner = True
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
@@ -108,8 +115,10 @@ class BoundsPanel(Panel):
         of_test = scene.test and (scene.test, scene.sample)  # their overlap matters
         of_world = scene.visible_world, scene.is_sampled, scene.is_foreign_to_world
         wanted = options.bound, self.parts.shows("curves")
-        key = facts, of_world, of_test, of_fit, complexity, wanted
-        self._job.submit(partial(_judge, scene, fit, complexity, *wanted), key=key)
+        run = self.document.learning.run
+        of_run = scene.learner, run and (run.mistakes, scene.test and run)
+        key = facts, of_world, of_test, of_fit, of_run, complexity, wanted
+        self._job.submit(partial(_judge, scene, fit, run, complexity, *wanted), key=key)
         question = Question.of(scene, options)
         if self.parts.shows("calculator-inputs"):
             self.inputs.show_question(question)

@@ -49,7 +49,8 @@ class AdaBoostTheorem(Theorem[AdaBoostRun]):
         if not t:
             return Page(found.remark if not count else "Before the first round, all points weigh the same.", picture)
         error, bound, margin = found.training_errors[t - 1], found.bounds[t - 1], found.least_margins[t - 1]
-        headline = f"After {counted(t, 'round')} the empirical risk is {number(error, 2)}, and its bound is {number(bound, 2)}."
+        headline = f"After {counted(t, 'round')} the empirical risk is {number(error, 2)}"
+        headline += f", and its bound is {number(bound, 2)}."
         return Page(headline + f" The least margin is {number(margin, 2)}." * bool(margin > 0), picture)
 
     def table(self, found: AdaBoostRun) -> list[Sequence[object]]:

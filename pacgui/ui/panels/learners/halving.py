@@ -50,10 +50,11 @@ class HalvingTheorem(Theorem[HalvingRun]):
             Key("N, halved at each mistake", colors.series[0], style=DASHED),
             Key("mistake", colors.mistake, "ring"),
         ]
-        most = f"lg {N:,} = {number(found.bound)}, so it makes at most {math.floor(found.bound)}"
-        headline = f"After {counted(len(erred), 'mistake')}, {sizes[t]:,} of {N:,} hypotheses {'is' if sizes[t] == 1 else 'are'} left; {most}."
+        most = f"Since lg {N:,} = {number(found.bound)}, it can make at most {math.floor(found.bound)}."
+        left = f"{sizes[t]:,} of {N:,} hypotheses {'is' if sizes[t] == 1 else 'are'} left"
+        headline = f"After {counted(len(erred), 'mistake')}, {left}. {most}"
         if count < len(found.sample) and (taken is None or taken > count):
-            headline = f"{found.remark} Until then it made {counted(len(erred), 'mistake')}; {most}."
+            headline = f"{found.remark} Until then it made {counted(len(erred), 'mistake')}."
         right = max(count, math.floor(found.bound) + 1, 4)
         x = -0.03 * right, 1.05 * right
         return Page(headline, Picture(marks, x, (0.75, 1.4 * N), ("points seen", "hypotheses"), legend))
