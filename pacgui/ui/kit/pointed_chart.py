@@ -25,8 +25,8 @@ class PointedChart(Chart):
     clicked = Signal(float)
     left = Signal()
 
-    def __init__(self, description: str, x_label: str = "", y_label: str = "") -> None:
-        super().__init__(description, x_label, y_label)
+    def __init__(self, description: str, x_label: str = "", y_label: str = "", *, log: str = "") -> None:
+        super().__init__(description, x_label, y_label, log=log)
         self._highlight = _Highlight()
         self.add_layer(self._highlight)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QFontMetrics
@@ -71,7 +71,7 @@ class LearnerBar(QObject):
         window.page.insertLayout(1, self._below)
         self._placing = QTimer(self, singleShot=True, interval=0)
         self._placing.timeout.connect(self._place)
-        window.centralWidget().installEventFilter(self)
+        cast(QWidget, window.centralWidget()).installEventFilter(self)
         self._follow_scene()
         self.picker.currentIndexChanged.connect(self._choose)
         self._document.changed.connect(self._follow_scene)
@@ -131,7 +131,7 @@ class LearnerBar(QObject):
             tab_through(self.picker, *self.boxes.values(), self._window.class_bar.picker)
         in_use = {option.name for option in chosen.options_in_use}
         for name, box in self.boxes.items():
-            box.parent().setProperty("visible", name in in_use)
+            cast(QWidget, box.parentWidget()).setVisible(name in in_use)
 
     def _add_box(self, option: BaseOption[Any]) -> QComboBox | NumberBox[Any]:
         box: QComboBox | NumberBox[Any]

@@ -12,6 +12,7 @@ from pacgui.ui.state.learning import Stage
 from pacgui.view import View
 from pacgui.words import counted, number
 
+_LINE = 72  # characters that fit under the canvas
 GAME = "You are the adversary. Click where the hypotheses disagree, and give the label that the majority does not."
 
 
@@ -55,7 +56,9 @@ def account(stage: Stage, may_count: bool) -> str:
 
 
 def in_two_lines(text: str) -> tuple[str, str]:
-    """Break between two sentences, as near the middle as they allow."""
-    gaps = [match.end() for match in re.finditer(r"\. (?=[A-Z0-9])", text)]
-    at = min(gaps, key=lambda gap: abs(2 * gap - len(text)), default=len(text))
+    """Break between two sentences, or if that leaves a line too long, between two clauses or vectors."""
+    for pattern in (r"\. (?=[A-Z])|$", r"\. (?=[A-Z])|[,:] (?=[a-z])|\) (?=[=+−] \()|$"):
+        at = min((match.end() for match in re.finditer(pattern, text)), key=lambda gap: abs(2 * gap - len(text)))
+        if max(at, len(text) - at) <= _LINE:
+            break
     return text[:at].strip(), text[at:]

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from pacgui.geometry.outlines import Outline
 from pacgui.geometry.regions import Region
@@ -35,8 +35,8 @@ class SupportLayer(_SvmLayer):
             return
         pixels, radius = self.pixels(viewport, run.support), self.mark_radius(viewport)
         if mistake_symbol(len(pixels)) == "ring":
-            paint_symbols(painter, pixels, "dot", tint(theme().fit, 0.3), 2.2 * radius)
-            paint_symbols(painter, pixels, "ring", QColor(theme().fit), 2.2 * radius)
+            paint_symbols(painter, pixels, "dot", tint(theme().fit, 0.16), 2.0 * radius)
+            paint_symbols(painter, pixels, "ring", tint(theme().fit, 0.7), 2.0 * radius)
         else:
             paint_symbols(painter, pixels, "dot", tint(theme().fit, 0.5), 1.5 * radius)
 

@@ -52,7 +52,7 @@ class HalvingTheorem(Theorem[HalvingRun]):
         ]
         most = f"Since lg {N:,} = {number(found.bound)}, it can make at most {math.floor(found.bound)}."
         left = f"{sizes[t]:,} of {N:,} hypotheses {'is' if sizes[t] == 1 else 'are'} left"
-        headline = f"After {counted(len(erred), 'mistake')}, {left}. {most}"
+        headline = f"It has made {counted(len(erred), 'mistake')}, and {left}. {most}"
         if count < len(found.sample) and (taken is None or taken > count):
             headline = f"{found.remark} Until then it made {counted(len(erred), 'mistake')}."
         right = max(count, math.floor(found.bound) + 1, 4)

@@ -63,7 +63,7 @@ class TheoremPanel(Topic[_Result]):
         self.first = button("Try the perceptron", "Undo takes this back", self._try_perceptron)
         self.prepare = button("Set up a noisy world", "It replaces your points. Undo brings them back", self._set_world)
         self.add_next_steps(self.first, self.prepare)
-        self.formula, self.bars = Formula(), Bars("The SVM’s counts", spacing=60)
+        self.formula, self.bars = Formula(), Bars("Share of the points", spacing=60)
         self.charts: dict[str, PointedChart] = {}  # by their logarithmic axes, which a chart cannot change
         self.margins = Chart("The margins of the points")
         self.add_part("formula", "Formula", self.formula, answers=())
@@ -110,7 +110,7 @@ class TheoremPanel(Topic[_Result]):
             return
         theorem, stage = THEOREMS[result.learner], self.document.learning.stage
         self._shown = stage
-        page = theorem.page(result.found, stage and stage.taken)
+        page = theorem.page(result.found, None if stage is None else stage.taken)
         self.headline.setText(page.headline)
         self.detail.setText(theorem.statement)
         if self.formula.latex != theorem.latex:
@@ -119,7 +119,7 @@ class TheoremPanel(Topic[_Result]):
         if isinstance(page.picture, Picture):
             _draw(chart := self._chart(theorem.log), page.picture)
         else:
-            self.bars.set_bars(page.picture)
+            self.bars.set_bars(page.picture, full=1.0)
         self.bars.setVisible(chart is None)
         for each in self.charts.values():
             each.setVisible(each is chart)
