@@ -38,11 +38,11 @@ class StepControls(QWidget):
         self._was_hiding_count = False
         self.commands: dict[str, QAction] = {}
         self.controls: dict[str, QWidget] = {}
-        self._add("rewind", "&Rewind", "Go back to the start", "Shift+J", partial(self.go_to, 0))
+        self._add("rewind", "&Rewind the learner", "Go back to the start", "Shift+J", partial(self.go_to, 0))
         self._add("back", "Step &back", "Take back one step", "J", lambda: self.go_to(self.position - 1))
-        self._add("play", "&Play", "Play the steps, or pause", "Shift+K", self._toggle_play)
-        self._add("next", "&Next step", "Take one more step", "K", lambda: self.go_to(self.position + 1))
-        self._add("result", "R&esult", "Skip to the learner’s result", "Shift+L", partial(self.go_to, None))
+        self._add("play", "&Play its steps", "Play the steps, or pause", "Shift+K", self._toggle_play)
+        self._add("next", "Step &forward", "Take one more step", "K", lambda: self.go_to(self.position + 1))
+        self._add("result", "Skip to the r&esult", "Skip to the learner’s result", "Shift+L", partial(self.go_to, None))
         self.slider = described(QSlider(Qt.Orientation.Horizontal), "Step", "Drag through the learner’s steps")
         self.slider.valueChanged.connect(self.go_to)
         self.label = Text(wrap=False)

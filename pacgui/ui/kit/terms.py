@@ -274,7 +274,7 @@ _CAPACITY = (
     Term("Convex hull", r"\bhulls?\b", "The smallest convex set that holds the points"),
     Term(
         "Rademacher complexity, R",
-        rf"(?<!Press )(?<!\(){_letter('R')}|Rademacher|ℜ",
+        rf"(?<!Press )(?<!\(){_letter('R')}(?!²| the)|Rademacher|ℜ",
         "How well the best hypothesis matches random signs, on average. On one sample it is called empirical",
         ("R(ℓ ∘ ℋ ∘ S), of the losses: half as large", "empirical: ℜ̂_{S}(ℋ); its mean: ℜ_{m}(ℋ)", ""),
     ),
@@ -305,10 +305,42 @@ _CAPACITY = (
     Term("b", _letter("b"), "In a code word, the number of bits for each end of an interval"),
     Term("Prefix-free", "prefix", "Said of a code in which no word is the beginning of another"),
     Term("No free lunch", "free lunch", "With no limit on the class, every learner fails in some world"),
-    Term("t", _letter("t"), "A threshold: on x in a hypothesis, or on the gap in a probability"),
-    Term("k", _letter("k"), "An option of the class, such as its number of intervals. In SRM, the number of a class"),
+    Term(
+        "t",
+        _letter("t"),
+        "A threshold: on x in a hypothesis, or on the gap in a probability. For a learner, a count of steps",
+    ),
+    Term(
+        "k",
+        _letter("k"),
+        "An option, such as a number of intervals or of neighbors. In SRM, the number of a class",
+    ),
 )
-TOPICS = {"Learning": _LEARNING, "Risk": _RISK, "Guarantees": _GUARANTEES, "Capacity": _CAPACITY}
+_LEARNERS = (
+    Term("Perceptron", "perceptron", "A learner that adds each point that it gets wrong, times its label, to w"),
+    Term("w", _letter("w"), "The weights of a linear rule, which says + where ⟨w, x⟩ ≥ 0. w* is one that separates"),
+    Term(
+        "R, B",
+        r"(?-i:\bRB\b|R²|\bR the|\bB its|B‖)",
+        "For the perceptron, the length of the longest point and that of w*. It makes at most (RB)² updates",
+    ),
+    Term("SVM", r"\bSVM", "Support vector machine: the learner that keeps its boundary farthest from the points"),
+    Term("Support vector", "support vector", "A point on or within the margin, or beyond it. The others do not matter"),
+    Term("C", "(?-i:^C$|(?<=smaller )C)", "What the SVM pays for a point that violates the margin"),
+    Term("Kernel", "kernel|feature space", "An inner product of two points’ features, in which the SVM is linear"),
+    Term(
+        "Leave-one-out error",
+        r"leave.one.out|when left out",
+        "The share of the points that the learner gets wrong after learning from all the others",
+    ),
+    Term("Nearest neighbors", "nearest (neighbor|point)", "A learner that lets the k nearest points vote on a label"),
+    Term("AdaBoost", "adaboost", "A learner that adds a hypothesis to a vote in each round, and reweights the points"),
+    Term("Weak hypothesis", r"\bweak", "One that errs with weight ε < ½. AdaBoost finds the best one in the class"),
+    Term("α", "α", "In AdaBoost, the votes of a weak hypothesis: ½ ln((1 − ε)/ε)"),
+    Term("Halving", "halving", "A learner that predicts the majority vote of the hypotheses that have not yet erred"),
+    Term("Adversary", "adversary", "Whoever picks each point and its label so as to force mistakes"),
+)
+TOPICS = {"Learning": _LEARNING, "Risk": _RISK, "Guarantees": _GUARANTEES, "Capacity": _CAPACITY, "Learners": _LEARNERS}
 TERMS = tuple(term for terms in TOPICS.values() for term in terms)
 
 

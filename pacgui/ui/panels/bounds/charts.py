@@ -173,6 +173,8 @@ class BoundsChart(_EpsilonChart):
     @property
     def caveat(self) -> str:
         """What must be said beside the curves."""
+        if not self.drawn and not self._document.scene.facts.is_in_class:
+            return "The class does not limit this learner. A test set can still bound the true risk of its hypothesis."
         if self.picture is None or not self.drawn:
             return "No sample size is enough for every world. A test set can still bound the true risk of one fit."
         left_out = len(self.picture.with_curves) - len(self.drawn)
@@ -200,7 +202,7 @@ class BoundsChart(_EpsilonChart):
                 color, width = shades.get(bound, colors.ink), 3 if is_pointed_at or bound is picture.lead else 1.6
                 marks += [Curve(*picture.curve(bound), color, width, look(bound)[1])]
                 marks += [Dots(float(plotted.size or 0), epsilon, color)]
-        if not shades:
+        if not shades and self._document.scene.facts.is_in_class:
             marks.append(Rule("y", math.sqrt(2 * math.log(2)), colors.mistake, "Π(m) = 2ᵐ: the bound never falls"))
         if picture.m:  # it stops below the band, to stay clear of the band's label
             marks.append(Curve([picture.m] * 2, [epsilon / 100, 1], colors.fit, 1.3))
