@@ -184,7 +184,7 @@ class Canvas(Plot):
         locked = self.document.view.locked
         if "points" in locked:
             return "" if "labels" in locked else "Right click a point to flip its label."
-        return f"{self.click_hint} " * ("m" not in locked) + "Drag a point to move it."
+        return f"{self.click_hint} " * ("m" not in locked) + "Dragging moves points."
 
     def landing(self, positions: Points) -> Points:
         """Return where points placed by hand at `positions` land: on short decimals, or on the grid."""
