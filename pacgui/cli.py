@@ -41,6 +41,7 @@ _DESCRIPTIONS = {
     "": "Statistical learning theory made visible. With no command, opens the window.",
     "report": "Print the numbers of a table or scene as JSON. Needs no display.",
     "figure": "Write the canvas or a panel as SVG, PDF or PNG. Needs no display.",
+    "grade": "Work out every task of a homework again from the files handed in, and print CSV.",
 }
 
 
@@ -123,6 +124,14 @@ def _parser(command: str) -> _Parser:
     add("--test", type=Path, metavar="FILE", help="a table of test points, read as the sample was")
     add("--test-labels", type=Path, metavar="FILE", help="a second file, with a label for each test point")
     add("--test-sheet", metavar="NAME", help="the sheet or the arrays that hold the test points")
+    return parser
+
+
+def _grade_parser() -> _Parser:
+    parser = _Parser(prog="pacgui grade", description=_DESCRIPTIONS["grade"], allow_abbrev=False)
+    parser.add_argument("lesson", type=Path, metavar="LESSON", help="the homework's file")
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a hand-in, or a folder of them")
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="write the CSV to this file")
     return parser
 
 
@@ -271,6 +280,33 @@ def _figure(saved: "SavedScene", arguments: argparse.Namespace) -> None:
         write_atomically(arguments.output, drawer.draw(request, arguments.output.suffix).content)
 
 
+def _grade(arguments: argparse.Namespace) -> int:
+    """Return 1 if a file could not be graded."""
+    from pacgui.files.csv_export import table_text, write_csv
+    from pacgui.lessons.homework import canonical_name, grade, grade_rows, hand_ins
+    from pacgui.lessons.reading import read_lesson
+
+    lesson, paths, grades, first_files = read_lesson(arguments.lesson), hand_ins(arguments.files), {}, dict[str, Path]()
+    if not lesson.is_homework:
+        raise ValueError(f"{arguments.lesson.name} is no homework; it lacks the line homework = true")
+    if not paths:
+        raise ValueError("there is no hand-in in that folder")
+    for path in paths:
+        try:
+            grades[path] = grade(lesson, path)
+        except (ValueError, OSError) as error:
+            print(f"pacgui: {cause(error)}", file=sys.stderr)
+            continue
+        if (first := first_files.setdefault(canonical_name(grades[path].student), path)) != path:
+            print(f"pacgui: {path} is from the same student as {first}; each has a row", file=sys.stderr)
+    if arguments.output:
+        write_csv(grade_rows(lesson, grades), arguments.output)
+    else:
+        sys.stdout.buffer.write(table_text(grade_rows(lesson, grades)).encode(errors="replace"))
+        sys.stdout.flush()
+    return int(len(grades) < len(paths))
+
+
 def _start(arguments: argparse.Namespace) -> "tuple[Path | None, Scene | None, Edit | None]":
     """Return what the window starts with. It reads the file itself where it can, since it can ask questions."""
     path, for_tables = _path(arguments), _given(arguments, *_IMPORT_OPTIONS, "test")
@@ -290,9 +326,11 @@ def _start(arguments: argparse.Namespace) -> "tuple[Path | None, Scene | None, E
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    command = words.pop(0) if words and words[0] in ("report", "figure") else ""
-    arguments = _parser(command).parse_args(words)
+    command = words.pop(0) if words and words[0] in ("report", "figure", "grade") else ""
+    arguments = (_grade_parser() if command == "grade" else _parser(command)).parse_args(words)
     try:
+        if command == "grade":
+            return _grade(arguments)
         if arguments.test is None and (given := _given(arguments, *_TEST_OPTIONS)):
             raise ValueError(f"{_flag(min(given))} needs --test")
         if command and (path := _path(arguments)):

@@ -16,6 +16,11 @@ def _inert(cell: object) -> object:
     return cell
 
 
+def as_text(name: str) -> str:
+    """Mark a name that a spreadsheet would turn into a number or a date, such as 007 or 3-4."""
+    return f"'{name}" if is_number(name) or not any(map(str.isalpha, name)) else name
+
+
 def table_text(rows: Iterable[Sequence[object]], separator: str = ",") -> str:
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows(map(_inert, row) for row in rows)

@@ -3,13 +3,14 @@
 import codecs
 import hashlib
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 import msgspec
 
+from pacgui.files.csv_export import as_text
 from pacgui.files.disk import PathLike, check_size, naming, read_limited
 from pacgui.files.scene_file import SavedScene, decode_scene, encode_scene
 from pacgui.lessons.facts import Unsupported
@@ -122,6 +123,14 @@ def grade(lesson: Lesson, path: PathLike) -> Grade:
         return Grade(student, tuple(_is_right(step, hand_in.responses.get(step.key, _Response())) for step in tasks))
 
 
+def grade_rows(lesson: Lesson, grades: Mapping[Path, Grade]) -> Iterator[list[object]]:
+    """Yield a header, and then a row for each hand-in, with 1 for each task that is right."""
+    yield ["student", "score", "tasks", *(f"{step.place}. {step.title}" for step in lesson.tasks), "file"]
+    for path, (student, is_right) in grades.items():
+        yield [as_text(student), sum(is_right), len(is_right), *map(int, is_right), as_text(path.name)]
+
+
 def hand_ins(paths: Iterable[Path]) -> list[Path]:
     """Return the files, and for each folder the hand-ins under it."""
-    return [file for path in paths for file in (sorted(path.rglob(f"*{SUFFIX}")) if path.is_dir() else [path])]
+    found = (sorted(path.rglob(f"*{SUFFIX}")) if path.is_dir() else [path] for path in paths)
+    return list(dict.fromkeys(file for files in found for file in files))

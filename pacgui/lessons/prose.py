@@ -9,7 +9,7 @@ from pacgui.lessons.formulas import faults_of
 from pacgui.lessons.quantities import quantity, written
 from pacgui.words import all_digits
 
-_TOKEN = re.compile(r"\\\$|\$\$[^$]*\$\$|\$[^$]*\$|\{[^{}]*\}|\*\*[^*$]+\*\*|[${}]")
+_TOKEN = re.compile(r"\\[${}]|\$\$[^$]*\$\$|\$[^$]*\$|\{[^{}]*\}|\*\*[^*$]+\*\*|[${}]")
 _SENTENCE_END = re.compile(r"(?<=[.?!] )(?=[^a-z])")
 _MARKER = re.compile(r"^[ \t]*(?:[-*]|(\d{1,2}[.)]))[ \t]+", re.MULTILINE)
 
@@ -33,6 +33,11 @@ def _refuse(fault: str) -> None:
 def plain(text: str) -> Prose:
     """Return words in which nothing is markup."""
     return ((TextRun("words", text + " "),),)
+
+
+def escaped(text: str) -> str:
+    """Return the text so that none of it is a formula or a quantity."""
+    return re.sub(r"\\?([${}])", r"\\\1", text)
 
 
 def parse_prose(text: str, report: _Report = _refuse) -> Prose:
@@ -97,9 +102,9 @@ def _sentences(text: str, report: _Report) -> list[Sentence]:
 
 def _piece(token: str) -> TextRun:
     if len(token) == 1 or token == "$$":
-        raise ValueError(f"a {token} has no partner" + " (write \\$ for a dollar sign)" * (token == "$"))
-    if token == "\\$":
-        return TextRun("words", "$")
+        raise ValueError(f"a {token} has no partner" + f" (write \\{token} for the sign itself)" * (token != "$$"))
+    if token.startswith("\\"):
+        return TextRun("words", token[1])
     if token.startswith("*"):
         return TextRun("term", token[2:-2])
     if token.startswith("$"):

@@ -36,6 +36,17 @@ _TEXT_OR_COMMENT = re.compile(
 )
 
 
+class StepRecords:
+    """Reads a file's steps in order, as records of today's format."""
+
+    def __init__(self, version: int, folder: Path, read: Callable[[Path], SavedScene]) -> None:
+        self._migration = format_1.Migration(folder, read) if version == 1 else None
+
+    def read(self, fields: dict[str, Any]) -> tuple[StepRecord, bool]:
+        """Return the step, and whether it gives the student a hypothesis of their own if the scene has none."""
+        return self._migration.step(fields) if self._migration else (msgspec.convert(fields, StepRecord), False)
+
+
 class _StepReader:
     """Turns a step's record into a step. A piece with a fault is noted and left out."""
 
@@ -111,7 +122,11 @@ def _number(written: float | str) -> Number:
     return quantity(written) if isinstance(written, str) else written
 
 
-def _parsed(text: str) -> dict[str, Any]:
+def _parsed(data: bytes) -> dict[str, Any]:
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise ValueError(f"it is not TOML: {brief(error)}") from None
     outline = _TEXT_OR_COMMENT.sub(lambda found: "_" if found[0].startswith("'''") else "_" * len(found[0]), text)
     if len(outline) > MAX_BYTES:
         raise ValueError(f"it is larger than a lesson's limit of {MAX_BYTES // 10**6} MB")
@@ -127,7 +142,7 @@ def _parsed(text: str) -> dict[str, Any]:
 
 def read_record(path: Path) -> LessonRecord:
     with naming(path):
-        fields = _parsed(read_limited(path).decode("utf-8-sig"))
+        fields = _parsed(read_limited(path))
         if (version := fields.get("format", 1)) not in range(1, FORMAT + 1):
             raise ValueError(f"it has format {version!r:.20}, and this pacgui reads up to format {FORMAT}")
         try:
@@ -146,18 +161,13 @@ def read_lesson(path: PathLike) -> Lesson:
 def read_draft(path: PathLike, faults: Faults) -> Lesson:
     """Return as much of a lesson as can be read, and note its steps' faults. A file with no steps raises ValueError."""
     path = Path(path)
-    return lesson_of(read_record(path), path, faults)
-
-
-def lesson_of(record: LessonRecord, path: Path, faults: Faults) -> Lesson:
+    record = read_record(path)
     read = cache(read_saved_scene)  # steps that name one file share its scene
-    migration, titles, steps = format_1.Migration(path.parent, read), Counter[str](), []
+    records, titles, steps = StepRecords(record.format, path.parent, read), Counter[str](), []
     for place, fields in enumerate(record.step, start=1):
         faults.turn_to(place, fields.get("title"))
         with faults.noted():
-            written, needs_guess = (
-                migration.step(fields) if record.format == 1 else (msgspec.convert(fields, StepRecord), False)
-            )
+            written, needs_guess = records.read(fields)
             titles[written.title] += 1
             key = written.title + f" ({titles[written.title]})" * (titles[written.title] > 1)
             step = _StepReader(written, faults).step(place, key, partial(written.scene.source, path.parent, read))

@@ -29,7 +29,9 @@ def _sample(rows: PointRows) -> Sample:
     return SceneRecord(points=rows).scene().sample
 
 
-class Changes(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename={"class_name": "class"}):
+class Changes(
+    msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, rename={"class_name": "class"}
+):
     points: PointRows | None = None
     add: PointRows | None = None
     class_name: str | None = None

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 import pacgui
-from pacgui.lessons.course import course
 from pacgui.lessons.faults import Faults
 from pacgui.lessons.formulas import COMMANDS
-from pacgui.lessons.lesson import read_draft, read_lesson
 from pacgui.lessons.prose import TextRun, filled, paragraphs_of, parse_prose, values_of
-from pacgui.lessons.quantities import QUANTITIES, SceneFacts
+from pacgui.lessons.quantities import QUANTITIES
+from pacgui.lessons.reading import read_draft, read_lesson
+from pacgui.lessons.rehearsal import rehearse
 from pacgui.ui.panels.workspaces import WORKSPACES, panel_types
 from pacgui.worlds.presets import PRESETS
 
@@ -21,12 +21,12 @@ MANUAL = Path(__file__).parents[2] / "docs" / "writing-a-lesson.md"
 
 
 def step(*lines, text="Words."):
-    return "\n".join(["title = 'Mine'", "[[step]]", "title = 'First'", f"text = '{text}'", *lines])
+    return "\n".join(["format = 2", "title = 'Mine'", "[[step]]", "title = 'First'", f"text = '{text}'", *lines])
 
 
 def rehearsed(path):
     lesson = read_draft(path, faults := Faults())
-    lesson.rehearse(faults)
+    rehearse(lesson, faults)
     faults.raise_any(path)
     return lesson
 
@@ -35,21 +35,26 @@ def task(condition):
     return step("do = 'Do it.'", f"task = {{ require = ['{condition}'] }}")
 
 
+def asking(keys):
+    return step("scene.example = 'xor'", "do = 'Do it.'", f"task = {{ {keys} }}")
+
+
 DAMAGED = {
     "empty": ("", "a lesson has a title and [[step]] tables"),
     "not TOML": ("title = 'Mine'\n[[step]\n", "line 2"),
     "not UTF-8": (b"title = '\xff'", "utf-8"),
     "backslash": ('title = "$\\le$"', "between ''' marks"),
-    "newer": ("format = 2\n" + step(), "format 2"),
+    "newer": (step().replace("= 2", "= 3"), "format 3"),
+    "newer key in format 1": (step("why = 'So.'").replace("format = 2", ""), "begin the file with format = 2"),
     "misspelled key": (step("pannel = 'bounds'"), """step 1 ("First"): Object contains unknown field `pannel`"""),
-    "unknown quantity": (step(text="It is {risk}."), "no quantity 'risk'; choose from m,"),
+    "unknown quantity": (step(text="It is {risk}."), "no quantity 'risk'"),
     "unknown bound": (step(text="{size:hoefding}"), "not by 'hoefding'"),
     "quoted fact": (step(text="{shattered}"), "no number to quote"),
     "absent quantity": (step("scene.example = 'xor'", text="{true-risk}"), "no {true-risk}. This needs a world"),
     "unknown command": (step(text=r"$\epsilom$"), r"unknown command \epsilom"),
     "open display": (step(text="$$x"), "a $$ has no partner"),
     "garbled name": (step(text=r"$\operatorname*{arg\,min}_h$"), "takes letters only"),
-    "show without a panel": (step("show = ['plot']"), "show needs a panel"),
+    "show without a panel": (step("show = ['plot']"), "“plot” needs a panel"),
     "lone dollar": (step(text="It costs $5."), "a $ has no partner"),
     "open brace": (step(text=r"$\frac{1}{2$"), "must come in pairs"),
     "markup in a formula": (step(text=r"$\text{<svg>}$"), "may not hold"),
@@ -57,6 +62,27 @@ DAMAGED = {
     "code in a task": (task("print(1) = 1"), "is no condition"),
     "compared fact": (task("shattered = 1"), "a fact is compared"),
     "task without words": (step("task.require = ['m = 1']"), "a task needs a do"),
+    "two kinds of task": (asking("answer = 1, require = ['m = 1']"), "exactly one of"),
+    "no kind of task": (asking("hints = ['A']"), "exactly one of"),
+    "no right choice": (asking("choices = [{ text = 'A' }, { text = 'B' }]"), "one of them is right"),
+    "no choice right here": (asking("choices = [{ text = 'A', right = 'm = 9' }, { text = 'B' }]"), "None of the"),
+    "stray tolerance": (asking("require = ['m = 1'], tolerance = 1"), "belong to a task with answer"),
+    "stray solution": (asking("answer = 1, solution.m = 1"), "belong to a task with require"),
+    "fact as an answer": (asking("answer = 'shattered'"), "ask for it with choices"),
+    "answer nan": (asking("answer = nan"), "cannot be nan"),
+    "absent answer": (asking("answer = 'true-risk'"), "cannot be worked out. This needs a world"),
+    "absent wrong answer": (asking("answer = 1, wrong = [{ answer = 'gap', reply = 'A' }]"), "cannot be worked out"),
+    "failing solution": (asking("require = ['mistakes = 0'], solution = {}"), "does not meet the task. The number"),
+    "locked solution": (asking("require = ['m = 5'], solution.add = [[0, 0, 1]]"), "does not allow that change"),
+    "absent quantity when done": (asking("answer = 1, done = '{gap}'"), "no {gap}"),
+    "foreign guess": (
+        step("scene = { example = 'xor', guess = { shape = 'disk', x = 0, y = 0, radius_squared = 1 } }"),
+        "not a member",
+    ),
+    "layout without a panel": (step("layout = 'panel'"), "needs a panel"),
+    "carried homework": ("homework = true\n" + task("m = 1"), "a scene of its own"),
+    "damaged saved scene": (step("scene.saved = '{}'"), "is not a scene file"),
+    "near quantity": (step(text="{true-risks}"), "did you mean true-risk?"),
     "unknown example": (step("scene.example = 'xxor'"), "xxor"),
     "unknown world": (step("scene.world = 'mars'"), "no world 'mars'"),
     "unknown class": (step("scene.class = 'blob'"), "blob"),
@@ -127,13 +153,13 @@ def test_a_step_takes_a_scene_from_the_file_beside_it(tmp_path):
 
 
 def test_words_are_cut_into_pieces():
-    [sentence] = parse_prose(r"A **term**, $x^{2}$, {m} and \$5 <b>")
+    [sentence] = parse_prose(r"A **term**, $x^{2}$, {m} and \$5 \{<b>\}")
     assert [piece for piece in sentence if piece.kind != "words"] == [
         TextRun("term", "term"),
         TextRun("formula", "x^{2}"),
         TextRun("quantity", "m"),
     ]
-    assert "".join(piece.text for piece in sentence) == "A term, x^{2}, m and $5 <b> "
+    assert "".join(piece.text for piece in sentence) == "A term, x^{2}, m and $5 {<b>} "
 
 
 @pytest.mark.parametrize(
@@ -150,16 +176,16 @@ def test_words_are_cut_into_pieces():
     ],
 )
 def test_paragraphs_lists_and_displayed_formulas(text, expected):
-    paragraphs = paragraphs_of(filled(parse_prose(text), {"gap": None}, {}))
+    paragraphs = paragraphs_of(filled(parse_prose(text), {"gap": None}))
     assert ["".join(run.text for run in each).strip() for each in paragraphs] == expected
 
 
 def test_all_faults_are_named_at_once(tmp_path):
     first = step("scene.example = 'xor'", "do = '{gap}'", "task.require = ['m', 'd']", text=r"$\foo \baz$, {risk}")
-    (path := tmp_path / "mine.toml").write_text(first + "\n[[step]]\ntitle = 'B'\n[[step]]\ntitle = 'C'\ntext = '$'")
+    (path := tmp_path / "mine.toml").write_text(first + "\n[[step]]\ntext = 'B'\n[[step]]\ntitle = 'C'\ntext = '$'")
     with pytest.raises(ValueError, match="step 1") as caught:
         rehearsed(path)
-    causes = [r"\baz, \foo", "'risk'", '"m" is no', '"d" is no', "no {gap}", "field `text`", 'step 3 ("C"): a $']
+    causes = [r"\baz, \foo", "'risk'", '"m" is no', '"d" is no', "no {gap}", "field `title`", 'step 3 ("C"): a $']
     assert all(cause in line for cause, line in zip(causes, str(caught.value).splitlines(), strict=True))
 
 
@@ -168,15 +194,10 @@ def test_the_manual_lists_the_latex_commands():
     assert listed.replace("\\", "").split() == list(COMMANDS)
 
 
-def test_a_changed_number_is_marked_and_a_sentence_without_its_number_is_left_out():
+def test_a_sentence_without_its_number_is_left_out():
     prose = parse_prose("There are {m} points. {true-risk} is the risk. And d is {d}.")
-    pieces = filled(prose, {"m": "8", "true-risk": None, "d": "3"}, {"m": "9", "d": "3"})
-    assert "".join(piece.text for piece in pieces) == "There are 8† points. And d is 3. "
-
-
-@pytest.mark.parametrize("path", course(), ids=lambda path: path.stem)
-def test_the_course_has_every_number_that_it_quotes(path):
-    rehearsed(path)
+    pieces = filled(prose, {"m": "8", "true-risk": None, "d": "3"})
+    assert "".join(piece.text for piece in pieces) == "There are 8 points. And d is 3. "
 
 
 def test_the_manual_lists_every_name():
@@ -190,4 +211,4 @@ def test_a_lesson_opens_though_its_bound_is_off_for_points_that_the_world_did_no
     scene = "scene.file = 'edited.pacgui'"
     (path := tmp_path / "mine.toml").write_text(f"title = 'T'\n[[step]]\ntitle = 'S'\ntext = '{{bound:vc}}'\n{scene}")
     lesson = rehearsed(path)
-    assert values_of(["bound:vc"], SceneFacts(lesson.steps[0].own.scene)) == {"bound:vc": None}
+    assert values_of(["bound:vc"], lesson.steps[0].facts(lesson.steps[0].own)) == {"bound:vc": None}

@@ -6,8 +6,11 @@ from itertools import product
 import pytest
 
 from pacgui import Sample, example, hypothesis_class
-from pacgui.lessons.quantities import QUANTITIES, SceneFacts, Unsupported, quantity, written
-from pacgui.lessons.tasks import Task, parse_condition
+from pacgui.files.scene_file import SavedScene
+from pacgui.lessons.facts import SceneFacts, Unsupported
+from pacgui.lessons.quantities import QUANTITIES, quantity, written
+from pacgui.lessons.reading import read_lesson
+from pacgui.view import View
 from pacgui.worlds.presets import PRESETS
 
 START = example("nine-thresholds")
@@ -26,29 +29,98 @@ CHANGED = {
 COVERED = {"points": {"labels", "seed", "m"}, "class": {"options", "tie_rule"}}
 
 
-def check(condition, scene, *may_change):
-    return Task([parse_condition(condition)], frozenset(may_change)).check(START, SceneFacts(scene))
+@pytest.fixture
+def step_with(tmp_path):
+    def step(task, *may_change, scene=""):
+        head = f"format = 2\ntitle = 'T'\n[[step]]\ntitle = 'A'\ndo = 'B'\nmay_change = {list(may_change)}"
+        (tmp_path / "mine.toml").write_text(
+            f"{head}\nscene = {{ example = 'nine-thresholds'{scene} }}\ntask = {{ {task} }}"
+        )
+        return read_lesson(tmp_path / "mine.toml").steps[0]
+
+    return step
+
+
+def judged(step, response, view=None):
+    verdict = step.judge(step.own, response if isinstance(response, str) else SavedScene(response, view))
+    return verdict.is_right, "".join(run.text for sentence in verdict.reply for run in sentence).strip()
 
 
 @pytest.mark.parametrize("allowed", CHANGED)
-def test_only_what_is_allowed_may_change(allowed):
-    accepted = {change for change, scene in CHANGED.items() if check("m > 0", scene, allowed).is_met}
-    assert accepted == {allowed, *COVERED.get(allowed, ())}
+def test_only_what_is_allowed_may_change(step_with, allowed):
+    step = step_with("require = ['m > 0']", allowed)
+    assert {change for change, scene in CHANGED.items() if judged(step, scene)[0]} == {
+        allowed,
+        *COVERED.get(allowed, ()),
+    }
 
 
 @pytest.mark.parametrize(("relation", "met"), [("<", [9]), ("<=", [8, 9]), ("=", [8]), (">=", [7, 8]), (">", [7])])
-def test_the_relations(relation, met):
-    assert [goal for goal in (7, 8, 9) if check(f"m {relation} {goal}", START).is_met] == met
+def test_the_relations(step_with, relation, met):
+    assert [goal for goal in (7, 8, 9) if judged(step_with(f"require = ['m {relation} {goal}']"), START)[0]] == met
 
 
-def test_a_hidden_world_is_not_given_away():
-    assert check("true-risk = 0", START).is_met
-    assert check("true-risk = 0", replace(START, hidden=True)) == (False, "The world is hidden: reveal it to find out.")
+def test_a_hidden_world_is_not_given_away_unless_the_task_hides_it_and_judges_by_it(step_with):
+    hidden = replace(START, hidden=True)
+    assert judged(step_with("require = ['true-risk = 0']"), START)[0]
+    refusal = False, "The world is hidden: reveal it to find out."
+    assert judged(step_with("require = ['true-risk = 0']"), hidden) == refusal
+    step = step_with("require = ['true-risk = 0'], hide = ['world']")
+    assert step.own.scene == hidden
+    assert judged(step, hidden)[0]
+    assert step.finished(step.own).scene == START
 
 
-def test_a_near_miss_is_written_with_enough_digits():
-    verdict = check("epsilon <= 0.1", replace(START, epsilon=0.10002), "epsilon")
-    assert verdict == (False, "ε is 0.10002; the goal is at most 0.1.")
+def test_a_reply_says_which_way_to_go_and_never_states_the_goal(step_with):
+    step = step_with("require = [{ that = 'm > start:m', reply = 'More.' }, 'm = size:finite-realizable']", "m")
+    assert [judged(step, START.drawn(m)) for m in (8, 51, 52, 100)] == [  # ln(9 / 0.05) / 0.1 = 51.9
+        (False, "More."),
+        (False, "The number of points is too small."),
+        (True, ""),
+        (False, "The number of points is too large."),
+    ]
+
+
+def test_a_goal_may_be_about_an_option(step_with):
+    step = step_with("require = ['option:letters = 1'], solution_show = ['canvas.letters=true']")
+    assert not judged(step, START)[0]
+    assert judged(step, START, View(options={"canvas": {"letters": True}}))[0]
+    assert step.judge(step.own, step.solution(step.own)).is_right
+
+
+@pytest.mark.parametrize(
+    ("task", "right", "wrong"),
+    [
+        ("answer = 0.25", ["0.25", " ,25 ", "1/4", "25%", "25 %", "0.254", "2.5e-1"], ["0.26", "25", "-0.25", "4/1"]),
+        ("answer = 0.3, tolerance = 0.01", ["0.31", "0.29"], ["0.311", "0.289"]),
+        ("answer = 1899", ["1899", "1,899", "1 899", "1899.0"], ["1898", "1.899", "1899.4"]),
+        ("answer = 0", ["0", "0%", "0/10", "-0"], ["0.001", "inf"]),
+        ("answer = inf", ["∞", "Infinite"], ["1e300"]),
+        ("answer = 'all-positive-chance'", ["0.168", "17%"], ["0.8"]),  # 0.8 ** 8
+    ],
+)
+def test_a_number_is_read_as_people_type_it(step_with, task, right, wrong):
+    step = step_with(task)
+    assert [text for text in right + wrong if judged(step, text)[0]] == right
+    assert judged(step, step.solution(step.own))[0]
+
+
+@pytest.mark.parametrize("text", ["", "many", "1/0", "1/2/3", "nan", "1,500", "%"])
+def test_text_that_is_no_number_is_neither_right_nor_wrong(step_with, text):
+    with pytest.raises(ValueError, match=r"must|could mean"):
+        judged(step_with("answer = 1.5"), text)
+
+
+def test_a_likely_wrong_answer_has_its_own_reply(step_with):
+    step = step_with("answer = 3, wrong = [{ answer = 'N', reply = 'Not all.' }]")
+    assert [judged(step, text) for text in ("9", "8")] == [(False, "Not all."), (False, "")]
+
+
+def test_the_right_choice_may_depend_on_the_scene(step_with):
+    task = "choices = [{ text = 'A', right = 'm > 9', reply = 'Count.' }, { text = 'B', right = 'm <= 9' }]"
+    assert [judged(step_with(task), text) for text in "12"] == [(False, "Count."), (True, "")]
+    step = step_with(task, scene=", m = 10")
+    assert step.solution(step.own) == "1"
 
 
 @pytest.mark.parametrize("chosen", ["grid-threshold", "rectangle"])

@@ -1,25 +1,14 @@
 """The numbers and facts that a lesson may quote or ask for, by name."""
 
 import math
-from collections.abc import Callable
 from difflib import get_close_matches
 
 from pacgui.classes import CLASSES, hypothesis_class
-from pacgui.classes.counts import sauer
-from pacgui.experiments import no_free_lunch
 from pacgui.experiments.bound_texts import Obstacle
-from pacgui.experiments.convergence import deviation
-from pacgui.experiments.members import member_mistakes
-from pacgui.geometry.regions import Empty
-from pacgui.lessons.facts import BoundIsOff, LessonQuantity, SceneFacts, given, need
+from pacgui.lessons.facts import BoundIsOff, LessonQuantity, SceneFacts, given
 from pacgui.lessons.quantities import capacity, convergence, proofs, risks, selection
-from pacgui.theory import description_length, model_selection, rademacher
 from pacgui.theory.bounds import BOUNDS
-from pacgui.theory.shattering import shatter
 from pacgui.words import number
-from pacgui.worlds.bayes import bayes_risk
-from pacgui.worlds.optimum import least_risk
-from pacgui.worlds.risk import round_risk
 
 QUANTITIES = {
     **risks.QUANTITIES,

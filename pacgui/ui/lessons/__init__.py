@@ -12,6 +12,8 @@ from pacgui.ui.kit.widgets import add_action, button
 from pacgui.ui.lessons.welcome import WelcomeCard, is_first_run
 
 if TYPE_CHECKING:
+    from pacgui.lessons.lesson import Lesson
+    from pacgui.ui.lessons.deck_editor import DeckEditor
     from pacgui.ui.lessons.guide import Guide
     from pacgui.ui.lessons.opening import Opener
     from pacgui.ui.shell.window import MainWindow
@@ -37,6 +39,10 @@ class Lessons(QObject):
             action.setEnabled(False)
             action.setAutoRepeat(False)
 
+        menu.addSeparator()
+        add_action(menu, "&Add this view as a step", self._add_view, "Ctrl+Shift+K")
+        add_action(menu, "Edit the &deck…", self._edit_deck)
+
         self.course_button = button("Course", "Guided lessons, from the first idea to the proofs", self.open_contents)
         self.course_button.setObjectName("courseButton")
         window.top_row.addWidget(self.course_button)
@@ -51,6 +57,18 @@ class Lessons(QObject):
         from pacgui.ui.lessons.opening import Opener
 
         return Opener(self._window, self)
+
+    @cached_property
+    def deck_editor(self) -> "DeckEditor":
+        from pacgui.ui.lessons.deck_editor import DeckEditor
+
+        return DeckEditor(self._window)
+
+    @property
+    def lesson(self) -> "Lesson | None":
+        """The lesson that is open."""
+        visit = self.guide.visit if self.close.isEnabled() else None
+        return visit.lesson if visit else None
 
     @property
     def guide(self) -> "Guide":
@@ -74,6 +92,15 @@ class Lessons(QObject):
 
     def _choose_lesson(self) -> None:
         choose_file(self._window, "Open a lesson", ["Lessons (*.toml)"], self.open)
+
+    def _add_view(self) -> None:
+        editor = self.deck_editor
+        if not editor.file.deck.steps and not self._window.presentation.is_on:
+            editor.show()
+        editor.edit_open_lesson(then=editor.add_view)
+
+    def _edit_deck(self) -> None:
+        self.deck_editor.edit_open_lesson(then=self.deck_editor.show)
 
     def _hand_in(self) -> None:
         from pacgui.ui.lessons.homework import hand_in

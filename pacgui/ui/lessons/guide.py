@@ -167,6 +167,8 @@ class Guide(QObject):
     def _show(self, visit: _Visit, attempt: Attempt) -> None:
         leaving, self.visit = self.visit, visit
         self.exercise.end()
+        if leaving is None and visit.step.recipe.saved:  # a deck hides what it was made with, not what was on screen
+            self._hidden_by_step, self._hidden_by_user = self._window.document.view.hidden_answers, ()
         view = self._view_for(visit, attempt)
         if visit.parked.history is not None:  # the user has been here, and may have moved the canvas
             left = view_of(self._window) if leaving is visit else visit.parked.saved.view or view

@@ -35,7 +35,9 @@ class NameDialog(QDialog):
         self.name.selectAll()
         self._problem = Text(color="mistake")
         advice = Text("Type your full name. It decides which points you get, so use the same name each time.")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        self.buttons = buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
         buttons.accepted.connect(self._take_name)
         buttons.rejected.connect(self.reject)
         heading = Text(title, size=1.15, bold=True)

@@ -1,7 +1,6 @@
 """A lecturer's own lesson, in the window."""
 
 import json
-import re
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -9,48 +8,70 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from pacgui.files.scene_file import SavedScene, encode_scene
 from pacgui.lessons.format_1 import LABELS, migrated
-from pacgui.lessons.lesson import read_lesson
 from pacgui.ui.kit.parts import Parts
-from pacgui.view import View
-from tests.ui.driver import drag
+from pacgui.view import ALL_ANSWERS, View
+from tests.ui.driver import drag, press
 from tests.ui.files.helpers import dialog, message, use
-from tests.ui.lessons.helpers import begin, go_on
+from tests.ui.lessons.helpers import begin, go_on, written
 
-MANUAL = Path(__file__).parents[3] / "docs" / "writing-a-lesson.md"
-[EXAMPLE] = re.findall(r"^```toml\n(.*?)^```", MANUAL.read_text("utf-8"), flags=re.M | re.S)
+RELEASED = Path(__file__).parents[2] / "lessons" / "format-1"
+EXAMPLE = """
+title = "Circles"
+
+[[step]]
+title = "Three points"
+scene = { points = [[0.2, 0.5, 1], [0.5, 0.5, -1], [0.8, 0.5, 1]], class = "circle" }
+panel = "shattering"
+show = ["headline", "gallery"]
+text = 'Circles give these points {labelings} of the $2^m$ labelings.'
+do = "Drag a point until circles shatter all three."
+task = { require = ["m = 3", "shattered"], may_change = ["points"], done = 'It was {labelings}.' }
+
+[[step]]
+title = "A world"
+scene = { world = "circle", class = "circle", m = 10, epsilon = 0.05 }
+panel = "bounds"
+show = ["bound=vc-realizable"]
+text = "On {m} points, ERM has true risk {true-risk}."
+do = "Draw more points, until the true risk is at most ε."
+task = { require = ["true-risk <= epsilon"], may_change = ["m", "seed"] }
+"""
 
 
-def written(tmp_path, text):
-    (tmp_path / "mine.toml").write_text(text, encoding="utf-8")
-    return tmp_path / "mine.toml"
-
-
-def test_the_manuals_example_opens_and_can_be_done(window, tmp_path):
+def test_a_lesson_of_format_1_opens_and_can_be_done(window, tmp_path):
     use(window, "Open a lesson", written(tmp_path, EXAMPLE))
-    strip = window.lessons.guide.strip
-    assert "Circles give these points 7." in strip.passage.text  # all but + − +
-    assert strip.state.text() == "○ Not yet. The points are not shattered."
+    card, exercise = window.lessons.guide.card, window.lessons.guide.exercise
+    assert "Circles give these points 7 of" in card.text.text  # all but + − +
+    assert window.workspaces.tabs.isVisible()
     drag(window, (0.5, 0.5), (0.5, 0.8))
     window.settle()
-    assert strip.state.text() == "✔ Done"
-    assert "7†" in strip.passage.text
-    assert strip.footnote.isVisible()
+    assert card.task.reply.text == "✔ That’s it. It was 7."
 
     go_on(window)
-    assert not strip.verdict.is_met
-    assert not strip.next.isEnabled()
+    assert exercise.is_open
+    assert not card.next.isEnabled()
     window.document.edit("Draw", window.document.scene.drawn(200))
     window.settle()
-    assert strip.verdict.is_met
+    assert not exercise.is_open
 
     begin(window, written(tmp_path, EXAMPLE.replace("m = 10", "m = 12")))
-    assert "On 12 points" in strip.passage.text
-    assert message(window) == ""
+    assert "On 12 points" in card.text.text
+    assert (message(window), len(window.document.scene.sample), exercise.is_open) == ("", 12, True)
+
+
+def test_answers_that_the_lecturer_has_hidden_outlast_a_step(window):
+    begin(window, RELEASED / "released-shattering.toml")
+    press(window, Qt.Key.Key_R)
+    go_on(window)
+    assert window.document.view.hidden_answers == ALL_ANSWERS
+    press(window, Qt.Key.Key_R)
+    use(window, "Previous step")
+    assert window.document.view.hidden_answers == ()
 
 
 def test_a_damaged_lesson_gets_a_message_and_changes_nothing(window, tmp_path):
-    strip = begin(window, 11)
-    before = window.document.scene, window.document.history, window.windowTitle(), strip.passage.text
+    card = begin(window, RELEASED / "released-shattering.toml")
+    before = window.document.scene, window.document.history, window.windowTitle(), card.text.text
     for good, bad, cause in (
         ("[[step]]", "[[step]", "mine.toml: it is not TOML"),
         ("{true-risk}", "{risk}", """step 2 ("A world"): there is no quantity 'risk'"""),
@@ -61,17 +82,17 @@ def test_a_damaged_lesson_gets_a_message_and_changes_nothing(window, tmp_path):
     ):
         begin(window, written(tmp_path, EXAMPLE.replace(good, bad)))
         assert cause in message(window)
-        assert (window.document.scene, window.document.history, window.windowTitle(), strip.passage.text) == before
+        assert (window.document.scene, window.document.history, window.windowTitle(), card.text.text) == before
     begin(window, tmp_path / "gone.toml")
     assert message(window).startswith("Cannot open gone.toml")
 
 
 def test_a_name_that_the_panel_lacks_is_reported_and_passed_over(window, tmp_path):
     for wrong, cause in (("galery", "the parts of shattering are"), ("points=99", "<= 16"), ("k=1", "page, filter")):
-        strip = begin(window, written(tmp_path, EXAMPLE.replace('"headline"', f'"{wrong}"')))
-        assert f"“{wrong}” cannot be shown" in message(window)
+        card = begin(window, written(tmp_path, EXAMPLE.replace('"headline"', f'"{wrong}"')))
+        assert f"“shattering.{wrong}” cannot be shown" in message(window)
         assert cause in message(window)
-        assert strip.isVisible()
+        assert card.isVisible()
         assert (window.document.view.parts, window.document.view.options) == ({"shattering": ("gallery",)}, {})
 
 
@@ -98,8 +119,7 @@ def test_every_released_label_names_what_the_window_has(window, tmp_path):
 
 
 def test_a_released_lesson_opens_the_row_that_it_speaks_of(window):
-    window.lessons.guide.go_to(read_lesson(MANUAL.parents[1] / "tests" / "lessons" / "released-rademacher.toml"), 3)
-    window.settle()
+    begin(window, RELEASED / "released-rademacher.toml", 3)
     assert message(window) == ""
     rows = window.workspaces.reveal("bounds").list.rows
     assert rows["rademacher"].isChecked()
@@ -118,16 +138,15 @@ def test_a_scene_files_view_holds_for_its_step_only(window, tmp_path):
 
 def test_a_lecturers_text_is_typeset_in_paragraphs(window, tmp_path):
     text = "Let:\n- $\\widehat{\\mathfrak{R}}_S$\n- $\\operatorname{VCdim}$\n\nThen $$\\arg\\min_h \\sin h$$"
-    strip = begin(window, written(tmp_path, f"title = 'T'\n[[step]]\ntitle = 'A'\ntext = '''{text}'''"))
-    assert [line[:4] for line in strip.passage.text.splitlines()] == ["Let:", "• \\w", "• \\o", "Then", "\\dis"]
-    assert strip.passage.untypeset == []
+    card = begin(window, written(tmp_path, f"title = 'T'\n[[step]]\ntitle = 'A'\ntext = '''{text}'''"))
+    assert [line[:4] for line in card.text.text.splitlines()] == ["Let:", "• \\w", "• \\o", "Then", "\\dis"]
+    assert card.formulas.untypeset == []
 
 
 def test_markup_stays_text(window, tmp_path):
     markup = "<h1>big</h1> &amp; <img src='x.png'>"
-    strip = begin(window, written(tmp_path, f'title = "{markup}"\n[[step]]\ntitle = "{markup}"\ntext = "{markup}"'))
-    assert strip.passage.text == strip.title.text() == markup
+    card = begin(window, written(tmp_path, f'title = "{markup}"\n[[step]]\ntitle = "{markup}"\ntext = "{markup}"'))
+    assert card.text.text == card.title.text() == markup
     assert markup in window.windowTitle()
-    for line in (strip.title, strip.lesson_title):
+    for line in (card.title, card.lesson_title):
         assert line.textFormat() == Qt.TextFormat.PlainText
-        assert "&lt;h1&gt;" in line.toolTip()

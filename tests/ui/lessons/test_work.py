@@ -1,9 +1,14 @@
 """Starting a lesson, leaving it or crashing in it never costs the user their work."""
 
+from pathlib import Path
+
 import pacgui
+from pacgui.lessons.course import course
 from tests.ui.driver import click
 from tests.ui.files.helpers import answer, dialog, kept_scenes, points, use
 from tests.ui.lessons.helpers import begin, go_on
+
+RELEASED = Path(__file__).parents[2] / "lessons" / "format-1" / "released-shattering.toml"
 
 
 def state(window):
@@ -21,15 +26,15 @@ def test_closing_brings_back_the_scene_with_its_history_file_and_view(window, tm
     window.canvas.camera.zoom(1.4)
     before = state(window)
 
-    strip = begin(window, 11)
+    card = begin(window, RELEASED)
     assert not window.isWindowModified()
     assert not window.document.history.canUndo()
     click(window, (0.5, 0.9))
     use(window, "Save", tmp_path / "step.pacgui")  # it asks for a name of its own
-    begin(window, 2)
+    begin(window, course()[0].path)
     use(window, "Close the lesson")
 
-    assert not strip.isVisible()
+    assert not card.isVisible()
     assert state(window) == before
     assert window.isWindowModified()
     assert path.read_bytes() == on_disk
@@ -39,7 +44,7 @@ def test_closing_brings_back_the_scene_with_its_history_file_and_view(window, tm
 
 
 def test_each_step_keeps_what_was_made_in_it_and_a_reset_can_be_undone(window):
-    begin(window, 11)
+    begin(window, RELEASED)
     start = points(window)
     click(window, (0.5, 0.9))
     made = points(window)
@@ -53,7 +58,7 @@ def test_each_step_keeps_what_was_made_in_it_and_a_reset_can_be_undone(window):
 
 
 def test_a_step_without_a_scene_follows_the_one_before_until_it_is_worked_on(window):
-    begin(window, 11)
+    begin(window, RELEASED)
     for _ in range(3):
         go_on(window)
     for position, expected in (((0.1, 0.9), 5), ((0.9, 0.1), 6)):
@@ -73,7 +78,7 @@ def test_quitting_asks_about_the_users_parked_file_and_never_about_steps(window,
     use(window, "Save", path := tmp_path / "work.pacgui")
     click(window, (0.1, 0.9))
     own, steps = window.document.scene, []
-    begin(window, 11)
+    begin(window, RELEASED)
     for _ in range(2):
         go_on(window)
         click(window, (0.5, 0.9))
@@ -87,7 +92,7 @@ def test_quitting_asks_about_the_users_parked_file_and_never_about_steps(window,
 
 def test_a_newer_save_from_within_a_lesson_is_not_overwritten_unasked(window, tmp_path):
     use(window, "Save", path := tmp_path / "work.pacgui")
-    begin(window, 11)
+    begin(window, RELEASED)
     window.open(path)
     window.settle()
     click(window, (0.5, 0.9))
