@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QMenu, QPlainTextEdit, QVBoxLayout
 
 from pacgui.files.disk import cause
@@ -94,6 +94,7 @@ class DeckEditor(QDialog):
         for control in (files, self.save, self.up, self.down, self.remove, self.undo, self.add, self.renew):
             control.setAutoDefault(False)
         self.resize(380, 520)
+        self.move(self._window.geometry().bottomRight() - self.rect().bottomRight() - QPoint(20, 60))  # off the canvas
 
     @property
     def _is_on_screen(self) -> bool:
