@@ -64,6 +64,7 @@ def _learner(scene: Scene, run: Run | None) -> Section:
         "steps": len(run.steps) if run and learner.has_steps else None,
         "remark": (run and run.remark) or None,
         **{name: _finite(value) for name, value in (run.numbers() if run else {}).items()},
+        **(learner.numbers_in(scene.visible_world) if scene.visible_world else {}),
     }
 
 

@@ -17,6 +17,7 @@ from pacgui.geometry.points import Floats, Ints, Mask, Points
 from pacgui.geometry.regions import Region
 from pacgui.sample import Sample
 from pacgui.work import Stop, watching
+from pacgui.worlds.world import World
 
 
 class LearnerError(ValueError):
@@ -155,6 +156,10 @@ class Learner(Configurable, ABC):
     def facts(self, H: HypothesisClass) -> Facts:
         """Return what is proven of this learner and H. The default claims nothing."""
         return Facts()
+
+    def numbers_in(self, world: World) -> dict[str, object]:
+        """Return the numbers of the learner's theorem that depend on the world, and on no sample."""
+        return {}
 
     def suited_class(self, H: HypothesisClass) -> HypothesisClass:
         """Return the class that goes with this learner: the one that it needs or answers from, or else H."""

@@ -5,7 +5,7 @@ probability η = P(+ | x). For k = 1 the mean risk thus tends to E[2η(1 − η)
 a larger k has a smaller limit (Cover and Hart).
 """
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -72,6 +72,9 @@ class NearestNeighbors(EstimatorLearner):
 
     def facts(self, H: HypothesisClass) -> Facts:
         return Facts(is_consistent=_voters(self.k) == 1, nears_bayes=True)
+
+    def numbers_in(self, world: World) -> dict[str, object]:
+        return {"cover_hart": asdict(cover_hart(world, self.k))}
 
     def _new_estimator(self, problem: Problem) -> Any:
         from sklearn.neighbors import KNeighborsClassifier

@@ -71,6 +71,12 @@ def test_15_a_learner_that_beats_the_class_does_not_lower_its_least_risk():
     assert (numbers["world"]["estimation_error"], numbers["exact"], numbers["region"]) == (None, False, None)
 
 
+def test_the_limits_of_nearest_neighbors_do_not_give_a_hidden_world_away():
+    scene = scene_of("1-nn").drawn(5)
+    assert report(scene)["learner"]["cover_hart"]["limit"] == 0.18
+    assert "cover_hart" not in report(replace(scene, hidden=True))["learner"]
+
+
 @pytest.mark.parametrize(
     ("words", "class_name", "options", "mistakes"),
     [
