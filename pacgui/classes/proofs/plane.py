@@ -44,6 +44,7 @@ def _lift(points: Points, weights: list[Fraction]) -> Fraction:
 class PolynomialProof(FiniteProof):
     def __init__(self, degree: int) -> None:
         self.degree, self.dimension = degree, len(Polynomial.powers(degree))
+        self.picture = "lifting" if degree > 1 else None
         self.why_shattered = (
             f"A polynomial of degree {degree} has {self.dimension} coefficients, and on this triangular array they can "
             f"be chosen to give any {self.dimension} values: +1 at each + and −1 at each −."
@@ -107,6 +108,7 @@ class HalfPlaneProof(PolynomialProof):
 class CircleProof(FiniteProof):
     """For a circle f = r² − |x − c|² and an affine dependence λ, Σ λ_i f(x_i) = −Σ λ_i |x_i|², whatever c and r."""
 
+    picture = "lifting"
     why_shattered = "A circle can hold none, any one, any two or all three of a triangle's corners."
     why_no_more = (
         "If one of 4 points lies in the hull of the others, label it − and those around it +. If not, they form a "

@@ -89,7 +89,8 @@ class ClassBar(QWidget):
         self._shown: HypothesisClass | None = None
         self._learner: object = None
 
-        self.picker = QComboBox(maxVisibleItems=30)
+        self.picker = QComboBox(maxVisibleItems=30, minimumContentsLength=12)
+        self.picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.picker.setObjectName("classPicker")
         self.picker.setAccessibleName("Hypothesis class")
         self.picker.setItemDelegate(_ClassRow(document, self.picker))

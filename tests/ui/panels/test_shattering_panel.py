@@ -14,7 +14,7 @@ from tests.ui.panels.reading import offered, words_in
 
 SQUARE = [(0.2, 0.2), (0.8, 0.8), (0.2, 0.8), (0.8, 0.2)]
 DIAGONAL, BOTTOM = 0b0011, 0b1001
-LABELINGS, SHATTERED, NO_MORE, GROWTH = range(4)
+LABELINGS, SHATTERED, NO_MORE, GROWTH, LIFTING, WAVE = range(6)
 
 
 @pytest.fixture
@@ -397,3 +397,32 @@ def test_the_headline_alone_follows_the_points(window, panel):
     show(window, parts=("headline",))
     load(window, SQUARE)
     assert panel.headline.text() == "14 of 16 labelings: not shattered"
+
+
+def visible_tabs(panel):
+    return [panel.tabs.tabData(index) for index in range(panel.tabs.count()) if panel.tabs.isTabVisible(index)]
+
+
+def test_turning_omega_gives_every_labeling_and_the_page_follows_the_class(window, panel):
+    load(window, SQUARE, "sine")
+    assert visible_tabs(panel) == ["gallery", "lower-bound", "growth", "wave"]
+    page, said = turn_to(window, panel, WAVE), set()
+    for stop in range(0, page.slider.maximum() + 1, 5):
+        page.slider.setValue(stop)
+        sines = np.sin(np.pi * panel.options.value.frequency * np.array([1 / 16, 1 / 8, 1 / 4, 1 / 2]))
+        said.add(signs := " ".join("+" if value > 0 else "−" for value in sines))
+        assert panel.headline.text().endswith(signs)
+    assert len(said) == 16
+
+    load(window, SQUARE, "dudley", terms=("1", "xy"))
+    assert (panel.page.name, visible_tabs(panel)[-2:]) == ("lifting", ["growth", "lifting"])
+    assert "2 terms, so d = 2" in panel.page.argument.text()
+    assert offered(window).name == "Best circle"
+    load(window, SQUARE, "ring")
+    assert (panel.page.name, visible_tabs(panel)[-1]) == ("lower-bound", "growth")
+    assert offered(window) is None
+
+
+def test_points_past_the_limit_of_the_sines_get_a_reason_in_place_of_a_gallery(window, panel):
+    load(window, [(1e9 + 0.1, 0), (1e9 + 0.2, 0)], "sine")
+    assert "lower the max frequency" in panel.headline.text()

@@ -19,14 +19,13 @@ from pacgui.ui.canvas.letters import letter_places, paint_letters
 from pacgui.ui.kit.drawing import Viewport, mark_radius, paint_marks, paint_outline, paint_symbols
 from pacgui.ui.kit.number_box import NumberBox
 from pacgui.ui.kit.options import Options
-from pacgui.ui.kit.parts import Part
 from pacgui.ui.kit.theme import theme
 from pacgui.ui.kit.widgets import Text, button, described, row, screen_only
 from pacgui.ui.panels.panel import Panel
 from pacgui.ui.panels.shattering.gallery import Gallery, GalleryPart
 from pacgui.ui.panels.shattering.gallery_state import PointSubset
 from pacgui.ui.panels.shattering.options import ShatteringOptions
-from pacgui.ui.panels.shattering.page import Page, Prose
+from pacgui.ui.panels.shattering.page import Page, PicturePart, Prose
 from pacgui.ui.panels.shattering.preview import Finding
 from pacgui.words import counted
 from pacgui.work import Stop
@@ -165,11 +164,6 @@ class _Picture(QWidget):
                 paint_letters(painter, letter_places(viewport, by_row, subset.rows, 2.1 * radius, []))
 
 
-class _PicturePart(Part):
-    def page_height(self, width: int) -> int:
-        return self.content.heightForWidth(width) + round(0.6 * width)
-
-
 class UpperBoundPage(Page):
     name, title = "upper-bound", "Upper bound on d"
     purpose = "The second half of the proof: one more point is never shattered"
@@ -182,7 +176,7 @@ class UpperBoundPage(Page):
         self.hint = screen_only(Text(size=0.92, color="muted"))
         purpose = "Preview this labeling. Select points to choose which are used."
         self.on_canvas = options.bind("on_canvas", described(QCheckBox("Show on the canvas"), "On the canvas", purpose))
-        self.add_part(self.name, self.title, self.argument, self.picture, self.note, kind=_PicturePart)
+        self.add_part(self.name, self.title, self.argument, self.picture, self.note, kind=PicturePart)
         controls = row(self.hint, self.on_canvas)
         controls.setStretch(0, 1)
         self.add_part("upper-bound-controls", "Upper bound controls", controls, controls=True)

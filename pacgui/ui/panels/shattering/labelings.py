@@ -117,7 +117,8 @@ class LabelingsPage(Page):
         self.back = button("End preview", "Show the sample's own labels again (Escape)", self.preview.end)
         controls = row(self.filter, None, self.largest, self.apply, self.back)
         contents = self.scope, self.excerpt, self.gallery, self.caption, self.note
-        self.add_part("gallery", "Labelings", *contents, answers=(), kind=GalleryPart)
+        part = self.add_part("gallery", "Labelings", *contents, answers=(), kind=GalleryPart)
+        part.column.setStretchFactor(self.gallery, 1)
         self.add_part("gallery-controls", "Gallery controls", controls, answers=(), controls=True)
 
         self._largest: tuple[PointSubset, ShatteredSubset] | None = None

@@ -1,4 +1,4 @@
-"""What the panel's four pages share. A page is a group of parts under one tab."""
+"""What the panel's pages share. A page is a group of parts under one tab."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
@@ -32,6 +32,11 @@ class Prose(Text):
         super()._restyle()
 
 
+class PicturePart(Part):
+    def page_height(self, width: int) -> int:
+        return self.content.heightForWidth(width) + round(0.6 * width)
+
+
 class Page(QObject):
     name: ClassVar[str]  # also that of its main part
     title: ClassVar[str]
@@ -39,6 +44,7 @@ class Page(QObject):
     question: ClassVar[str]
     answers: ClassVar[tuple[Answer, ...]]  # those that it would give away
     answer_title: ClassVar[str] = "the proof"
+    is_for_some_classes: ClassVar[bool] = False  # it has a tab only if the class's proof names it as its picture
     lead_changed = Signal()
 
     def __init__(self, panel: Panel, options: Options[ShatteringOptions]) -> None:

@@ -9,11 +9,13 @@ from pacgui.ui.panels.panel import NextAnswer, Panel
 from pacgui.ui.panels.shattering.growth import GrowthPage
 from pacgui.ui.panels.shattering.halves import LowerBoundPage, UpperBoundPage
 from pacgui.ui.panels.shattering.labelings import LabelingsPage
+from pacgui.ui.panels.shattering.lifting import LiftingPage
 from pacgui.ui.panels.shattering.options import ShatteringOptions
 from pacgui.ui.panels.shattering.page import Page
+from pacgui.ui.panels.shattering.wave import WavePage
 from pacgui.ui.state.document import Document
 
-_PAGES = LabelingsPage, LowerBoundPage, UpperBoundPage, GrowthPage
+_PAGES = LabelingsPage, LowerBoundPage, UpperBoundPage, GrowthPage, LiftingPage, WavePage
 _LOWER, _UPPER = 1, 2
 
 
@@ -26,6 +28,8 @@ class ShatteringPanel(Panel):
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         self.options = self.use_options(ShatteringOptions)
+        self._class = document.scene.hypothesis_class
+        self._picture = self._class.proof().picture
         self.tabs = Tabs("Shattering topic")
         self.body.insertWidget(1, self.parts.add("tabs", "Tabs", self.tabs, controls=True))
         self.pages: dict[str, Page] = {kind.name: kind(self, self.options) for kind in _PAGES}
@@ -50,6 +54,7 @@ class ShatteringPanel(Panel):
         return next((page for page in (chosen, *self.pages.values()) if page.is_shown), chosen)
 
     def refresh(self) -> None:
+        self._follow_class()
         self._name_tabs()
         for page in self.pages.values():
             if page.is_shown or page is self.page:
@@ -83,7 +88,19 @@ class ShatteringPanel(Panel):
         for index, text in zip((_LOWER, _UPPER), texts, strict=True):
             if text != self.tabs.tabText(index):
                 self.tabs.setTabText(index, text)
-        self.tabs.setTabVisible(_UPPER, is_hidden or math.isfinite(d) or self.tabs.currentIndex() == _UPPER)
+        for index, page in enumerate(self.pages.values()):
+            is_wanted = page.name == self._picture if page.is_for_some_classes else True
+            is_wanted &= index != _UPPER or is_hidden or math.isfinite(d)
+            # A call that changes nothing makes Qt forget to lay out the tabs for an earlier one.
+            if (is_visible := is_wanted or index == self.tabs.currentIndex()) != self.tabs.isTabVisible(index):
+                self.tabs.setTabVisible(index, is_visible)
+
+    def _follow_class(self) -> None:
+        """Leave a page that explained the last class, and does not explain this one."""
+        if (H := self.document.scene.hypothesis_class) != self._class:
+            before, self._class, self._picture = self._picture, H, H.proof().picture
+            if before == self.options.value.page != self._picture:
+                self.options.set(page=self._picture or LowerBoundPage.name)
 
     def _list_chosen_page(self, index: int) -> None:
         """A list of parts overrides the page, so a tab that the user chooses has to change the list."""

@@ -19,7 +19,7 @@ from pacgui.words import number
 
 _GRAB_RADIUS = 8  # pixels around a marker
 _WOBBLE = 4
-_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
 class _PictureLayer(Layer):
@@ -218,17 +218,17 @@ class LandscapePlot(Plot):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         picture, key = self.picture, Qt.Key(event.key())
-        if picture is None or key not in (*_ARROWS, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if picture is None or key not in (*ARROWS, Qt.Key.Key_Return, Qt.Key.Key_Enter):
             event.ignore()
             return
         if not event.isAutoRepeat():
             self._gesture = object()
         start = picture.survey.fit_place if self.guess is None else self.guess
-        if key in _ARROWS and isinstance(picture, CloudPicture):
-            self._turn_by(QPointF(*_ARROWS[key]) * 15)
+        if key in ARROWS and isinstance(picture, CloudPicture):
+            self._turn_by(QPointF(*ARROWS[key]) * 15)
             self.released.emit()
-        elif key in _ARROWS and start is not None:
-            self._choose(picture.step(start, QPointF(*_ARROWS[key]), self.data_viewport))
+        elif key in ARROWS and start is not None:
+            self._choose(picture.step(start, QPointF(*ARROWS[key]), self.data_viewport))
         else:
             self._choose(picture.pick(self.data_viewport.rect.center(), self.data_viewport) if start is None else start)
 

@@ -1,0 +1,199 @@
+"""The sample lifted onto the paraboloid, where a circle is a plane: why d is the number of terms."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from pyqtgraph.functions import arrayToQPolygonF
+from PySide6.QtCore import QLineF, QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
+
+from pacgui.classes.base import HypothesisClass
+from pacgui.classes.circle import Circles
+from pacgui.geometry.points import Floats, Points
+from pacgui.geometry.regions import Disk, Hypothesis
+from pacgui.sample import Sample
+from pacgui.theory.lifting import Lifting, lifting, on_paraboloid
+from pacgui.theory.sweeps import at_most
+from pacgui.ui.canvas.subject import Subject
+from pacgui.ui.kit.drawing import mark_radius, paint_marks, paint_symbols
+from pacgui.ui.kit.options import Options
+from pacgui.ui.kit.theme import theme, tint
+from pacgui.ui.kit.widgets import Text, described, row
+from pacgui.ui.panels.panel import Panel
+from pacgui.ui.panels.shattering.options import ShatteringOptions
+from pacgui.ui.panels.shattering.page import Page, PicturePart, Prose
+from pacgui.ui.panels.space.cloud import Turn
+from pacgui.ui.panels.space.landscape import ARROWS
+from pacgui.words import counted
+from pacgui.work import FRAME_WORK, Stop
+
+_MOST_POINTS, _MOST_STEMS = 400, 40
+_HEIGHT = 1.25  # of the rim, in radii: a deep bowl keeps the lifted points apart
+_GAP = 0.3  # between the bowl and the flat points under it, as a share of its height
+_FLOOR = np.array([0, 0, -_GAP])
+_ANGLES = np.linspace(0, math.tau, 73)
+_MESH = on_paraboloid(
+    np.sqrt(np.linspace(0, 1, 25))[:, None, None] * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+)
+
+
+class _Lifted(NamedTuple):
+    sample: Sample  # the part that is drawn
+    size: int  # of the whole sample
+    lifting: Lifting
+    circle: Disk | None
+    name: str
+
+
+def _lift(sample: Sample, guess: Hypothesis | None, stop: Stop) -> _Lifted:
+    circle, name = guess, ""
+    if not isinstance(guess, Disk):
+        fit = Circles().erm(sample, budget=10 * FRAME_WORK, stop=stop)
+        circle, name = fit.hypothesis, "Best circle" if fit.exact else "Best circle found"
+    shown, disk = at_most(_MOST_POINTS, sample), circle if isinstance(circle, Disk) else None
+    return _Lifted(shown, len(sample), lifting(shown.points, disk), disk, name)
+
+
+def _moral(H: HypothesisClass) -> str:
+    lead = (
+        "Inside the circle is below the plane. A plane combines 4 terms (1, x, y, z), so it shatters 4 points, never 5."
+    )
+    if isinstance(H, Circles):
+        return f"{lead} A circle takes only the side below, so d = 3."
+    if H.proof().picture != "lifting":
+        return lead
+    d = int(H.vc_dimension)
+    return f"{lead} Any terms lift the same way: this class has {counted(d, 'term')}, so d = {d}."
+
+
+class _Bowl(QWidget):
+    """The paraboloid over the plane of the points. Dragging turns it."""
+
+    turned = Signal()  # a turn is complete
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lifted: _Lifted | None = None
+        self.turn, self.rise = Turn(), 1.0
+        self._last = QPointF()
+        described(self, "The points on the paraboloid", "Drag, or press the arrow keys, to look from another side.")
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumHeight(110)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._last = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.turn, self._last = self.turn.by(event.position() - self._last), event.position()
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.turned.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (way := ARROWS.get(Qt.Key(event.key()))) is None:
+            event.ignore()
+            return
+        self.turn = self.turn.by(QPointF(*way) * 15)
+        self.turned.emit()
+
+    def _pixels(self, places: Floats) -> Points:
+        height = 2 * math.sin(self.turn.above) + _HEIGHT * (1 + _GAP) * math.cos(self.turn.above)
+        scale = min(self.width() / 2.9, (self.height() - 16 * theme().scale) / (1.04 * height))
+        centered = (places - _FLOOR) * (1, 1, _HEIGHT * self.rise) - (0, 0, _HEIGHT * (1 + _GAP) / 2)
+        return np.asarray(scale * centered @ self.turn.matrix[:2].T + (self.width() / 2, self.height() / 2))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.lifted is None:
+            return
+        colors, found, positive = theme(), self.lifted.lifting, self.lifted.sample.positive
+        section, flat = found.section(), (1, 1, 0)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+            def draw(places: Floats, color: str, width: float, fill: float = 0.0) -> None:
+                painter.setPen(colors.pen(color, width))
+                painter.setBrush(tint(color, fill))
+                if len(places):
+                    (painter.drawPolygon if fill else painter.drawPolyline)(arrayToQPolygonF(*self._pixels(places).T))
+
+            draw(_MESH[-1] * flat + _FLOOR, colors.faint, 1, fill=0.45)
+            draw(section * flat + _FLOOR, colors.fit, 1.2)
+            shadows, pixels = self._pixels(found.points * flat + _FLOOR), self._pixels(found.points)
+            radius = min(mark_radius(len(pixels)), max(round(self.height() / 35), 3))
+            for side, color in ((positive, colors.positive), (~positive, colors.negative)):
+                paint_symbols(painter, shadows[side], "dot", tint(color, 0.55), radius / 3)
+                painter.setPen(colors.pen(tint(color, 0.3), 1))
+                if len(pixels) <= _MOST_STEMS:
+                    painter.drawLines([QLineF(*ends) for ends in np.hstack([shadows, pixels])[side].tolist()])
+            painter.setOpacity(0.4)
+            for wire in (*_MESH[6::6], *_MESH.swapaxes(0, 1)[:-1:6]):
+                draw(wire, colors.muted, 0.8)
+            painter.setOpacity(self.rise)
+            draw(found.plane_corners(), colors.fit, 0.8, fill=0.15)
+            painter.setOpacity(1)
+            draw(section, colors.fit, 2.4)
+            paint_marks(painter, pixels, positive, radius)
+
+
+class LiftingPage(Page):
+    name, title = "lifting", "Lifting"
+    purpose = "Why the VC dimension is the number of terms"
+    question = "What does a circle become when the points are lifted?"
+    answers = ("dimension", "fit")
+    answer_title = "the lifting"
+    is_for_some_classes = True
+
+    def __init__(self, panel: Panel, options: Options[ShatteringOptions]) -> None:
+        super().__init__(panel, options)
+        self.argument, self.picture = Prose(), _Bowl()
+        purpose = "Raise the points from their plane onto the paraboloid"
+        self.slider = described(QSlider(Qt.Orientation.Horizontal, maximum=100), "Lift", purpose)
+        options.bind("lift", self.slider)
+        self.add_part(self.name, self.title, self.picture, self.argument, kind=PicturePart)
+        self.add_part("lifting-controls", "Lifting controls", row(Text("Lift", wrap=False), self.slider), controls=True)
+        self._job = self.job(self._show)
+        self.picture.turned.connect(
+            lambda: options.set(azimuth=self.picture.turn.around, elevation=self.picture.turn.above)
+        )
+        options.changed.connect(self._follow_options)
+        self._follow_options()
+
+    def _follow_options(self) -> None:
+        chosen = self.options.value
+        self.picture.turn, self.picture.rise = Turn(chosen.azimuth, chosen.elevation), chosen.lift / 100
+        self.picture.update()
+
+    def refresh(self) -> None:
+        if not self.is_hidden:
+            scene = self.document.scene
+            request = scene.sample, scene.guess
+            self._job.submit(partial(_lift, *request), key=(*request, scene.hypothesis_class))
+
+    def retract(self) -> None:
+        super().retract()
+        self.panel.canvas.offer(self, None)
+
+    def table(self) -> Sequence[Sequence[object]] | None:
+        if (lifted := self.picture.lifted) is None:
+            return None
+        rows = zip(lifted.lifting.points.tolist(), lifted.sample.labels.tolist(), strict=True)
+        return [("scaled_x", "scaled_y", "z", "label"), *((*point, label) for point, label in rows)]
+
+    def _show(self, lifted: _Lifted) -> None:
+        H, self.picture.lifted = self.document.scene.hypothesis_class, lifted
+        self.picture.update()
+        if lifted.circle is None:
+            self.say(f"Add {'some + ' * bool(lifted.size)}points to see a circle become a plane.")
+        else:
+            self.say("Lifted to z = x² + y², a circle is a plane.")
+        shown = f" Shown: {len(lifted.sample)} of {lifted.size:,} points." * (len(lifted.sample) < lifted.size)
+        self.argument.setText(_moral(H) + shown)
+        is_on_canvas = isinstance(H, Circles) or H.on_line or not lifted.name or lifted.circle is None
+        self.panel.canvas.offer(self, None if is_on_canvas else Subject(lifted.name, lifted.circle))
