@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, Self, TypeVar
@@ -35,6 +34,8 @@ def blaming(title: str, doing: str) -> Iterator[None]:
 
 def until_stopped(call: Callable[[], _Result], stop: Stop) -> _Result:
     """Wait for a call that watches no signal. If `stop` comes first, the call is left to end on its own thread."""
+    from concurrent.futures import Future, wait
+
     future: Future[_Result] = Future()
 
     def work() -> None:

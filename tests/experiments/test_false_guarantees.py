@@ -1,4 +1,7 @@
-"""Ways to show a guarantee that does not hold. The product must take none of them."""
+"""Ways to show a guarantee that does not hold. The product must take none of them.
+
+Those that need another learner than ERM are in tests/learners/test_guarantees.py.
+"""
 
 import math
 from dataclasses import replace

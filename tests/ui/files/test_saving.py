@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFileDialog
 import pacgui
 from pacgui.geometry.points import Box
 from pacgui.ui.files.dialogs import data_folder
+from tests.learners.cases import NearestMean
 from tests.ui.driver import CTRL, choose_class, click, press
 from tests.ui.files.helpers import answer, choose_path, dialog, kept_scenes, message, open_text, points, use
 
@@ -142,3 +143,15 @@ def test_a_file_is_not_replaced_if_it_cannot_be_kept(window, tmp_path):
     window.files.save_to(path)
     window.settle()
     assert (path.read_text(), "not saved" in message(window)) == ("from a newer release", True)
+
+
+def test_saving_and_opening_say_that_the_file_lacks_an_estimator(window, tmp_path):
+    scene = window.document.scene
+    window.document.edit("Learner", scene.with_learner(pacgui.learner(NearestMean())))
+    use(window, "Save", tmp_path / "own")
+    assert "ERM in place of the learner NearestMean" in message(window)
+    use(window, "New")
+    assert not message(window)
+    window.open(tmp_path / "own.pacgui")
+    window.settle()
+    assert (window.document.scene, "NearestMean" in message(window)) == (scene, True)
