@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from pyqtgraph.functions import arrayToQPolygonF
 from PySide6.QtCore import QLineF, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from pacgui.classes.base import HypothesisClass
@@ -59,9 +59,7 @@ def _lift(sample: Sample, guess: Hypothesis | None, stop: Stop) -> _Lifted:
 
 
 def _moral(H: HypothesisClass) -> str:
-    lead = (
-        "Inside the circle is below the plane. A plane combines 4 terms (1, x, y, z), so it shatters 4 points, never 5."
-    )
+    lead = "Inside the circle is below the plane. Planes combine 4 terms (1, x, y, z), so their VC dimension is 4."
     if isinstance(H, Circles):
         return f"{lead} A circle takes only the side below, so d = 3."
     if H.proof().picture != "lifting":
@@ -129,7 +127,7 @@ class _Bowl(QWidget):
             radius = min(mark_radius(len(pixels)), max(round(self.height() / 35), 3))
             for side, color in ((positive, colors.positive), (~positive, colors.negative)):
                 paint_symbols(painter, shadows[side], "dot", tint(color, 0.55), radius / 3)
-                painter.setPen(colors.pen(tint(color, 0.3), 1))
+                painter.setPen(QPen(tint(color, 0.3), colors.scale))
                 if len(pixels) <= _MOST_STEMS:
                     painter.drawLines([QLineF(*ends) for ends in np.hstack([shadows, pixels])[side].tolist()])
             painter.setOpacity(0.4)
@@ -154,7 +152,8 @@ class LiftingPage(Page):
         super().__init__(panel, options)
         self.argument, self.picture = Prose(), _Bowl()
         purpose = "Raise the points from their plane onto the paraboloid"
-        self.slider = described(QSlider(Qt.Orientation.Horizontal, maximum=100), "Lift", purpose)
+        self.slider = described(QSlider(Qt.Orientation.Horizontal), "Lift", purpose)
+        self.slider.setRange(0, 100)
         options.bind("lift", self.slider)
         self.add_part(self.name, self.title, self.picture, self.argument, kind=PicturePart)
         self.add_part("lifting-controls", "Lifting controls", row(Text("Lift", wrap=False), self.slider), controls=True)

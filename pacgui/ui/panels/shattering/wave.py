@@ -159,7 +159,7 @@ class WavePage(Page):
         return (2 * stop + 1) / (2 * _STOPS * float(self.picture.digits.x[-1]))
 
     def _stop_near(self, frequency: float) -> int:
-        return math.floor(frequency * self.picture.digits.x[-1] * _STOPS)
+        return math.floor(frequency * float(self.picture.digits.x[-1]) * _STOPS)
 
     def refresh(self) -> None:
         if not self.is_shown and self.options.value.page != self.name:
