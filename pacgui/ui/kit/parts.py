@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from pacgui.ui.kit.widgets import Note, Text, vertical_layout
 from pacgui.ui.state.document import Document
+from pacgui.ui.state.jobs import pause_workers
 from pacgui.view import ALL_ANSWERS, Answer
 
 HIDDEN = "Hidden. Press U to reveal one answer. Press R for all."
@@ -148,6 +149,7 @@ class Parts(QObject):
     def _follow_view(self) -> None:
         if (state := self._relevant_state()) != self._state:
             self._state = state
+            pause_workers()
             for part in self:
                 self._apply(part)
             self.changed.emit()

@@ -8,6 +8,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
+from pacgui.ui.state.jobs import pause_workers
+
 PRESENTATION_SCALE = 1.35
 _BASE_PIXELS = 13
 # Fusion outlines these in a darker shade of the window's color, which a dark card would swallow.
@@ -128,6 +130,7 @@ def apply_theme(chosen: Theme) -> None:
     state = styling()
     if state.is_applied and chosen == state.theme:
         return
+    pause_workers()
     application = cast(QApplication, QApplication.instance())
     if not state.is_applied:
         application.setStyle("Fusion")  # the one style that obeys a palette on every platform

@@ -16,7 +16,7 @@ from pacgui.ui.kit.parts import Parts
 from pacgui.ui.kit.theme import styling
 from pacgui.ui.kit.widgets import Card, Text, described, row
 from pacgui.ui.state.document import Document
-from pacgui.ui.state.jobs import Job
+from pacgui.ui.state.jobs import Job, pause_workers
 from pacgui.view import ALL_ANSWERS, View
 
 _Record = TypeVar("_Record", bound=OptionRecord)
@@ -39,6 +39,7 @@ class Panel(Card):
     shares_workspace: ClassVar[bool] = False  # its small form stands beside others
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
+        pause_workers()
         super().__init__()
         self.document, self.canvas = document, canvas
         first, *rest = self.name.split("-")
@@ -138,6 +139,7 @@ class Panel(Card):
             self._show_status()
 
     def showEvent(self, event: QShowEvent) -> None:
+        pause_workers()
         self._follow_scene()
 
     def hideEvent(self, event: QHideEvent) -> None:

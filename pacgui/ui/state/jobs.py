@@ -20,11 +20,63 @@ Compute: TypeAlias = Callable[[Stop], Any]
 DRAG_PAUSE_SECONDS = 0.12  # a drag counts as over after this long without an edit
 _NO_KEY = object()
 _PATIENCE_SECONDS = 2.0  # for work that was asked to stop; a library may never look at the signal
+_LONGEST_YIELD_SECONDS = 0.15
+
+
+class _RightOfWay(QObject):
+    """Holds the workers back while the window is laid out and painted anew.
+
+    The GUI thread needs the GIL again after most calls to Qt, and waits for each busy worker every time. Beside two
+    of them, 30 ms of its work would take over 100 ms.
+    """
+
+    until = 0.0  # of the monotonic clock; a limit, since the GUI thread may itself be waiting for a worker
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._turns_left = 0
+        self._turn = QTimer(self, singleShot=True, interval=0)
+        self._turn.timeout.connect(self._count_turn)
+
+    def claim(self) -> None:
+        _RightOfWay.until, self._turns_left = time.monotonic() + _LONGEST_YIELD_SECONDS, 4  # layouts, then the paint
+        self._turn.start()
+
+    def _count_turn(self) -> None:
+        self._turns_left -= 1
+        if self._turns_left:
+            self._turn.start()
+        else:
+            _RightOfWay.until = 0.0
+
+
+@cache
+def _right_of_way() -> _RightOfWay:
+    return _RightOfWay()
+
+
+def pause_workers() -> None:
+    """Call this before a change that repaints much of the window. Workers pause at their next `Stop.check`."""
+    _right_of_way().claim()
+
+
+class _YieldingStop(Stop):
+    def check(self) -> None:
+        self.give_way()
+        super().check()
+
+    def give_way(self) -> None:
+        while time.monotonic() < _RightOfWay.until and not self.requested and not _is_gui_thread():
+            time.sleep(0.004)
+
+
+def _is_gui_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()
 
 
 class _Worker(threading.Thread):
-    def __init__(self, run: Callable[[Stop], None], must_finish: bool) -> None:
-        self.stop, self._must_finish = Stop(), must_finish
+    def __init__(self, run: Callable[[_YieldingStop], None], must_finish: bool) -> None:
+        self.stop, self._must_finish = _YieldingStop(), must_finish
         self._deadline: float | None = None
         super().__init__(target=run, name="pacgui job", args=(self.stop,), daemon=True)
 
@@ -153,10 +205,11 @@ class Job(QObject):
             _WORKERS.add(self._worker)
             self._worker.start()
 
-    def _run(self, compute: Compute, stop: Stop) -> None:
+    def _run(self, compute: Compute, stop: _YieldingStop) -> None:
         failure = None
         STOP_OF_THREAD.set(stop)
         FIRST_PAINT.wait()
+        stop.give_way()
         try:
             outcome = compute(stop)
             for result in outcome if isinstance(outcome, Iterator) else [outcome]:
