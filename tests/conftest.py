@@ -38,10 +38,11 @@ def _own_user_folders(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-def window(qtbot):
+def window(qtbot, monkeypatch):
     """The real window at 1366×768, showing the opening example. It must leave no thread behind."""
     from pacgui.ui import MainWindow
 
+    monkeypatch.setattr("pacgui.ui.panels.panel._CALM_MS", 0)  # every `settle` would wait for "updating…" to fade
     threads = set(threading.enumerate())
     main = MainWindow()
     main.show()

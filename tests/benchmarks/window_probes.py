@@ -121,11 +121,10 @@ def bare_launch():
 
 
 def launch():
-    import gc
-
     from pacgui import cli
+    from pacgui.ui.shell.launch import speed_up_imports
 
-    gc.disable()  # as the command does before it imports the window
+    speed_up_imports()  # as the command does before it imports the window
     from pacgui.ui.shell.window import MainWindow
 
     times, show = {}, MainWindow.show

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QObject
 
 from pacgui.geometry.regions import Disk
-from pacgui.ui.state.jobs import Job
+from pacgui.ui.state.jobs import Job, pause_workers
 
 
 @pytest.fixture
@@ -141,3 +141,18 @@ window.files.write_queue.run(write, print)
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
     assert (result.returncode, result.stderr) == (0, "")
     assert (tmp_path / "written").exists()
+
+
+def test_workers_pause_while_the_window_repaints_and_go_on_afterwards(qtbot, monkeypatch):
+    monkeypatch.setattr("pacgui.ui.state.jobs._LONGEST_YIELD_SECONDS", 600)
+    started, results = threading.Event(), []
+    job = Job(owner := QObject(), results.append)
+    pause_workers()
+    job.submit(lambda _stop: started.set())
+    assert not started.wait(0.05)
+    qtbot.waitUntil(lambda: results == [None], timeout=30_000)
+    pause_workers()
+    job.submit(lambda _stop: None)
+    job.close()  # which must not wait for the pause to end
+    qtbot.wait(20)
+    owner.deleteLater()

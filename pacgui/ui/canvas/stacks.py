@@ -25,6 +25,8 @@ def stacks_among(points: Points, positive: Mask, rows: Ints, on_line: bool) -> l
     if len(rows) > _MOST_POINTS:
         return []
     positions = points[rows, 0] + 1j * (positive[rows] if on_line else points[rows, 1])
+    if (np.diff(np.sort(positions.real)) != 0).all():  # the usual case, and far quicker to tell
+        return []
     _, firsts, owners, sizes = np.unique(positions, return_index=True, return_inverse=True, return_counts=True)
     stacked = np.count_nonzero(sizes > 1)
     if len(sizes) > _MOST_POSITIONS or stacked > _MOST_STACKS:

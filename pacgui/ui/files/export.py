@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QMenu
 from pacgui.figures import CANVAS, PIXELS_PER_INCH, WORLD, Drawing, Request, shared_renderer
 from pacgui.files.disk import cause, write_atomically
 from pacgui.ui.files.dialogs import choose_destination
-from pacgui.ui.files.figure_dialog import FigureDialog, drawn_image
 from pacgui.ui.files.session import Files
 from pacgui.ui.files.views import shown_panels, view_of
 from pacgui.ui.kit import preferences
@@ -103,6 +102,8 @@ class Export(QObject):
         self._open_dialog(replace(self.request_for(None), panel=WORLD, parts=tuple(parts)), parts)
 
     def _open_dialog(self, request: Request, parts: dict[str, str]) -> None:
+        from pacgui.ui.files.figure_dialog import FigureDialog
+
         def write(path: Path, content: bytes) -> None:
             self._write(path, partial(write_atomically, path, content))
 
@@ -110,6 +111,8 @@ class Export(QObject):
         FigureDialog(self._window, shared_renderer(), request, parts, name, write).open()
 
     def copy_figure(self, panel: Panel | None) -> None:
+        from pacgui.ui.files.figure_dialog import drawn_image
+
         width = (self._window.canvas if panel is None else panel).width() / PIXELS_PER_INCH
         request = replace(self.request_for(panel), width=width, is_screen_size=True)
         self._window.statusBar().showMessage("Drawing the figure…")

@@ -336,7 +336,8 @@ class Files(QObject):
         file = self._document.file
         name = file.path.name if file.path else file.name
         self._window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – pacgui")
-        self._window.setWindowModified(self.is_modified)
+        if self.is_modified != self._window.isWindowModified():  # or each step of a drag would retitle the window
+            self._window.setWindowModified(self.is_modified)
 
     def _say_kept(self) -> None:
         if self._document.view.has_tabs:  # a lesson's step keeps its own work

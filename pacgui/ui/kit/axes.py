@@ -28,6 +28,9 @@ class Frame(pg.GraphicsWidget):
     def __init__(self) -> None:
         super().__init__()
         self.vb = pg.ViewBox(self, enableMouse=False, enableMenu=False)
+        for item in (self, self.vb):  # Qt would call into Python to paint and to clip nothing
+            item.setFlag(self.GraphicsItemFlag.ItemHasNoContents)
+        self.vb.setFlag(self.GraphicsItemFlag.ItemClipsChildrenToShape, False)
         self._axes = {side: _Axis(side) for side in ("left", "bottom")}
         self.grid = QGraphicsGridLayout(self)
         self.grid.setSpacing(0)

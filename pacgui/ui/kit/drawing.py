@@ -106,7 +106,11 @@ def paint_outline(
     """Shade and stroke an outline. Its rings of a single point are drawn as small shaded disks."""
     path = viewport.path([ring for ring in outline if len(ring) > 1])
     if fill:
+        painter.save()
+        if width >= 2 and style == Qt.PenStyle.SolidLine and _is_screen(painter):  # the stroke hides a jagged edge
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.fillPath(path, tint(color, fill))
+        painter.restore()
     if width:
         painter.strokePath(path, theme().pen(color, width, style))
     if lone := [ring for ring in outline if len(ring) == 1]:

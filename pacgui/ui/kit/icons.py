@@ -50,7 +50,12 @@ def _painted(paint: Callable[[QPainter], None]) -> QIcon:
 
 
 def icon(name: str) -> QIcon:
-    color, width = {"plus": (theme().positive, 4), "minus": (theme().negative, 4)}.get(name, (theme().ink, 1.7))
+    return _icon(name, theme())
+
+
+@lru_cache(maxsize=64)
+def _icon(name: str, colors: Theme) -> QIcon:
+    color, width = {"plus": (colors.positive, 4), "minus": (colors.negative, 4)}.get(name, (colors.ink, 1.7))
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_SIDE} {_SIDE}"><path d="{_STROKES[name]}" fill="none"'
         f' stroke="{color}" stroke-width="{width}" stroke-linecap="round" stroke-linejoin="round"/></svg>'

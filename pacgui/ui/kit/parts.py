@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from pacgui.ui.kit.widgets import Note, Text, vertical_layout
@@ -39,6 +40,9 @@ class Part(QWidget):
             isinstance(widget, Text) and widget.textFormat() == Qt.TextFormat.RichText for widget in widgets
         )
         return not has_table and all(isinstance(widget, Text | Note) for widget in widgets)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        pause_workers()
 
     def set_cover(self, cover: Text) -> None:
         self._layers.replaceWidget(self.cover, cover)
@@ -149,7 +153,6 @@ class Parts(QObject):
     def _follow_view(self) -> None:
         if (state := self._relevant_state()) != self._state:
             self._state = state
-            pause_workers()
             for part in self:
                 self._apply(part)
             self.changed.emit()

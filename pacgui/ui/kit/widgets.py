@@ -98,6 +98,23 @@ class Line(Text):
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
 
 
+class Readout(Text):
+    """A few words that change with every move of the mouse. Its size is fixed, so that they cause no new layout."""
+
+    def __init__(self) -> None:
+        super().__init__(color="muted", wrap=False)
+        self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+
+    def say(self, text: str) -> None:
+        needed = self.fontMetrics().size(0, text) + QSize(2, 0)
+        self.setFixedSize(max(needed.width(), self.minimumWidth() if text else 0), needed.height())
+        self.setText(text)
+
+    def _restyle(self) -> None:
+        super()._restyle()
+        self.say(self.text())
+
+
 class Note(QWidget):
     """A fact, and a hint on what to do, which exported figures leave out. They share a line if they fit on one."""
 

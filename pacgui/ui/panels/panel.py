@@ -20,6 +20,7 @@ from pacgui.ui.state.jobs import Job, pause_workers
 from pacgui.view import ALL_ANSWERS, View
 
 _Record = TypeVar("_Record", bound=OptionRecord)
+_CALM_MS = 50
 _REFRESH_MS = 55  # panels trail a drag at a lower rate than the canvas, which keeps the frame for the point itself
 
 
@@ -48,7 +49,7 @@ class Panel(Card):
         self._jobs: list[Job] = []
         self._due = QTimer(self, singleShot=True)
         self._due.timeout.connect(self._refresh_now)
-        self._calm = QTimer(self, singleShot=True, interval=50)  # keeps "updating" from flickering in a drag
+        self._calm = QTimer(self, singleShot=True, interval=_CALM_MS)  # keeps "updating" from flickering in a drag
         self._calm.timeout.connect(self._clear_status)
 
         self.status = Text(size=0.88, color="muted", wrap=False)

@@ -264,6 +264,8 @@ class Topic(Panel, Generic[Result]):
     def _receive(self, report: tuple[Result, float] | FinishedRun[Result]) -> None:
         if isinstance(report, FinishedRun):
             self.finished_runs.keep(report)
+            if self._redraw.isActive():  # there are no more reports to wait for
+                self._redraw.start(0)
             return
         self.result, self.is_answered = report[0], not self._job.is_stale
         self.progress.setValue(round(100 * report[1]))

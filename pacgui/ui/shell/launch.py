@@ -5,6 +5,7 @@ import gc
 import signal
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,6 +39,15 @@ def open_adjusted(window: "MainWindow", path: Path, adjust: "Callable[[Scene], S
     window.open(path)
 
 
+def speed_up_imports() -> None:
+    """Call this before Qt is imported, in a process that runs nothing but pacgui."""
+    gc.disable()  # imports leave little garbage, and the window collects on a timer of its own
+    plain_import = builtins.__import__
+    import_module("PySide6.QtCore")
+    # PySide's own reads the source of every module that is imported, to look for features that pacgui does not use.
+    builtins.__import__ = plain_import
+
+
 def run(
     path: Path | None = None, scene: "Scene | None" = None, adjust: "Callable[[Scene], Scene] | None" = None
 ) -> int:
@@ -46,12 +56,9 @@ def run(
         report_startup_error(reason)
         return 1
 
-    gc.disable()  # imports leave little garbage, and the window collects on a timer of its own
-    plain_import = builtins.__import__
+    speed_up_imports()
     from PySide6.QtWidgets import QApplication
 
-    # PySide's own reads the source of every module that is imported, to look for features that pacgui does not use.
-    builtins.__import__ = plain_import
     from pacgui.ui.kit import preferences
     from pacgui.ui.shell.first_run import compile_solvers, show_progress
     from pacgui.ui.shell.window import MainWindow
@@ -71,4 +78,5 @@ def run(
         elif path is not None:
             window.open(path)
         window.files.launched()
+        gc.freeze()  # all that exists by now is there to stay, and each look through it would take 40 ms
         return application.exec()

@@ -17,7 +17,7 @@ from pacgui.ui.kit import preferences
 from pacgui.ui.kit.glossary import Glossary
 from pacgui.ui.kit.icons import application_icon
 from pacgui.ui.kit.theme import DARK, LIGHT, apply_theme
-from pacgui.ui.kit.widgets import Banner, Text, row, vertical_layout
+from pacgui.ui.kit.widgets import Banner, Readout, Text, row, vertical_layout
 from pacgui.ui.panels.workspaces import Workspaces, splitter
 from pacgui.ui.shell import answers, menus
 from pacgui.ui.shell import help as help_menu
@@ -171,8 +171,8 @@ class MainWindow(QMainWindow):
         self.stage.addWidget(self.sides, 1)
         self.page.addLayout(self.stage, 1)
 
-        position = Text(color="muted", wrap=False)
-        self.canvas.hovered.connect(position.setText)
+        position = Readout()
+        self.canvas.hovered.connect(position.say)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setContentsMargins(8, 0, 8, 0)
         self.statusBar().addWidget(hint := Text(self.canvas.hint, color="muted", wrap=False))
