@@ -14,7 +14,7 @@ from pacgui.learners import ERM
 from pacgui.learners.base import Learner
 from pacgui.sample import Sample
 from pacgui.scene import Scene
-from pacgui.work import Stop, metered
+from pacgui.work import DEFAULT_WORK, Stop, metered
 
 # The work of a fit that no budget counts: for the fit, and for each point.
 _PLACING_WORK = 100_000, 100
@@ -29,12 +29,12 @@ class Outcome(NamedTuple):
 
 
 def learn_each(
-    scene: Scene, points: Floats, labels: Ints, seeds: Sequence[int], realizable: bool, stop: Stop
+    scene: Scene, points: Floats, labels: Ints, seeds: Sequence[int], realizable: bool, stop: Stop, budget: int
 ) -> list[Outcome]:
     """Run the scene's learner on samples of shapes (k, m, 2) and (k, m), each with its own seed."""
     learner, H, m = scene.learner, scene.hypothesis_class, labels.shape[1]
     if learner == ERM:
-        return fit_each(H, scene.tie_rule, points, labels, realizable, stop)
+        return fit_each(H, scene.tie_rule, points, labels, realizable, stop, budget)
     if type(learner).run_batch is not Learner.run_batch:
         hypotheses, mistakes, steps = learner.run_batch(points, labels, H, scene.tie_rule, seeds, stop)
         rows = zip(hypotheses, mistakes.tolist(), steps.tolist(), strict=True)
@@ -49,7 +49,13 @@ def learn_each(
 
 
 def fit_each(
-    H: HypothesisClass, tie_rule: TieRule, points: Floats, labels: Ints, realizable: bool, stop: Stop
+    H: HypothesisClass,
+    tie_rule: TieRule,
+    points: Floats,
+    labels: Ints,
+    realizable: bool,
+    stop: Stop,
+    budget: int = DEFAULT_WORK,
 ) -> list[Outcome]:
     """Return what `H.erm` finds on each sample. `realizable` says that they are likely to be consistent."""
     solver, (count, m) = H.solver, labels.shape
@@ -59,7 +65,7 @@ def fit_each(
         stop.check()
         if tries_placing and (placed := _placed(H, tie_rule, points[row], labels[row] > 0)) is not None:
             return placed, 0, True
-        found = H.erm(Sample(points[row], labels[row]), tie_rule=tie_rule, stop=stop)
+        found = H.erm(Sample(points[row], labels[row]), tie_rule=tie_rule, budget=budget, stop=stop)
         return found.hypothesis, found.mistakes, found.exact
 
     solved = solver.solve_many(points, erm_weights(labels, tie_rule), stop) if tie_rule == "balanced" else None

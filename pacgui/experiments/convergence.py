@@ -17,7 +17,7 @@ from pacgui.geometry.regions import Disk, HalfPlane, Hypothesis, Intervals, Sine
 from pacgui.sample import Sample
 from pacgui.scene import Scene
 from pacgui.theory.deviation import ghost_deviation
-from pacgui.work import FRAME_WORK, Stop, check_stop_of_thread
+from pacgui.work import DEFAULT_WORK, FRAME_WORK, Stop, charge, check_stop_of_thread, metered
 from pacgui.worlds.bayes import bayes_rule
 from pacgui.worlds.distributions import Atoms, UniformBox
 from pacgui.worlds.marginal import on_the_line
@@ -36,9 +36,12 @@ from pacgui.worlds.risk import (
 from pacgui.worlds.stand_in import stand_in
 from pacgui.worlds.world import World
 
-_VARIED_COUNT = 200  # hypotheses that stand for an infinite class
+MANY_POINTS = 500  # with more, a first picture comes from searches of GLANCE_WORK
+GLANCE_WORK = FRAME_WORK // 4
+_VARIED_COUNT, _GLANCE_COUNT = 200, 20  # hypotheses that stand for an infinite class
 _UNITS = 2**30  # solvers take integer weights
 _WORK = 5 * FRAME_WORK
+_SCORING_WORK, _POINT_WORK = 50_000, 10  # to count one hypothesis's mistakes
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,13 +89,14 @@ class UniformConvergence:
         return max(float(round_risk(self.risk - self.least.risk)), 0.0)
 
 
-def uniform_convergence(scene: Scene, stop: Stop | None = None) -> UniformConvergence:
-    world, found, fit = world_of(scene), deviation(scene, stop), scene.fit(stop=stop)
+def uniform_convergence(scene: Scene, stop: Stop | None = None, budget: int = DEFAULT_WORK) -> UniformConvergence:
+    """`budget` is the most work for any one search."""
+    world, found, fit = world_of(scene), deviation(scene, stop, min(budget, _WORK)), scene.fit(budget, stop)
     risk, least = true_risk(world, fit.hypothesis).value, least_risk(world, scene.hypothesis_class, stop)
     return UniformConvergence(scene, found, fit, risk, least)
 
 
-def deviation(scene: Scene, stop: Stop | None = None) -> Deviation:
+def deviation(scene: Scene, stop: Stop | None = None, budget: int = _WORK) -> Deviation:
     """Return V for the sample: exactly for finite classes, and for thresholds where L's turning points are known."""
     world, H, sample = world_of(scene), scene.hypothesis_class, scene.sample
     stop = stop or Stop()
@@ -105,7 +109,7 @@ def deviation(scene: Scene, stop: Stop | None = None) -> Deviation:
         return Deviation(risks, mistakes / len(sample), lambda row: member(boxes[row]), True, thresholds)
     if H.is_all_rays and (turning_points := _turning_points(world)) is not None:
         return _of_thresholds(world, turning_points, sample, stop)
-    return _searched(scene, world, stop)
+    return _searched(scene, world, budget, stop)
 
 
 def has_exact_deviation(scene: Scene) -> bool:
@@ -154,36 +158,38 @@ def _of_thresholds(world: World, turning_points: Floats, sample: Sample, stop: S
     return Deviation(risks, empirical, lambda row: Intervals((float(thresholds[row]),)), True, thresholds)
 
 
-def _extremes(H: HypothesisClass, points: Points, weights: Ints, stop: Stop) -> list[Hypothesis]:
+def _extremes(H: HypothesisClass, points: Points, weights: Ints, budget: int, stop: Stop) -> list[Hypothesis]:
     """Return the heaviest and the lightest hypothesis found."""
     sites = H.sites(points)
-    found = [H.heaviest(sites, sign * weights, _WORK, stop) for sign in (1, -1)]
+    found = [H.heaviest(sites, sign * weights, budget, stop) for sign in (1, -1)]
     stop.check()
     return [each.hypothesis() for each in found]
 
 
-def _searched(scene: Scene, world: World, stop: Stop) -> Deviation:
+def _searched(scene: Scene, world: World, budget: int, stop: Stop) -> Deviation:
     """Weigh the sample against a stand-in for the world, and measure the true risk of what the solver finds."""
     H, sample = scene.hypothesis_class, scene.sample
     points, world_weights = stand_in(world, 400)[:2]
     weights = np.rint(_UNITS * np.concatenate([sample.labels / len(sample), -world_weights])).astype(np.int64)
-    found = _extremes(H, np.vstack([sample.points, points]), weights, stop)
-    found += _extremes(H, sample.points, sample.labels, stop)
-    varied, varied_risks = _varied_hypotheses(world, H)
+    found = _extremes(H, np.vstack([sample.points, points]), weights, budget, stop)
+    found += _extremes(H, sample.points, sample.labels, budget, stop)
+    with metered():  # apart, since only the first trial would pay for them
+        varied, varied_risks = _varied_hypotheses(world, H, _VARIED_COUNT if budget > GLANCE_WORK else _GLANCE_COUNT)
     hypotheses = [*found, *varied]
+    charge(len(hypotheses) * (_SCORING_WORK + _POINT_WORK * len(sample)))
 
     ghost = world.draw(len(sample), trial_seed(scene.seed, 0))
-    from_ghost = ghost_deviation(H, sample, ghost, _WORK, stop).value
+    from_ghost = ghost_deviation(H, sample, ghost, budget, stop).value
     risks = np.concatenate([true_risks(world, found, stop), varied_risks])
     empirical = sample.empirical_risks(hypotheses, stop)
     return Deviation(risks, empirical, hypotheses.__getitem__, False, ghost=from_ghost)
 
 
 @lru_cache(maxsize=4)
-def _varied_hypotheses(world: World, H: HypothesisClass) -> tuple[list[Hypothesis], Floats]:
+def _varied_hypotheses(world: World, H: HypothesisClass, count: int) -> tuple[list[Hypothesis], Floats]:
     """Return hypotheses from good to bad, with their true risks: fits to a few points with ever more labels flipped."""
-    points, labels = world.draw_many(12, range(_VARIED_COUNT))
-    flipped = np.random.default_rng(0).random(labels.shape) < np.linspace(0, 1, _VARIED_COUNT)[:, None]
+    points, labels = world.draw_many(12, range(count))
+    flipped = np.random.default_rng(0).random(labels.shape) < np.linspace(0, 1, count)[:, None]
     hypotheses, risks = [], []
     for each_points, each_labels in zip(points, np.where(flipped, -labels, labels), strict=True):
         check_stop_of_thread()

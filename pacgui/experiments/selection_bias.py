@@ -50,12 +50,15 @@ def fixed_or_selected(
     *,
     work: float | None = None,
     earlier: Trials | None = None,
+    preview: bool = False,
 ) -> Iterator[SelectionBias]:
     """Yield more and more trials of ERM. The fixed hypothesis is the scene's guess, or a fit to a separate sample."""
     world = world_of(scene)
     fixed = _pilot_fit(world, scene.hypothesis_class, stop) if scene.guess is None else scene.guess
     risk, has_boundary = true_risk(world, fixed).value, _gives_both_labels(world, fixed)
-    for run in run_trials(scene, m, count, 1, learner=ERM, fixed=fixed, work=work, earlier=earlier, stop=stop):
+    for run in run_trials(
+        scene, m, count, 1, learner=ERM, fixed=fixed, work=work, earlier=earlier, preview=preview, stop=stop
+    ):
         yield SelectionBias(run, fixed, risk, has_boundary)
 
 

@@ -6,16 +6,17 @@ changes no distribution and brings in the signs, which gives the second. R is th
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
 from pacgui.checks import check_count
-from pacgui.experiments.convergence import deviation
+from pacgui.experiments.convergence import GLANCE_WORK, MANY_POINTS, deviation
 from pacgui.experiments.frequencies import Frequency
 from pacgui.experiments.trial_batches import trial_seed
 from pacgui.experiments.trials import world_of
 from pacgui.geometry.points import Floats
-from pacgui.parallel import fill_columns
+from pacgui.parallel import Memo, fill_columns
 from pacgui.sample import MAX_POINTS, Sample
 from pacgui.scene import Scene
 from pacgui.theory.bounds import error_bound
@@ -46,6 +47,7 @@ class Symmetrization:
     deviations: Measured  # V
     ghost_deviations: Measured
     doubled_draws: Measured  # twice one draw of R
+    progress: float  # the share of the run that is done
 
     def __len__(self) -> int:
         return len(self.deviations.values)
@@ -66,21 +68,35 @@ def ghost_of(scene: Scene, number: int = 0) -> Sample:
     return world_of(scene).draw(len(scene.sample), trial_seed(scene.seed, number))
 
 
-def run_symmetrization(scene: Scene, m: int, count: int = 200, stop: Stop | None = None) -> Iterator[Symmetrization]:
-    """Yield more and more trials. Each draws a sample, a ghost sample and signs, from the scene's world and seed."""
+def run_symmetrization(
+    scene: Scene,
+    m: int,
+    count: int = 200,
+    stop: Stop | None = None,
+    *,
+    work: float | None = None,
+    memo: Memo | None = None,
+) -> Iterator[Symmetrization]:
+    """Yield more and more trials. Each draws a sample, a ghost sample and signs, from the scene's world and seed.
+
+    Given `work`, the run ends early once it has taken that much. On many points, a quick trial comes first.
+    """
     m, count = check_count("m", m, 1, MAX_POINTS), check_count("count", count, 1, MAX_TRIALS)
     world, H = world_of(scene), scene.hypothesis_class
     stop = stop or Stop()
 
-    def trial(index: int, stop: Stop) -> tuple[float, ...]:
+    def trial(index: int, stop: Stop, budget: int = SEARCH_WORK) -> tuple[float, ...]:
         stop.check()
         points, labels = world.draw_many(m, [trial_seed(scene.seed, 2 * index + side) for side in (0, 1)])
         sample, ghost = map(Sample, points, labels)
-        true = deviation(replace(scene, sample=sample, origin="edited"), stop)
-        apart = ghost_deviation(H, sample, ghost, SEARCH_WORK, stop)
-        signed = loss_class_draw(H, sample, random_signs(m, scene.seed, index), SEARCH_WORK, stop)
+        true = deviation(replace(scene, sample=sample, origin="edited"), stop, budget)
+        apart = ghost_deviation(H, sample, ghost, budget, stop)
+        signed = loss_class_draw(H, sample, random_signs(m, scene.seed, index), budget, stop)
         return true.value, apart.value, 2 * signed.value, true.exact, apart.proven, signed.proven
 
-    for table in fill_columns(np.empty((6, count)), trial, stop):
-        measured = (Measured(values, bool(exact.all())) for values, exact in zip(table[:3], table[3:], strict=True))
-        yield Symmetrization(m, scene.delta, *measured)
+    glance = [(np.reshape(trial(0, stop, GLANCE_WORK), (6, 1)), 0.0)] if m > MANY_POINTS and not memo else []
+    for table, progress in chain(glance, fill_columns(np.empty((6, count)), trial, stop, work, memo)):
+        true, ghost, doubled = (
+            Measured(values, bool(exact.all())) for values, exact in zip(table[:3], table[3:], strict=True)
+        )
+        yield Symmetrization(m, scene.delta, true, ghost, doubled, progress)

@@ -16,7 +16,7 @@ from pacgui.geometry.predictors import Predictor
 from pacgui.geometry.regions import Hypothesis, Region
 from pacgui.sample import Sample
 from pacgui.scene import Scene
-from pacgui.work import Stop
+from pacgui.work import DEFAULT_WORK, Stop
 from pacgui.worlds.distributions import Mixture
 from pacgui.worlds.risk import class_risks, member, member_boxes, risks_and_errors, true_risk
 from pacgui.worlds.world import MAX_SEED, World
@@ -64,6 +64,7 @@ class TrialSetup:
     member_risks: Floats | None  # given if the worst ERM is wanted
     fixed: Hypothesis | None
     new_targets: bool
+    budget: int = DEFAULT_WORK  # of each search of ERM
 
     def run(self, batch: range, stop: Stop) -> Records:
         """Return a `TRIAL` record for each trial. None depends on the rest of its batch."""
@@ -92,7 +93,7 @@ class TrialSetup:
                 "work": _MEMBER_WORK * len(self.member_risks) + _DRAW_WORK * self.m,
                 "exact": True,
             }
-        outcomes = learn_each(self.scene, points, labels, seeds, self.realizable, stop)
+        outcomes = learn_each(self.scene, points, labels, seeds, self.realizable, stop, self.budget)
         fits, mistakes, exact, work = zip(*outcomes, strict=True)
         risks, errors = self._true_risks(fits, worlds, stop)
         return columns | {

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
 
@@ -24,7 +24,7 @@ from pacgui.sample import MAX_POINTS
 from pacgui.scene import Scene
 from pacgui.theory.bounds import Bound, Givens
 from pacgui.theory.bounds.bound import Quantity
-from pacgui.work import Stop
+from pacgui.work import FRAME_WORK, Stop
 from pacgui.worlds.bayes import bayes_risk
 from pacgui.worlds.optimum import LeastRisk, least_risk
 from pacgui.worlds.risk import class_risks, round_risk
@@ -181,11 +181,13 @@ def run_trials(
     new_targets: bool = False,
     work: float | None = None,
     earlier: Trials | None = None,
+    preview: bool = False,
     stop: Stop | None = None,
 ) -> Iterator[Trials]:
     """Yield more and more trials. The last is what `trials` returns.
 
     `earlier` is a run with the same arguments but for `count` and `work`. Its trials are not repeated.
+    With `preview`, a first fit that takes long is preceded by a quick, unproven one, whose `progress` is 0.
     """
     scene, stop = with_learner(scene, learner), stop or Stop()
     world, H = world_of(scene), scene.hypothesis_class
@@ -202,6 +204,13 @@ def run_trials(
     member_risks = class_risks(world, H, stop) if worst else None
     setup = TrialSetup(scene, world, m, seed, bool(least.realizable), member_risks, fixed, new_targets)
     columns = {name: np.empty(count, dtype=kind) for name, kind in TRIAL}
+    earlier = earlier if earlier is not None and earlier.progress else None
+    if preview and earlier is None and scene.learner == learners.ERM:
+        quick = replace(setup, budget=FRAME_WORK).run(range(1), stop)
+        if not quick["exact"][0]:
+            yield Trials(
+                scene, m, seed, least, worst, new_targets, **{name: quick[name] for name in columns}, progress=0.0
+            )
     known = [] if earlier is None else [np.rec.fromarrays([getattr(earlier, name)[:count] for name in columns], TRIAL)]
     with closing(in_batches(setup.run, range(sum(map(len, known)), count), stop)) as batches:
         for done, progress in _gathered(chain(known, batches), columns, work):

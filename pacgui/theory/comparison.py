@@ -7,7 +7,7 @@ from pacgui.classes.base import Fit, HypothesisClass
 from pacgui.geometry.points import Points
 from pacgui.sample import Sample
 from pacgui.theory.rademacher import Complexity, estimates
-from pacgui.work import DEFAULT_WORK, FRAME_WORK, Stop
+from pacgui.work import DEFAULT_WORK, EXPERIMENT_WORK, FRAME_WORK, Stop
 
 COMPARISON_DRAWS = 40
 
@@ -44,7 +44,10 @@ def is_simplest(chosen: HypothesisClass, fits: dict[HypothesisClass, Fit]) -> bo
 def rough_complexities(
     classes: Sequence[HypothesisClass], points: Points, seed: int, absolute: bool = False, stop: Stop | None = None
 ) -> Iterator[tuple[HypothesisClass, Complexity]]:
-    """Yield each class in turn, with estimates of its R_S from more and more of `COMPARISON_DRAWS` quick draws."""
+    """Yield each class in turn, with estimates of its R_S from up to `COMPARISON_DRAWS` quick draws."""
     for each in classes:
-        run = estimates(each, points, COMPARISON_DRAWS, seed, absolute=absolute, budget=FRAME_WORK, stop=stop)
+        work = EXPERIMENT_WORK / 2 / len(classes)
+        run = estimates(
+            each, points, COMPARISON_DRAWS, seed, absolute=absolute, budget=FRAME_WORK, stop=stop, work=work
+        )
         yield from ((each, estimate) for estimate in run)

@@ -17,7 +17,7 @@ from pacgui.checks import check_count, check_probability
 from pacgui.classes.base import HypothesisClass, check_class
 from pacgui.classes.solvers.base import Sites
 from pacgui.geometry.points import Floats, Ints, Points, as_points
-from pacgui.parallel import fill_columns
+from pacgui.parallel import Memo, fill_columns
 from pacgui.work import DEFAULT_WORK, Stop
 
 MAX_DRAWS = 1_000_000
@@ -124,8 +124,14 @@ def estimates(
     exact: bool | None = None,
     budget: float = DEFAULT_WORK,
     stop: Stop | None = None,
+    work: float | None = None,
+    memo: Memo | None = None,
 ) -> Iterator[Complexity]:
-    """Yield R_S from more and more draws. The last is what `rademacher` returns."""
+    """Yield R_S from more and more draws. The last is what `rademacher` returns.
+
+    Given `work`, the draws end once they have taken that much. Their number then depends on the signs, so the interval
+    is only a guide, and the estimate must not enter a bound.
+    """
     check_class(H)
     draws, seed = check_draws(draws, seed)
     points = as_points(points)
@@ -153,7 +159,7 @@ def estimates(
             upper_bounds.append(2 * found.upper_bound - int(each.sum()))
         return max(sums), max(upper_bounds)
 
-    for sums, upper_bounds in fill_columns(np.empty((2, draws), dtype=np.int64), one_draw, stop):
+    for (sums, upper_bounds), _ in fill_columns(np.empty((2, draws), dtype=np.int64), one_draw, stop, work, memo):
         yield Complexity(m, absolute, False, sums, upper_bounds)
 
 

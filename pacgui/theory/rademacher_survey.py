@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from pacgui.classes import CLASSES, hypothesis_class
 from pacgui.classes.base import HypothesisClass
 from pacgui.geometry.points import Points
-from pacgui.theory.comparison import COMPARISON_DRAWS, rough_complexities
+from pacgui.parallel import Memo
+from pacgui.theory.comparison import rough_complexities
 from pacgui.theory.rademacher import Complexity, can_try_all, estimates, rademacher
 from pacgui.theory.rademacher_ladder import ComplexityBound, ladder
-from pacgui.work import DEFAULT_WORK, Stop
+from pacgui.work import DEFAULT_WORK, FRAME_WORK, Stop
 
 
 @dataclass(frozen=True, eq=False)
 class RademacherSurvey:
     hypothesis_class: HypothesisClass
-    wanted: int  # draws
+    wanted: int  # draws; once they are done, as many as were made
     drawn: Complexity
     exact: Complexity | None
     bounds: list[ComplexityBound]
@@ -35,8 +37,8 @@ class RademacherSurvey:
     def progress(self) -> float:
         """The share of the work that is done, counting the other classes as half of it."""
         own = self.drawn.draws / self.wanted
-        shares = [1 if each.exact else each.draws / COMPARISON_DRAWS for each in self.others.values() if each]
-        return (own + sum(shares) / len(self.others)) / 2 if self.others else own
+        started = sum(each is not None for each in self.others.values())
+        return (own + started / len(self.others)) / 2 if self.others else own
 
 
 def comparable_classes(H: HypothesisClass) -> list[HypothesisClass]:
@@ -56,11 +58,20 @@ def survey_rademacher(
     others: Sequence[HypothesisClass] = (),
     budget: float = DEFAULT_WORK,
     stop: Stop | None = None,
+    work: float | None = None,
+    memo: Memo | None = None,
 ) -> Iterator[RademacherSurvey]:
     """Yield the survey as its draws come in: first those of `H`, and then a few for each of `others`."""
     exact = rademacher(H, points, absolute=absolute, stop=stop) if can_try_all(H, points) else None
     bounds = ladder(H, points, absolute, stop) if with_bounds else []
-    for drawn in estimates(H, points, draws, seed, absolute=absolute, exact=False, budget=budget, stop=stop):
+    drawing = partial(estimates, H, points, seed=seed, absolute=absolute, exact=False, stop=stop)
+    if (
+        not memo and not (quick := next(drawing(1, budget=FRAME_WORK))).proven
+    ):  # a full draw would keep the user waiting
+        yield RademacherSurvey(H, draws, quick, exact, bounds, dict.fromkeys(others))
+    for drawn in drawing(draws, budget=budget, work=work, memo=memo):
         yield (found := RademacherSurvey(H, draws, drawn, exact, bounds, dict.fromkeys(others)))
+    if drawn.draws < draws:
+        yield (found := replace(found, wanted=drawn.draws))
     for other, estimate in rough_complexities(others, points, seed, absolute, stop):
         yield (found := replace(found, others={**found.others, other: estimate}))

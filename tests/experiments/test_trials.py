@@ -2,6 +2,7 @@ import math
 import tracemalloc
 from dataclasses import replace
 
+import msgspec
 import numpy as np
 import pytest
 
@@ -132,6 +133,15 @@ def test_work_sizes_a_run_by_what_its_fits_cost_on_any_number_of_cores(monkeypat
     assert len(pacgui.trials(scene, m=500, count=10_000, work=3e7)) < count / 3
     assert len(pacgui.trials(scene.with_class(H("triangle")), m=50, count=10_000, work=3e7)) < count / 10
     assert len(pacgui.trials(scene, m=50, work=1)) == 1
+
+
+def test_a_hard_first_fit_is_previewed_as_unproven_and_never_carried_on_from():
+    scene = pacgui.Scene(world=msgspec.structs.replace(PRESETS["circle"].world, noise=0.5))
+    quick, whole = run_trials(scene, 1000, 1, preview=True)
+    assert (quick.progress, quick.unproven, whole.progress, whole.unproven) == (0, 1, 1, 0)
+    [again] = run_trials(scene, 1000, 1, earlier=quick)
+    assert again.exact.all()
+    assert len(list(run_trials(scene, 30, 1, preview=True))) == 1
 
 
 def test_a_run_carries_on_from_an_earlier_one():

@@ -51,6 +51,7 @@ class Topic(Panel, Generic[Result]):
     """
 
     grace_ms = 200
+    more: QPushButton | None = None  # carries a finished run on
     finishes_in_background = False  # a run goes on after the panel has left the screen
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
@@ -256,6 +257,8 @@ class Topic(Panel, Generic[Result]):
             label.setText(text)
         self.advice.setText(detail)
         self._next_steps.setVisible(has_next_steps)
+        if self.more is not None:
+            self.more.hide()
         self._sentences.hide()
         self._picture.hide()
         self._explanation.show()
@@ -274,7 +277,8 @@ class Topic(Panel, Generic[Result]):
 
     def _follow_job(self) -> None:
         if self._job.is_busy:
-            self.resume.hide()
+            for control in filter(None, (self.resume, self.more)):
+                control.hide()
             self._patience.start()
         else:
             self._patience.stop()

@@ -146,7 +146,7 @@ def test_flipping_signs_shows_each_draw_and_edits_nothing(window, qtbot, monkeyp
 def test_a_long_run_can_be_canceled_and_stays_canceled(window, qtbot):
     load(window, Scene(hypothesis_class=hypothesis_class("rectangle"), world=PRESETS["circle"].world).drawn(3000))
     panel = window.workspaces.reveal("rademacher")
-    panel.draws.setCurrentIndex(2)
+    panel.draws.setCurrentIndex(panel.draws.findData(10_000))
     qtbot.waitUntil(lambda: panel.cancel.isVisible() and panel.result is not None, timeout=60_000)
     push(window, panel.cancel)
     made = panel.result.drawn.draws
@@ -157,6 +157,24 @@ def test_a_long_run_can_be_canceled_and_stays_canceled(window, qtbot):
     assert (panel.result.drawn.draws, panel.resume.isVisible(), panel.progress.isVisible()) == (made, True, False)
     panel.resume.click()
     assert panel.is_running
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [("rademacher", lambda found: found.drawn.sums), ("symmetrization", lambda found: found.trials.deviations.values)],
+)
+def test_a_run_that_its_work_cut_short_carries_on(window, monkeypatch, name, values):
+    monkeypatch.setattr("pacgui.ui.panels.more_trials.EXPERIMENT_WORK", 4_000_000)
+    monkeypatch.setattr("pacgui.theory.comparison.COMPARISON_DRAWS", 1)
+    load(window, pacgui.example("two-gaussians").drawn(30))
+    panel = window.workspaces.reveal(name)
+    window.settle()
+    first = values(panel.result).tolist()
+    assert len(first) < 50
+    panel.more.click()
+    window.settle()
+    assert len(values(panel.result)) == pytest.approx(2 * len(first), abs=2)
+    assert values(panel.result)[: len(first)].tolist() == first
 
 
 def test_unproven_draws_get_no_interval(window, monkeypatch):

@@ -12,7 +12,8 @@ import pacgui
 from pacgui.theory.bounds import BOUNDS
 from pacgui.ui.kit import charts
 from pacgui.ui.kit.theme import DARK, apply_theme
-from pacgui.ui.panels.experiment import PANELS, settings
+from pacgui.ui.panels import more_trials
+from pacgui.ui.panels.experiment import PANELS
 from pacgui.ui.panels.experiment.binning import binned
 from pacgui.ui.panels.experiment.readouts import decimal, limit_bar
 from pacgui.ui.panels.finished_runs import MOST_BYTES, MOST_RUNS, FinishedRun, FinishedRuns, size_in_bytes
@@ -104,7 +105,7 @@ def test_the_trials_are_those_of_python_and_a_click_replays_one(window):
 
 
 def test_more_trials_carry_on_a_run_that_its_work_cut_short(window, monkeypatch):
-    monkeypatch.setattr(settings, "EXPERIMENT_WORK", 20_000_000)
+    monkeypatch.setattr(more_trials, "EXPERIMENT_WORK", 20_000_000)
     load(window, NOISY)
     panel = viewed(window, "trials", options={})
     first = panel.result

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, TypeAlias, get_args
 from msgspec import Meta
 from PySide6.QtWidgets import QCheckBox
 
+from pacgui.parallel import Memo
 from pacgui.scene import Scene
 from pacgui.theory.rademacher import Complexity
 from pacgui.theory.rademacher_survey import RademacherSurvey, comparable_classes, survey_rademacher
@@ -21,6 +22,7 @@ from pacgui.ui.kit.widgets import button, described, row
 from pacgui.ui.panels.capacity.layout import ROOMY, footnote, readout, side_by_side
 from pacgui.ui.panels.capacity.rademacher_pictures import bound_bar, complexity_bar, plot_draws
 from pacgui.ui.panels.capacity.sign_flips import DRAW_WORK, SignFlips
+from pacgui.ui.panels.more_trials import Doublings, MoreTrials
 from pacgui.ui.panels.topic import Reports, Topic, picker
 from pacgui.ui.state.document import Change, Document
 from pacgui.ui.state.jobs import wait_out_drag
@@ -42,13 +44,21 @@ _ABSOLUTE = (
 
 
 class RademacherOptions(OptionRecord, frozen=True):
-    draws: _Draws = 200
+    draws: _Draws | None = None  # None for as many as the work allows
+    more: Doublings = 0
     absolute: bool = False
     shown_draw: Annotated[int, Meta(ge=0, le=10_000)] = 0  # on the canvas; 0 for the sample's own labels
 
 
 def _survey(
-    scene: Scene, draws: int, absolute: bool, with_bounds: bool, with_others: bool, stop: Stop
+    scene: Scene,
+    memo: Memo,
+    draws: int,
+    work: int | None,
+    absolute: bool,
+    with_bounds: bool,
+    with_others: bool,
+    stop: Stop,
 ) -> Reports[RademacherSurvey]:
     wait_out_drag(stop)
     H = scene.hypothesis_class
@@ -62,6 +72,8 @@ def _survey(
         others=comparable_classes(H) if with_others else (),
         budget=DRAW_WORK,
         stop=stop,
+        work=work,
+        memo=memo,
     ):
         yield found, found.progress
 
@@ -91,8 +103,10 @@ class RademacherPanel(Topic[RademacherSurvey]):
         )
         self.step = button("One flip", "Show the next draw of signs, with its best fit", self.flips.step)
         self.end = button("Back to my labels", "Take the random signs off the canvas", lambda: self._show_draw(0))
-        counts: dict[object, str] = {count: counted(count, "draw") for count in get_args(_Draws)}
+        counts: dict[object, str] = {None: "Automatic", **{count: counted(count, "draw") for count in get_args(_Draws)}}
         self.draws = self.options.bind("draws", picker("Draws", "More draws narrow the interval", counts))
+        self.draws.activated.connect(lambda: self.options.set(more=0))
+        self.more_draws = MoreTrials(self, self.options, "draws", 200, max(get_args(_Draws)), "draws")
         tooltip = "Some books put an absolute value inside the maximum. Never mix the two definitions."
         self.absolute = described(QCheckBox("Absolute value"), "Absolute-value convention", tooltip)
         self.options.bind("absolute", self.absolute)
@@ -123,8 +137,9 @@ class RademacherPanel(Topic[RademacherSurvey]):
     def refresh(self) -> None:
         scene, options = self.document.scene, self.options.value
         if len(scene.sample):
-            wanted = options.draws, options.absolute, self.needs("ladder"), self.needs("classes")
-            self.ask(partial(_survey, scene, *wanted), scene.hypothesis_class, scene.sample, scene.seed, wanted)
+            memo = self.more_draws.memo_for(scene.hypothesis_class, scene.sample, scene.seed, options.absolute)
+            wanted = *self.more_draws.plan, options.absolute, self.needs("ladder"), self.needs("classes")
+            self.ask(partial(_survey, scene, memo, *wanted), scene.hypothesis_class, scene.sample, scene.seed, wanted)
         else:
             self.explain("Add points to see how well the class can fit random signs on them.", _PURPOSE)
         self._find_flip()
@@ -134,6 +149,7 @@ class RademacherPanel(Topic[RademacherSurvey]):
         H, best, flip = result.hypothesis_class, result.best, self.flips.flip
         self._follow_flips()
         self._offer_flip()
+        self.more_draws.offer_after(result.drawn.draws, result.drawn.draws == result.wanted and not best.exact)
         quantity = "empirical Rademacher complexity" + " with the absolute value" * best.absolute
         about = "" if best.exact else "about " if best.proven else "at least about "
         value = f"{best.value:z.3f}".replace("-", "−")

@@ -13,6 +13,7 @@ from pacgui.experiments.ghost_sample import GhostSampleResult, compare_with_ghos
 from pacgui.experiments.means import Mean
 from pacgui.experiments.symmetrization import Symmetrization, run_symmetrization
 from pacgui.geometry.regions import Empty
+from pacgui.parallel import Memo
 from pacgui.sample import Sample
 from pacgui.scene import Scene
 from pacgui.ui.canvas.canvas import Canvas
@@ -27,6 +28,7 @@ from pacgui.ui.kit.theme import theme, tint
 from pacgui.ui.kit.widgets import button
 from pacgui.ui.panels.capacity.layout import ROOMY, footnote, readout, side_by_side
 from pacgui.ui.panels.experiment.base import FIRST_SIZE, Experiment
+from pacgui.ui.panels.more_trials import Doublings, MoreTrials
 from pacgui.ui.panels.topic import Reports, picker
 from pacgui.ui.state.document import Document
 from pacgui.ui.state.jobs import wait_out_drag
@@ -45,7 +47,8 @@ _MCDIARMID = r"V \le \mathbb{E}\,V + \sqrt{\frac{\ln(1/\delta)}{2m}}"
 
 
 class SymmetrizationOptions(OptionRecord, frozen=True):
-    trials: _Trials = 100
+    trials: _Trials | None = None  # None for as many as the work allows
+    more: Doublings = 0
     ghost: Annotated[int, Meta(ge=0, lt=_GHOSTS)] = 0  # which ghost sample the canvas shows
 
 
@@ -61,12 +64,12 @@ def _find_ghost(scene: Scene, which: int, stop: Stop) -> GhostSampleResult:
     return compare_with_ghost(scene, which, stop)
 
 
-def _run(scene: Scene, count: int, stop: Stop) -> Reports[SymmetrizationResult]:
+def _run(scene: Scene, memo: Memo, count: int, work: int | None, stop: Stop) -> Reports[SymmetrizationResult]:
     wait_out_drag(stop)
-    for trials in run_symmetrization(scene, len(scene.sample), count, stop):
+    for trials in run_symmetrization(scene, len(scene.sample), count, stop, work=work, memo=memo):
         steps = trials.deviations, trials.ghost_deviations, trials.doubled_draws
         means, exact = [Mean.of(step.values) for step in steps], [step.exact for step in steps]
-        yield SymmetrizationResult(trials, means, exact, trials.beyond_margin), len(trials) / count
+        yield SymmetrizationResult(trials, means, exact, trials.beyond_margin), trials.progress
 
 
 class _GhostLayer(Layer):
@@ -108,8 +111,13 @@ class SymmetrizationPanel(Experiment[SymmetrizationResult]):
         self._ghost_job = self.job(self._receive_ghost, grace_ms=0)
         self.parts.changed.connect(self._show_ghost)
         self.another = button("Another ghost", "Draw a new ghost sample on the canvas", self._next_ghost)
-        counts: dict[object, str] = {count: counted(count, "trial") for count in get_args(_Trials)}
+        counts: dict[object, str] = {
+            None: "Automatic",
+            **{count: counted(count, "trial") for count in get_args(_Trials)},
+        }
         self.trials = self.options.bind("trials", picker("Trials", "More trials narrow the intervals", counts))
+        self.trials.activated.connect(lambda: self.options.set(more=0))
+        self.more_trials = MoreTrials(self, self.options, "trials", 100, max(get_args(_Trials)))
         self.add_controls(self.another, None, self.trials, small=True)
         self.picture_controls = self.another, self.trials
 
@@ -128,7 +136,8 @@ class SymmetrizationPanel(Experiment[SymmetrizationResult]):
 
     def investigate(self, scene: Scene) -> None:
         problem, options = (scene.visible_world, scene.hypothesis_class, scene.seed), self.options.value
-        self.ask(partial(_run, scene, options.trials), problem, len(scene.sample), scene.delta, options.trials)
+        memo, plan = self.more_trials.memo_for(problem, len(scene.sample)), self.more_trials.plan
+        self.ask(partial(_run, scene, memo, *plan), problem, len(scene.sample), scene.delta, plan)
         self._ghost_job.submit(partial(_find_ghost, scene, options.ghost), (problem, scene.sample, options.ghost))
 
     def present(self, result: SymmetrizationResult) -> None:
@@ -159,6 +168,7 @@ class SymmetrizationPanel(Experiment[SymmetrizationResult]):
             f"so in {result.beyond.hits:,} of {counted(len(trials), 'trial')}."
         )
         self._plot(result)
+        self.more_trials.offer_after(len(trials), trials.progress == 1)
 
     def _plot(self, result: SymmetrizationResult) -> None:
         colors, trials, (true, ghost, doubled) = theme(), result.trials, result.means

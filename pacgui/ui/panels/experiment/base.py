@@ -48,7 +48,6 @@ class Experiment(Topic[Result]):
 
     purpose = ""  # what a world would let this topic show
     reads_sample = False
-    more: QPushButton | None = None  # carries a finished run on
     is_about_erm = False  # whatever the scene's learner
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
@@ -118,16 +117,6 @@ class Experiment(Topic[Result]):
         """Make an edit that needs a world. The controls trail the scene by a moment, so it may have none by now."""
         if self.document.scene.visible_world is not None:
             self.document.edit("Draw sample", change(self.document.scene))
-
-    def _show_nothing(self, headline: str, detail: str = "", has_next_steps: bool = False) -> None:
-        super()._show_nothing(headline, detail, has_next_steps)
-        if self.more is not None:
-            self.more.hide()
-
-    def _follow_job(self) -> None:
-        super()._follow_job()
-        if self.more is not None and self.is_running:
-            self.more.hide()
 
     def _run(self, compute: Callable[[Stop], Reports[Result]], key: object, stop: Stop) -> Iterator[Any]:
         try:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from pacgui.experiments.convergence import Deviation, UniformConvergence, uniform_convergence
+from pacgui.experiments.convergence import GLANCE_WORK, MANY_POINTS, Deviation, UniformConvergence, uniform_convergence
 from pacgui.experiments.trials import world_of
 from pacgui.sample import MAX_POINTS
 from pacgui.scene import Scene
@@ -33,6 +33,8 @@ _GHOST = (
 
 
 def _run(scene: Scene, stop: Stop) -> Reports[UniformConvergence]:
+    if len(scene.sample) > MANY_POINTS:
+        yield uniform_convergence(scene, stop, GLANCE_WORK), 0.1
     yield uniform_convergence(scene, stop), 1.0
 
 

@@ -26,7 +26,8 @@ from pacgui.ui.panels.bounds.plotting import axis_end_for, bound_curve, look
 from pacgui.ui.panels.experiment.base import Experiment, prepare, trial_problem
 from pacgui.ui.panels.experiment.learner_curves import describe_learners, draw_learners
 from pacgui.ui.panels.experiment.readouts import Caveat, ChartPart, decimal, estimate_caveat
-from pacgui.ui.panels.experiment.settings import Doublings, Seed, TrialCounter, count_box, new_targets_box, seed_box
+from pacgui.ui.panels.experiment.settings import Seed, TrialCounter, count_box, new_targets_box, seed_box
+from pacgui.ui.panels.more_trials import Doublings
 from pacgui.ui.panels.topic import Reports, picker
 from pacgui.ui.state.document import Document
 from pacgui.words import all_digits, counted
@@ -75,8 +76,8 @@ class CurvesPanel(Experiment[_Curves]):
         super().__init__(document, canvas)
         self.options = options = self.use_options(CurvesOptions)
         self.largest = options.bind("largest", count_box("Largest m", "The largest sample to try", 10, MAX_POINTS))
-        self.counter = TrialCounter(self, options, "Trials of each size", 1, 400, _MOST_TRIALS)
-        self.count, self.more = self.counter.box, self.counter.more
+        self.counter = TrialCounter(self, options, "Trials of each size", 400, _MOST_TRIALS)
+        self.count = self.counter.box
         self.seed = options.bind("seed", seed_box())
         tooltip = "Show risk on a logarithmic axis, where rates such as 1/m are straight lines"
         self.log = options.bind("log", described(QCheckBox("Log scale"), "Log scale", tooltip))

@@ -21,7 +21,8 @@ from pacgui.ui.kit.theme import theme
 from pacgui.ui.kit.widgets import button
 from pacgui.ui.panels.experiment.base import Experiment, learning_problem, prepare
 from pacgui.ui.panels.experiment.readouts import INTERVALS, Caveat, ChartPart, decimal, limit_bar, observed_bar
-from pacgui.ui.panels.experiment.settings import MOST_TRIALS, Doublings, Size, TrialCount, TrialCounter, TrialSize
+from pacgui.ui.panels.experiment.settings import MOST_TRIALS, Size, TrialCount, TrialCounter, TrialSize
+from pacgui.ui.panels.more_trials import Doublings
 from pacgui.ui.panels.topic import Reports
 from pacgui.ui.state.document import Document
 from pacgui.words import all_digits
@@ -41,7 +42,7 @@ def _run(
     scene: Scene, m: int, count: int, work: int | None, earlier: Trials | None, stop: Stop
 ) -> Reports[SelectionBias]:
     prepare(stop)
-    for found in fixed_or_selected(scene, m, count, stop, work=work, earlier=earlier):
+    for found in fixed_or_selected(scene, m, count, stop, work=work, earlier=earlier, preview=True):
         yield found, found.run.progress
 
 
@@ -62,8 +63,8 @@ class SelectionPanel(Experiment[SelectionBias]):
         super().__init__(document, canvas)
         self.options = options = self.use_options(SelectionOptions)
         self.trial_size = TrialSize(document, options)
-        self.counter = TrialCounter(self, options, "Trials", 1, 2000, MOST_TRIALS)
-        self.count, self.more = self.counter.box, self.counter.more
+        self.counter = TrialCounter(self, options, "Trials", 2000, MOST_TRIALS)
+        self.count = self.counter.box
         tooltip = "Make every label a coin flip, and draw a new sample. Every hypothesis then has true risk 0.5."
         self.coins = button("Coin-flip labels", tooltip, partial(self.draw, self._with_coin_flips))
         self.add_controls(self.coins, None, name="coin-flips", title="Coin-flip labels", small=True)
@@ -137,7 +138,7 @@ class SelectionPanel(Experiment[SelectionBias]):
 
     def _draw(self, found: SelectionBias, epsilon: float) -> None:
         colors, steps = theme(), self._steps(found, epsilon)
-        floor, tails = 0.5 / max(len(found.run) / found.run.progress, 50), found.tails(steps)
+        floor, tails = 0.5 / max(len(found.run) / (found.run.progress or 1), 50), found.tails(steps)
         marks: list[Mark] = [Rule("x", epsilon, colors.ink, f"ε = {all_digits(epsilon)}")]
         legend = []
         for name, distances, color in zip(

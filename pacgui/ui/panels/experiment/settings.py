@@ -1,6 +1,5 @@
 """The options that several experiments have, and their controls."""
 
-import math
 from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta
@@ -11,17 +10,15 @@ from pacgui.ui.kit.number_box import NumberBox
 from pacgui.ui.kit.options import Options
 from pacgui.ui.kit.widgets import Text, button, described, row
 from pacgui.ui.panels.experiment.base import FIRST_SIZE
+from pacgui.ui.panels.more_trials import MoreTrials
 from pacgui.ui.panels.topic import Topic
 from pacgui.ui.state.document import Document
-from pacgui.work import EXPERIMENT_WORK
 
 MOST_TRIALS = 100_000  # in the window, which bins them all at each redraw
 _LARGEST_SEED = 99_999
-_MOST_DOUBLINGS = 20
 
 Size: TypeAlias = Annotated[int, Meta(ge=1, le=MAX_POINTS)]
 TrialCount: TypeAlias = Annotated[int, Meta(ge=1, le=MOST_TRIALS)]
-Doublings: TypeAlias = Annotated[int, Meta(ge=0, le=_MOST_DOUBLINGS)]
 Seed: TypeAlias = Annotated[int, Meta(ge=0, le=_LARGEST_SEED)]
 
 
@@ -44,45 +41,29 @@ def new_targets_box() -> QCheckBox:
 
 
 class TrialCounter(QWidget):
-    """Edits the option `count`. While that is None, work sizes the run, and the option `more` doubles the work."""
+    """Edits the option `count`, and shows how many trials a run has while work sizes it."""
 
-    def __init__(self, panel: Topic[Any], options: Options[Any], label: str, least: int, usual: int, most: int) -> None:
+    def __init__(self, panel: Topic[Any], options: Options[Any], label: str, usual: int, most: int) -> None:
         super().__init__()
-        self._panel, self._options, self._usual, self._most = panel, options, usual, most
-        self._spent, self._is_showing = 0, False
+        self._options, self._is_showing = options, False
+        self.more = MoreTrials(panel, options, "count", usual, most)
         tooltip = "How many samples to draw. Until you type a number, it is as many as take a few seconds."
-        self.box = count_box("Trials", tooltip, least, most)
+        self.box = count_box("Trials", tooltip, 1, most)
         tooltip = "Run as many trials as take a few seconds"
         self.automatic = button("Automatic", tooltip, lambda: options.set(count=None, more=0))
         self.setLayout(row(Text(label, wrap=False), self.box, self.automatic))
-        self.more = button("More trials", "Keep these trials, and run about as many again", self._ask_for_more)
-        panel.header.insertWidget(panel.header.indexOf(panel.resume), self.more)
         self._show_options()
         self.box.valueChanged.connect(self._edit)
         options.changed.connect(self._show_options)
 
     @property
     def plan(self) -> tuple[int, int | None]:
-        """The most trials to run, and the most work."""
-        count, more = self._options.value.count, self._options.value.more
-        return (count, None) if count else (min(self._usual << more, self._most), EXPERIMENT_WORK << more)
+        return self.more.plan
 
     def show_run(self, count: int, spent: int, is_finished: bool, is_short: bool) -> None:
-        """Show how many trials there are. In the small form, only a run that `is_short` of its plan offers more."""
-        self._spent = spent
-        is_finished = is_finished and self._panel.is_answered
-        if is_finished:
-            self._show_count(self._options.value.count or count)
-        is_offered = (is_short or self._panel.parts.is_large) and self._panel.document.medium != "page"
-        self.more.setVisible(is_finished and is_offered and (is_short or count < self._most))
-
-    def _ask_for_more(self) -> None:
-        count, more = self._options.value.count, self._options.value.more
-        if count:
-            self._options.set(count=min(2 * count, self._most))
-        else:  # one hard fit may have taken several times the work that was planned
-            needed = math.ceil(math.log2(max(1.5 * self._spent / EXPERIMENT_WORK, 1)))
-            self._options.set(more=min(max(more + 1, needed), _MOST_DOUBLINGS))
+        self.more.offer(spent, is_finished, is_short)
+        if is_finished and self.plan[1] and not self.box.hasFocus():
+            self._show_count(count)
 
     def _edit(self, count: int) -> None:
         if not self._is_showing:
@@ -96,7 +77,6 @@ class TrialCounter(QWidget):
     def _show_options(self) -> None:
         self._show_count(self.plan[0])
         self.automatic.setVisible(bool(self._options.value.count or self._options.value.more))
-        self.more.hide()
 
 
 class TrialSize(QWidget):

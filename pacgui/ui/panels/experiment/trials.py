@@ -32,7 +32,6 @@ from pacgui.ui.panels.experiment.binning import binned
 from pacgui.ui.panels.experiment.readouts import Caveat, ChartPart, decimal, estimate_caveat, limit_bar, observed_bar
 from pacgui.ui.panels.experiment.settings import (
     MOST_TRIALS,
-    Doublings,
     Seed,
     Size,
     TrialCount,
@@ -41,6 +40,7 @@ from pacgui.ui.panels.experiment.settings import (
     new_targets_box,
     seed_box,
 )
+from pacgui.ui.panels.more_trials import Doublings
 from pacgui.ui.panels.topic import Reports, picker
 from pacgui.ui.state.document import Document
 from pacgui.view import ALL_ANSWERS
@@ -67,7 +67,7 @@ class TrialsOptions(OptionRecord, frozen=True):
 
 def _run(start: Callable[..., Iterator[Trials]], stop: Stop) -> Reports[Trials]:
     prepare(stop)
-    for some in start(stop=stop):
+    for some in start(preview=True, stop=stop):
         yield some, some.progress
 
 
@@ -83,8 +83,8 @@ class TrialsPanel(Experiment[Trials]):
         super().__init__(document, canvas)
         self.options = options = self.use_options(TrialsOptions)
         self.trial_size = TrialSize(document, options)
-        self.counter = TrialCounter(self, options, "Trials", 1, 5000, MOST_TRIALS)
-        self.count, self.more = self.counter.box, self.counter.more
+        self.counter = TrialCounter(self, options, "Trials", 5000, MOST_TRIALS)
+        self.count = self.counter.box
         self.seed = options.bind("seed", seed_box())
         choices: dict[object, str] = dict([("auto", "automatic"), *_NAMES.items()])
         tooltip = "A trial fails if this exceeds ε. Automatic is true risk if L* = 0, and estimation error otherwise."
