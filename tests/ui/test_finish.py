@@ -195,3 +195,11 @@ def test_a_hint_follows_its_fact_and_is_kept_out_of_figures(qtbot, width, lines)
     note.show()
     assert len({note.fact.y(), note.hint.y()}) == lines
     assert (note.fact.property("screenOnly"), note.hint.property("screenOnly")) == (None, True)
+
+
+def test_a_new_layout_does_not_move_the_learner_to_a_line_of_its_own(window):
+    top = window.sides.y()
+    window.page.invalidate()
+    window.learner_bar._place()
+    window.page.activate()
+    assert window.sides.y() == top

@@ -86,7 +86,9 @@ class LearnerBar(QObject):
         parts = [self._choice, self._settings]
         widths = [part.sizeHint().width() + self._top.spacing() if part.isVisible() else 0 for part in parts]
         others = self._window.top_row.sizeHint().width() - self._top.sizeHint().width()
-        room = self._window.page.contentsRect().width() - others - 12
+        # From the widget, since a layout that is due to be redone has no size.
+        page = cast(QWidget, self._window.centralWidget()).rect().marginsRemoved(self._window.page.contentsMargins())
+        room = page.width() - others - 12
         for count, part in enumerate(parts, start=1):
             line: QBoxLayout = self._top if sum(widths[:count]) <= room else self._below
             if line.indexOf(part) < 0:
