@@ -122,6 +122,13 @@ def test_dragging_the_target_voids_the_draw(window):
     assert window.world.picker.currentIndex() == -1
 
 
+def test_a_locked_target_leaves_clicks_on_its_corner_to_the_canvas(window):
+    load(window, GAME.drawn(5))
+    window.document.set_view(View(locked=("world",)))
+    click(window, (0.745, 0.745))
+    assert len(window.document.scene.sample) == 6
+
+
 def test_a_guess_on_top_of_the_target_is_dragged_first(window):
     load(window, replace(GAME, guess=GAME.world.target.hypothesis))
     drag(window, (0.75, 0.75), (0.9, 0.6))
@@ -263,6 +270,14 @@ def test_a_second_file_as_the_test_set(window, expanded, tmp_path):
     chooser.accept()
     assert "10 mistakes in 100 test points (0.1). Its true risk ≤ 0.164" in words(window)
     assert window.document.scene.sample == GAME.sample
+
+
+def test_a_view_of_the_test_set_alone_has_no_bound(window):
+    load(window, GAME.split(0.5))
+    window.document.set_view(View(parts={"world": ("test-set",)}))
+    window.settle()
+    assert "in 88 test points" in words(window)
+    assert "δ" not in window.world.held_out.text()
 
 
 def shown_parts(window):

@@ -10,7 +10,6 @@ from PySide6.QtGui import QColor, QPainter
 from pacgui.geometry.exact import exact
 from pacgui.geometry.points import Points
 from pacgui.geometry.regions import Hypothesis
-from pacgui.scene import Scene
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.handles import HandleLayer, Held
 from pacgui.ui.kit.drawing import Viewport
@@ -23,9 +22,15 @@ _GRAB_RADIUS = 9  # pixels
 _MEAN, _ACROSS = 0, 1  # the third grip stretches upward
 
 
+def _editable_world(canvas: Canvas) -> World | None:
+    """A locked world has no handles, which would take the clicks that are meant for the canvas."""
+    document = canvas.document
+    return None if "world" in document.view.locked else document.scene.visible_world
+
+
 def target_handles(canvas: Canvas) -> HandleLayer:
     def held() -> Held | None:
-        world = canvas.document.scene.visible_world
+        world = _editable_world(canvas)
         if (
             world is None
             or world.target is None
@@ -46,8 +51,8 @@ def target_handles(canvas: Canvas) -> HandleLayer:
     return layer
 
 
-def _mixture_in(scene: Scene) -> tuple[World, Mixture] | None:
-    world = scene.visible_world
+def _mixture_on(canvas: Canvas) -> tuple[World, Mixture] | None:
+    world = _editable_world(canvas)
     return (world, world.distribution) if world and isinstance(world.distribution, Mixture) else None
 
 
@@ -65,7 +70,7 @@ class ComponentHandles(Layer):
         self._canvas = canvas
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        if self._canvas.is_on_page or (shown := _mixture_in(self._canvas.document.scene)) is None:
+        if self._canvas.is_on_page or (shown := _mixture_on(self._canvas)) is None:
             return
         colors, (world, mixture) = theme(), shown
         for component in reversed(mixture.components):  # the first is grabbed first, so it goes on top
@@ -77,7 +82,7 @@ class ComponentHandles(Layer):
                 painter.drawEllipse(QPointF(*pixels[grip]), radius, radius)
 
     def grab(self, pixel: QPointF, viewport: Viewport) -> Drag | None:
-        if (shown := _mixture_in(self._canvas.document.scene)) is None:
+        if (shown := _mixture_on(self._canvas)) is None:
             return None
         world, mixture = shown
         pixels = np.array([_grips(world, component, viewport) for component in mixture.components])

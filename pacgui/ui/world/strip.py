@@ -139,7 +139,7 @@ class WorldStrip(QWidget):
         for lock, control in self._lockable():
             control.setHidden(is_listed and lock in view.locked)
         self.readout.want(risks="risk" in shown, parts="risk-parts" in shown)
-        self.held_out.show_bound(is_expanded)
+        self.held_out.show_bound(self.options.value.more or "test-controls" in shown)
 
     def _lockable(self) -> list[tuple[Lock, QWidget]]:
         """A view that lists the parts, as a lesson's does, leaves out the controls of what is locked."""
