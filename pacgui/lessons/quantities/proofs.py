@@ -19,6 +19,7 @@ def _strips_hit(facts: SceneFacts) -> int:
 QUANTITIES = {
     "N": LessonQuantity("the size of the class", lambda f: given(f.H.size, "This needs a finite class.")),
     "consistent": LessonQuantity("the number of consistent hypotheses", _consistent),
+    "good": LessonQuantity("the number of good hypotheses", lambda f: int((~f.finite_proof.bad).sum())),
     "bad": LessonQuantity("the number of bad hypotheses", lambda f: int(f.finite_proof.bad.sum())),
     "misleading": LessonQuantity(
         "the number of bad, consistent hypotheses", lambda f: int(f.finite_proof.misleading.sum())
