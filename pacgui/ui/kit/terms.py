@@ -209,6 +209,7 @@ _GUARANTEES = (
     Term(
         "McDiarmid's inequality", "mcdiarmid", "A quantity that no single point can change much stays close to its mean"
     ),
+    Term("ω", "(?-i:ω)", "The frequency of the sine sin(πωx), which is its one parameter"),
     Term("λ", r"λ|\\lambda", "A free choice in Hoeffding’s proof, which applies Markov’s inequality to exp(λ·gap)"),
     Term(
         "Markov's inequality",
