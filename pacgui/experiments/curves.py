@@ -142,7 +142,7 @@ def learning_curves(
 
     if math.isfinite(budget):
         left, first = _FIRST_SHARE * budget, min(count, _FIRST_COUNT)
-        for m in sizes[::-_COARSE_STEP][::-1]:
+        for m in sorted({1, *sizes[::-_COARSE_STEP]}):
             run = tried(m, first, left)
             if runs and len(run) < first:
                 break

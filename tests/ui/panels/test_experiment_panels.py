@@ -147,10 +147,11 @@ def test_learning_curves_lay_two_learners_side_by_side(window):
 def test_the_experiments_on_erm_say_so_beside_another_learner(window):
     load(window, PERCEPTRON)
     panel = viewed(window, "fixed-or-selected")
-    assert "This is about ERM" in words(panel)
+    assert "ignores the learner" in words(window)
     assert panel.result.run.exact.all()
-    load(window, GAME)
-    assert "This is about ERM" not in words(panel)
+    for name in ("trials", "learning-curves"):
+        viewed(window, name)
+        assert "ignores the learner" not in words(window)
 
 
 def test_the_worst_erm_is_offered_for_finite_classes_only(window):

@@ -9,12 +9,11 @@ from typing import Any
 from PySide6.QtWidgets import QPushButton
 
 from pacgui.experiments.targets import without_target
-from pacgui.learners import ERM
 from pacgui.learners.base import LearnerError
 from pacgui.scene import Scene
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
-from pacgui.ui.kit.widgets import Text, button
+from pacgui.ui.kit.widgets import button
 from pacgui.ui.panels.bounds.dials import Dial
 from pacgui.ui.panels.topic import Reports, Result, Topic
 from pacgui.ui.state.document import Document
@@ -48,16 +47,12 @@ class Experiment(Topic[Result]):
 
     purpose = ""  # what a world would let this topic show
     reads_sample = False
-    is_about_erm = False  # whatever the scene's learner
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         self.prepare = button("Set up a world", "Undo takes this back", self._prepare_scene)
         self.add_next_steps(self.prepare)
         self._appearance: object = None
-        self._about_erm = Text(color="muted")
-        self._about_erm.hide()
-        self.parts["headline"].column.addWidget(self._about_erm)
 
     @cached_property
     def epsilon(self) -> Dial:
@@ -89,8 +84,6 @@ class Experiment(Topic[Result]):
         else:
             self.prepare.hide()
             self.control_area.show()
-            self._about_erm.setText(f"This is about ERM, and not about the chosen learner ({scene.learner.title}).")
-            self._about_erm.setVisible(self.is_about_erm and scene.learner != ERM)
             self.investigate(scene)
             return
         self.explain(problem, advice)

@@ -56,7 +56,7 @@ class ConvergencePanel(Experiment[UniformConvergence]):
     tooltip = "Is every hypothesis’s empirical risk near its true risk?"
     question = "Is every hypothesis’s empirical risk within ε of its true risk?"
     purpose = "With a world, pacgui compares empirical and true risk for all the hypotheses of the class at once."
-    reads_sample = is_about_erm = True
+    reads_sample = True
     grace_ms = 600
 
     def __init__(self, document: Document, canvas: Canvas) -> None:

@@ -69,6 +69,7 @@ class CurvesPanel(Experiment[_Curves]):
     tooltip = "True and empirical risk as the sample grows"
     question = "What happens to true risk and to empirical risk as the sample grows?"
     purpose = "With a world, pacgui shows how fast true risk falls as the sample grows, beside what theory promises."
+    follows_learner = True
     grace_ms = 0
     finishes_in_background = True
 
@@ -83,13 +84,16 @@ class CurvesPanel(Experiment[_Curves]):
         self.log = options.bind("log", described(QCheckBox("Log scale"), "Log scale", tooltip))
         tooltip = "Draw the bounds that apply, above the curves of the trials"
         self.bounds = options.bind("bounds", described(QCheckBox("Bounds"), "Show the bounds", tooltip))
-        self.add_controls(self.epsilon, Dial(document, "delta"), self.bounds, self.log, None, title="ε, δ and axes")
+        self._for_bounds = self.epsilon, Dial(document, "delta"), self.bounds
+        self.add_controls(*self._for_bounds, self.log, None, title="ε, δ and axes")
         settings = "m up to", self.largest, self.counter, "Seed", self.seed, None
         self.add_controls(*settings, name="settings", title="Settings of the trials")
-        rivals: dict[object, str] = {"": "no other learner", **{name: kind.title for name, kind in LEARNERS.items()}}
-        self.versus = options.bind("versus", picker("Compare with", "Try a second learner on the same samples", rivals))
+        rivals: dict[object, str] = {"": "none", **{name: kind.title for name, kind in LEARNERS.items()}}
+        self.versus = options.bind(
+            "versus", picker("Second learner", "Try a second learner on the same samples", rivals)
+        )
         self.new_targets = options.bind("new_targets", new_targets_box())
-        choices = "Compare with", self.versus, self.new_targets, None
+        choices = "Second learner", self.versus, self.new_targets, None
         self.add_controls(*choices, name="learners", title="A second learner, and new targets")
         self._charts = [Chart("Risk against the sample size", "sample size m", "risk", log=log) for log in ("x", "xy")]
         self.add_part("curves", "Learning curves", *self._charts, stretch=1, small=True, kind=ChartPart)
@@ -117,7 +121,10 @@ class CurvesPanel(Experiment[_Curves]):
         scene, chosen, curves = self.document.scene, self.options.value, result.curves
         for chart in self._charts:
             chart.setVisible(chart is self.chart)
-        if len(curves) == 1 and curves[0].runs[0].has_excess:
+        has_goal = len(curves) == 1 and curves[0].runs[0].has_excess
+        for control in self._for_bounds:
+            control.setVisible(has_goal)
+        if has_goal:
             sizes = curves[0].sizes_asked(scene.epsilon, scene.delta)
             self._draw(curves[0], scene, sizes if chosen.bounds else {})
             caveats = self._describe(curves[0], scene, {bound.title: size for bound, size in sizes.items()})
@@ -131,7 +138,7 @@ class CurvesPanel(Experiment[_Curves]):
         is_short = fewest < self.counter.plan[0] or last < chosen.largest
         if result.is_finished and is_short:
             stops = f", and the trials stop at m = {last:,}" * bool(last < chosen.largest)
-            caveats.append(f"To be quick, each size has only {counted(fewest, 'trial')}{stops}.")
+            caveats.append(f"To be quick, a size may have only {counted(fewest, 'trial')}{stops}.")
         self.caveat.say(*caveats, estimate_caveat(max(curve.error for curve in curves)))
         spent = sum(int(run.work.sum()) for curve in curves for run in curve.runs)
         self.counter.show_run(fewest, spent, result.is_finished, is_short)

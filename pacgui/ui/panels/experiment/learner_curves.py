@@ -7,8 +7,8 @@ from pacgui.experiments.means import Mean
 from pacgui.ui.kit.charts import DASHED, DOTTED, SOLID, Band, Chart, Curve, Mark, Rule
 from pacgui.ui.kit.plot import Key
 from pacgui.ui.kit.theme import theme
-from pacgui.ui.panels.experiment.readouts import INTERVALS, decimal
-from pacgui.words import counted, number
+from pacgui.ui.panels.experiment.readouts import decimal
+from pacgui.words import counted
 
 _LEAST_SHOWN = 1e-4  # on a logarithmic axis
 
@@ -49,17 +49,23 @@ def describe_learners(curves: Sequence[LearningCurve]) -> tuple[str, str]:
     """Return a headline and its detail, about the largest size that every curve has reached."""
     names, shared = _names(curves), set.intersection(*(set(curve.sizes.tolist()) for curve in curves))
     m = max(shared)
-    means = [Mean.of(next(run for run in curve.runs if run.m == m).true_risks) for curve in curves]
-    points = counted(m, "point") + ", and a new target in each trial" * curves[0].runs[0].new_targets
-    ranges = [f"{number(mean.value, 2)} ({number(mean.low, 2)} to {number(min(mean.high, 1), 2)})" for mean in means]
+    runs = [next(run for run in curve.runs if run.m == m) for curve in curves]
+    means = [Mean.of(run.true_risks) for run in runs]
+    points = counted(m, "point") + " and a new target in each trial" * runs[0].new_targets
+    ranges = [
+        f"{decimal(mean.low)} to {decimal(min(mean.high, 1))}, from {counted(len(run), 'trial')}"
+        for mean, run in zip(means, runs, strict=True)
+    ]
     if len(curves) > 1:
-        headline = f"Mean true risk with {points}. {names[0]}: {ranges[0]}. {names[1]}: {ranges[1]}."
-        detail = "Both learners are given the same samples."
+        values = " ".join(f"{name}: {decimal(mean.value)}." for name, mean in zip(names, means, strict=True))
+        headline = f"Mean true risk with {points}. {values}"
+        details = [f"Both start from the same samples. The 95% confidence intervals are {', and '.join(ranges)}."]
     else:
-        headline = f"{names[0]}: with {points}, the mean true risk is {ranges[0]}."
-        detail = f"There is no L* to compare with, since {curves[0].runs[0].why_no_excess}."
-    for curve, name in zip(curves, names, strict=True):
-        if curve.limit_range:
-            limit = "ends between the Bayes error and twice that" if curve.least.risk else "tends to the Bayes error, 0"
-            detail = f"{name}: as m grows, the mean true risk {limit}. A small sample may do worse."
-    return headline, f"{detail} {INTERVALS}"
+        headline = f"{names[0]}: with {points}, the mean true risk is {decimal(means[0].value)}."
+        details = [f"Its 95% confidence interval is {ranges[0]}."]
+    if (curve := next((each for each in curves if each.limit_range), None)) is not None:
+        limit = "ends between the Bayes error and twice that" if curve.least.risk else "tends to the Bayes error, 0"
+        details.append(f"{curve.scene.learner.title}: as m grows, it {limit}. A small sample may do worse.")
+    elif len(curves) == 1:
+        details.append(f"There is no L* to compare with, since {runs[0].why_no_excess}.")
+    return headline, " ".join(details)

@@ -107,7 +107,7 @@ class ProofsPanel(Experiment[_Findings]):
     tooltip = "The union bound and the four strips, on this sample"
     question = "Can ERM fail on this sample? How likely is a sample on which it can?"
     purpose = "With a world, pacgui puts a number on each step of the first two proofs of PAC learning."
-    reads_sample = is_about_erm = True
+    reads_sample = True
     grace_ms = 400
 
     def __init__(self, document: Document, canvas: Canvas) -> None:

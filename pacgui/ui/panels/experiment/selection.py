@@ -56,7 +56,6 @@ class SelectionPanel(Experiment[SelectionBias]):
     tooltip = "Why Hoeffding’s bound does not cover the hypothesis that ERM picks"
     question = "Hoeffding’s bound holds for a fixed hypothesis. Does it hold for the one that ERM selects?"
     purpose = "With a world, pacgui shows why a bound for one hypothesis is not enough for the one that ERM selects."
-    is_about_erm = True
     grace_ms = 0
 
     def __init__(self, document: Document, canvas: Canvas) -> None:

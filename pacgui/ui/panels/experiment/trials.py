@@ -77,6 +77,7 @@ class TrialsPanel(Experiment[Trials]):
     tooltip = "How often does learning fail, and what do the bounds promise?"
     question = "Draw many samples, and fit each. How often will the fit miss by more than ε?"
     purpose = "With a world, pacgui draws thousands of samples, fits each, and counts how often the fit is bad."
+    follows_learner = True
     grace_ms = 0
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
