@@ -32,6 +32,8 @@ def test_it_is_fitted_listed_and_shown_in_every_panel(window, singletons):
     for kind in (kind for workspace in WORKSPACES for kind in panel_types(workspace)):
         if kind.name != "learning-curves":  # it only repeats the trials, at more sizes
             panel = window.workspaces.reveal(kind.name)
+            if hasattr(panel, "count"):
+                panel.count.setValue(20)  # of trials
             window.settle()
             assert panel.headline.text() or kind.name == "hypothesis-space"
     assert not window.banner.isVisible()

@@ -106,8 +106,8 @@ class MainWindow(QMainWindow):
 
     @property
     def is_busy(self) -> bool:
-        is_working = any(job.is_awaited for job in self.findChildren(Job))
-        return is_working or any(panel.looks_busy for panel in self.workspaces.panels)
+        is_updating = any(panel.looks_busy for panel in self.workspaces.panels)
+        return is_updating or any(job.is_awaited for job in self.findChildren(Job))
 
     def settle(self, timeout: float = 300.0) -> None:
         """Run the event loop until every panel shows the current scene. For scripts and tests."""

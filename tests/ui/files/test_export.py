@@ -172,6 +172,7 @@ def test_the_dialog_previews_the_size_that_is_typed_and_saves_it(window, tmp_pat
 def test_a_figure_uses_the_run_that_the_window_has_finished(window):
     load(window, pacgui.example("rectangle-game"))
     panel = window.workspaces.reveal("trials", enlarged=False)
+    panel.count.setValue(100)
     window.settle()
     [run] = panel.finished_runs
     load(window, replace(window.document.scene, tie_rule="balanced"))

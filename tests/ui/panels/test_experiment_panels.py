@@ -60,7 +60,7 @@ def readings(bars):
 
 @pytest.mark.parametrize("kind", PANELS)
 def test_one_button_sets_a_world_up_and_a_hidden_one_shows_nothing(window, kind):
-    panel = opened(window, CLICKED, kind.name, 30 if kind.name in ("trials", "learning-curves") else None)
+    panel = opened(window, CLICKED, kind.name, 30 if kind.name in QUICK else None)
     assert (panel.result, panel.table()) == (None, None)
     assert "replaces your" in words(panel)
     QTest.mouseClick(panel.prepare, LEFT)
