@@ -31,7 +31,7 @@ def as_integers(sites):
 
 
 def mask(sites):
-    return sum(1 << int(site) for site in sites)
+    return sum(1 << site for site in np.asarray(sites).tolist())
 
 
 def runs(sites):
@@ -46,9 +46,10 @@ def all_labelings(name, sites):
     for a, b in combinations(range(count), 2):
         side = (x[b] - x[a]) * (y - y[a]) - (y[b] - y[a]) * (x - x[a])
         on = np.flatnonzero(side == 0)
-        ends = {mask(part) for cut in range(len(on) + 1) for part in (on[:cut], on[cut:])}
-        for half in (side > 0, side < 0):
-            found |= {mask(np.flatnonzero(half)) | kept for kept in (runs(on) if name == "circle" else ends)}
+        if on[:2].tolist() == [a, b]:  # each line once
+            ends = {mask(part) for cut in range(len(on) + 1) for part in (on[:cut], on[cut:])}
+            for half in (mask(np.flatnonzero(side > 0)), mask(np.flatnonzero(side < 0))):
+                found |= {half | kept for kept in (runs(on) if name == "circle" else ends)}
         if name == "circle":
             power = (x - x[a]) * (x - x[b]) + (y - y[a]) * (y - y[b])
             for c in np.flatnonzero(side[b:]) + b:
@@ -59,7 +60,8 @@ def all_labelings(name, sites):
                     below = [s for s in on if (x[last] - x[a]) * (y[s] - y[a]) <= (y[last] - y[a]) * (x[s] - x[a])]
                     ring = below + [s for s in on[::-1] if s not in below]
                     held = mask(np.flatnonzero(depth > 0))
-                    found |= {held | arc for arc in runs(ring)} | {held | mask(ring) ^ arc for arc in runs(ring)}
+                    arcs, whole = runs(ring), mask(ring)
+                    found |= {held | arc for arc in arcs} | {held | whole ^ arc for arc in arcs}
     return sorted(found)
 
 

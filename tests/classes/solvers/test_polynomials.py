@@ -28,7 +28,7 @@ def heaviest_curve(points, weights, degree=2):
     """Try the curve through each p − 1 points, which may then fall on either side. Needs general position."""
     rows = monomials(points, degree)
     subsets = np.array(list(combinations(range(len(points)), rows.shape[1] - 1)))
-    signs = np.sign(np.linalg.svd(rows[subsets])[2][:, -1] @ rows.T)
+    signs = np.sign(np.linalg.qr(rows[subsets].swapaxes(1, 2), "complete")[0][:, :, -1] @ rows.T)
     np.put_along_axis(signs, subsets, 0, axis=1)
     free = np.maximum(weights, 0)[subsets].sum(axis=1)
     return max(((signs > 0) @ weights + free).max(), ((signs < 0) @ weights + free).max())
