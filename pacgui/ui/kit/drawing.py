@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, cast
 
 import numpy as np
 import pyqtgraph as pg
@@ -18,6 +18,7 @@ Symbol: TypeAlias = Literal["plus", "minus", "ring", "dot", "diamond"]
 _MOST_SPRITES = 4000  # beyond this, marks overlap so much that single pixels show the same picture
 _GROUPED_FROM = 500  # marks; a crowd is written faster in groups, and nobody edits its marks one by one
 _MOST_CORNERS = 5000
+_MOST_RINGS = 40  # of an outline; Qt's time for a wide, smooth stroke grows faster than their number
 _MOST_VECTORS = 20_000  # in a file, more would make a solid blot that takes seconds to write and to open
 
 
@@ -77,6 +78,11 @@ class Viewport:
         return region.outline(self.box.grown(0.05))
 
     def path(self, outline: Outline, closed: bool = True) -> QPainterPath:
+        if closed and len(outline) > _MOST_RINGS:  # in one call, since each call to Qt may wait for the GIL
+            corners = np.concatenate([part for ring in outline for part in (ring, ring[:1])])
+            goes_on = np.ones(len(corners), dtype=np.int32)
+            goes_on[np.cumsum([len(ring) + 1 for ring in outline]) - 1] = 0
+            return cast(QPainterPath, pg.arrayToQPath(*self.to_pixels(corners).T, connect=goes_on))
         path = QPainterPath()
         for ring in outline:
             path.addPolygon(pg.functions.arrayToQPolygonF(*_thinned(self.to_pixels(ring)).T))
@@ -104,15 +110,19 @@ def paint_outline(
     style: Qt.PenStyle = Qt.PenStyle.SolidLine,
 ) -> None:
     """Shade and stroke an outline. Its rings of a single point are drawn as small shaded disks."""
-    path = viewport.path([ring for ring in outline if len(ring) > 1])
+    rings = [ring for ring in outline if len(ring) > 1]
+    path, pen = viewport.path(rings), theme().pen(color, width, style)
+    if is_intricate := len(rings) > _MOST_RINGS:  # such as islands of nearest neighbors, which wide lines would bury
+        pen.setWidthF(0 if _is_screen(painter) else width / 3)
     if fill:
         painter.save()
-        if width >= 2 and style == Qt.PenStyle.SolidLine and _is_screen(painter):  # the stroke hides a jagged edge
+        is_edge_covered = width >= 2 and style == Qt.PenStyle.SolidLine  # the stroke hides a jagged edge
+        if (is_intricate or is_edge_covered) and _is_screen(painter):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.fillPath(path, tint(color, fill))
         painter.restore()
     if width:
-        painter.strokePath(path, theme().pen(color, width, style))
+        painter.strokePath(path, pen)
     if lone := [ring for ring in outline if len(ring) == 1]:
         radius = min(1.5 * mark_radius(len(lone)), viewport.rect.height() / 9)
         paint_symbols(painter, viewport.to_pixels(np.concatenate(lone)), "dot", tint(color, 0.35), radius)

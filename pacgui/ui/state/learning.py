@@ -89,7 +89,7 @@ class Learning(QObject):
         self._asked: object = None
         self._taken: int | None = None
         self._has_current_run = False
-        self._running = Job(self, self._take_run, self.fail, grace_ms=500)
+        self._running = Job(self, self._take_run, self.fail, grace_ms=1000)
         self._stepping = Job(self, self._take_step, self.fail)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._lose_patience)

@@ -65,6 +65,7 @@ def _series(curve: LearningCurve) -> object:
 
 class CurvesPanel(Experiment[_Curves]):
     name = "learning-curves"
+    follows_learner = True
     title = "Learning curves"
     tooltip = "True and empirical risk as the sample grows"
     question = "What happens to true risk and to empirical risk as the sample grows?"

@@ -62,7 +62,10 @@ class NeighborsTheorem(Theorem[_Found]):
             Curve(found.sizes, found.means, colors.fit),
             Dots(found.sizes, found.means, colors.fit),
         ]
-        legend = [Key(f"mean of {found.counts.min():,} trials", colors.fit), Key("its limit", colors.ink, style=DOTTED)]
+        legend = [
+            Key(f"mean of {found.counts.min():,} or more trials", colors.fit),
+            Key("its limit", colors.ink, style=DOTTED),
+        ]
         top = 1.1 * max(float(found.means.max()), 2 * limits.bayes, 0.5)
         x = 0.9, 1.1 * max(_LARGEST, int(found.sizes[-1]))
         return Page(headline, Picture(marks, x, (-0.01, top), ("points m", "true risk"), legend))

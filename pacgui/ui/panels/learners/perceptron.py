@@ -27,7 +27,7 @@ class _Found(NamedTuple):
 
 
 def _drawn_steps(last: int) -> Ints:
-    return np.unique(np.geomspace(1, last, 600).round().astype(np.int64)) if last else np.zeros(0, dtype=np.int64)
+    return np.unique(np.geomspace(1, last, 150).round().astype(np.int64)) if last else np.zeros(0, dtype=np.int64)
 
 
 class PerceptronTheorem(Theorem[_Found]):
@@ -91,6 +91,6 @@ def _squeeze(numbers: Convergence, last: int) -> Picture:
 
 def _norm_alone(norms: Floats, last: int) -> Picture:
     color, t, positive = theme().series[0], _drawn_steps(last), norms[norms > 0]
-    marks: list[Mark] = [Curve(t, norms[t], color), Dots(last, norms[last], color, 4.5)] if last else []
+    marks: list[Mark] = [Curve(t, norms[t], color, 1), Dots(last, norms[last], color, 4.5)] if last else []
     y = float(positive.min(initial=1)) / 2, 2 * float(positive.max(initial=1))
     return Picture(marks, (0.9, 1.1 * len(norms)), y, ("updates t", ""), [Key("‖w‖", color)])

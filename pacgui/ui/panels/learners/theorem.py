@@ -104,6 +104,8 @@ class TheoremPanel(Topic[_Result]):
             self.ask(partial(_compute, scene, run), *method, scene.sample, scene.seed)
             if self._shown is not learning.stage:
                 self.restyle()
+        elif self.result is None:
+            self.explain("Waiting for the learner…" * learning.is_slow)
 
     def present(self, result: _Result) -> None:
         if result.learner != self.document.scene.learner.name:
