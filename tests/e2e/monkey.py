@@ -52,6 +52,7 @@ class Monkey:
         }
         if uses_panel_controls:
             self.weights |= {self.use_panel_control: 16, self.use_panel_picture: 10, self.use_lesson: 4}
+            self.weights |= {self.use_learner: 8}
 
     def run(self, steps):
         for act in self.random.choices(list(self.weights), list(self.weights.values()), k=steps):
@@ -92,6 +93,15 @@ class Monkey:
     def change_class(self):
         picker = self.window.class_bar.picker
         picker.setCurrentIndex(picker.findData(self.random.choice(list(CLASSES))))
+
+    def use_learner(self):
+        bar = self.window.learner_bar
+        if self.random.random() < 0.4:
+            bar.picker.setCurrentIndex(self.random.randrange(bar.picker.count()))
+        elif self.random.random() < 0.3:
+            self.use_control(self.window.class_bar.parts["learner-options"])
+        else:
+            press(self.window, self.random.choice([Key.Key_J, Key.Key_K]), self.random.choice([PLAIN, PLAIN, SHIFT]))
 
     def change_option(self):
         self.use_control(self.window.class_bar)

@@ -91,8 +91,8 @@ class Summary(QWidget):
         )
         self.resume.setVisible(learning.is_canceled)
         headline, detail = self._sentences()
-        if is_brief and self._tracker.source != "offer" and not self._is_stepping:
-            headline, detail = headline.partition(" · ")[0], ""
+        if is_brief and self._tracker.source != "offer":  # a step keeps its sentence
+            headline, detail = headline.partition(" · ")[0].partition(" The best ")[0], detail * self._is_stepping
         has_two_lines = document.scene.learner.has_steps and not self._is_on_page
         detail, more = captions.in_two_lines(detail) if has_two_lines else (detail, "")
         self.more.setText(more)

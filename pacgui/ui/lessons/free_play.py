@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 def start_afresh(window: "MainWindow") -> None:
     window.class_bar.swap_memory({})
+    window.learner_bar.swap_memory({})
     for group in (window.tools.label_actions, window.tools.tool_actions):
         group.actions()[0].trigger()
     window.sides.setSizes([1000, 1100])
@@ -17,6 +18,7 @@ class FreePlay:
     def __init__(self, window: "MainWindow") -> None:
         self._window = window
         self._classes = window.class_bar.swap_memory({})
+        self._learners = window.learner_bar.swap_memory({})
         self._tools = [group.checkedAction() for group in (window.tools.label_actions, window.tools.tool_actions)]
         self._size = window.world.commands.size
         self._sides = window.sides.sizes()
@@ -24,6 +26,7 @@ class FreePlay:
     def restore(self) -> None:
         window = self._window
         window.class_bar.swap_memory(self._classes)
+        window.learner_bar.swap_memory(self._learners)
         for action in self._tools:
             action.trigger()
         window.world.commands.size = self._size

@@ -148,10 +148,13 @@ class FigureWidgets(QWidget):
         if not request.options:
             return
         options, view = owner.findChild(Options), self.document.view
+        name = request.panel
+        if options is None and isinstance(owner, Panel) and owner.follows_learner:  # it shows the canvas's step
+            options, name = self.canvas.options, CANVAS
         if options is None:
-            raise ValueError(f"{request.panel} has no options")
-        stored = changed_options(type(options.value), view.options.get(request.panel, {}), request.options)
-        self.document.set_view(view.with_options(request.panel, stored))
+            raise ValueError(f"{name} has no options")
+        stored = changed_options(type(options.value), view.options.get(name, {}), request.options)
+        self.document.set_view(view.with_options(name, stored))
 
     def _choose_parts(self, request: Request, panel: Panel) -> None:
         view, choices = self.document.view, [part.name for part in panel.parts if not part.is_controls]

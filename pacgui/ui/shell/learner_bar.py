@@ -77,6 +77,15 @@ class LearnerBar(QObject):
         self._document.changed.connect(self._follow_scene)
         styling().changed.connect(self._fit_boxes)
 
+    def swap_memory(self, learners: dict[str, Learner]) -> dict[str, Learner]:
+        """Let the picker offer these learners, and the others with their default options. Return those that it had."""
+        had, self._shown = self._last, None
+        self._last = {name: learner(name) for name in LEARNERS} | learners
+        with QSignalBlocker(self.picker):
+            self._list_learners()
+        self._follow_scene()
+        return had
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             self._placing.start()

@@ -5,16 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtTest import QTest
 
 import pacgui
 from pacgui import Sample, Scene, hypothesis_class, learner
+from pacgui.geometry.points import Box
 from pacgui.ui.canvas import steps
 from pacgui.ui.canvas.learners.adaboost import WeightLayer, disc_radii
 from pacgui.ui.canvas.learners.halving import TurnLayer, VersionSpaceLayer
 from pacgui.ui.canvas.learners.perceptron import UpdateLayer
 from pacgui.ui.canvas.learners.svm import MarginLayer, SupportLayer
+from pacgui.ui.kit.drawing import Viewport
+from pacgui.ui.panels.learners import neighbors
 from pacgui.view import ALL_ANSWERS
+from pacgui.worlds.presets import PRESETS
 from tests.learners.cases import CLEAN, NearestMean, is_inside
 from tests.ui.driver import LEFT, RIGHT, action, click, drag, load, pixel
 from tests.ui.inspection import clipped, unexplained, visible_texts
@@ -264,3 +269,20 @@ def test_each_theorem_states_the_numbers_of_a_hand_calculation_and_fits_a_projec
         assert [*clipped(projected), *unexplained(projected.centralWidget())] == []
         assert projected.canvas.data_viewport.rect.height() >= 0.55 * 720
     assert projected.size().toTuple() == (1280, 720)
+
+
+def test_the_neighbors_curve_needs_a_world_and_tends_to_the_limit_of_cover_and_hart(window, monkeypatch):
+    monkeypatch.setattr(neighbors, "_LARGEST", 1)
+    monkeypatch.setattr(neighbors, "_TRIALS", 1)
+    panel = window.workspaces.reveal("theorem", enlarged=False)
+    load(window, replace(TWO, learner=learner("nearest-neighbors")))
+    panel.prepare.click()
+    window.settle()
+    assert window.document.scene.world == PRESETS["noisy-circle"].world
+    assert "tends to 0.18, between the Bayes error, 0.1, and twice that" in panel.headline.text()
+
+
+def test_an_outline_of_many_rings_keeps_its_islands_and_holes():
+    rings = [Box(x, x + 1, 0, 1).corners for x in range(0, 100, 2)] + [Box(0.25, 0.75, 0.25, 0.75).corners]
+    path = Viewport(Box(0, 100, 0, 1), QRectF(0, 0, 100, 1)).path(rings)
+    assert [x for x in range(100) if path.contains(QPointF(x + 0.5, 0.5))] == list(range(2, 100, 2))

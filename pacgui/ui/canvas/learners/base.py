@@ -81,13 +81,13 @@ class BestLayer(LearnerLayer):
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if (best := self._best) is not None:
-            paint_outline(painter, viewport, viewport.outline(best), theme().ink, fill=0, style=DOTTED)
+            paint_outline(painter, viewport, viewport.outline(best), theme().series[1], fill=0, style=DOTTED)
 
     def legend(self) -> list[Key]:
         if self._best is None or (fit := self.document.fitting.fit) is None:
             return []
         name = f"best {member_noun(self.document.scene.hypothesis_class)}{'' if fit.exact else ' found'}"
-        return [Key(name, theme().ink, "line", DOTTED)]
+        return [Key(name, theme().series[1], "line", DOTTED)]
 
 
 class FailureLayer(LearnerLayer):
