@@ -249,7 +249,7 @@ class ImportPreview(QDialog):
 
         self._points.sample, self._points.on_line = reading.sample, reading.on_line
         box = Box.around(reading.sample.points, 0.06)
-        self.plot.setRange(xRange=box[:2], yRange=box[2:], padding=0)
+        self.plot.set_ranges(box[:2], box[2:])
         self.plot.set_labels(*reading.axis_names)
         self.plot.plotItem.showAxis("left", not reading.on_line)
         self.plot.redraw()
