@@ -51,6 +51,12 @@ def test_without_a_constant_term_the_origin_is_positive_and_covers_count_can_be_
     assert "Every term is 0" in obstruction(shatter(kind, [(0, 0), (1, 1)]), [-1, 1]).reason.text
 
 
+def test_a_single_term_has_its_two_signs_and_the_zero_polynomial():
+    points = [(1, 1), (1, -1), (-2, -1), (0, 3)]
+    assert shatter(dudley("xy"), points).count == 3
+    assert dudley("xy").erm(Sample(points, [-1, 1, 1, -1])).mistakes == 2
+
+
 def test_a_fit_is_written_out():
     assert Polynomial(2, (4, 0, 0, -8, 0, -2)).describe() == "0.5 − x² − 0.25 y² ≥ 0"
     assert Polynomial(2, (0, 0, 0, 0, -3, 1)).describe(np.array([(0.0, 0.0), (1.0, 1.0)])) == "−xy + 0.333 y² ≥ 0"

@@ -18,7 +18,7 @@ def covers(outline, points):
 
 
 def is_sampled(kind):
-    return kind.name == "triangle" or (kind.name == "polynomial" and kind.degree > 1)
+    return kind.name in ("triangle", "dudley", "sine") or (kind.name == "polynomial" and kind.degree > 1)
 
 
 def check_against_the_solver(kind, sample, frame, probes):
@@ -38,6 +38,7 @@ def check_against_the_solver(kind, sample, frame, probes):
 @pytest.mark.parametrize(("size", "frame"), [(1, UNIT_BOX), (3, UNIT_BOX), *((11, frame) for frame in FRAMES)])
 @pytest.mark.parametrize("kind", KINDS, ids=repr)
 def test_the_shading_agrees_with_the_solver(kind, size, frame):
+    frame = Box(-2, 1, 0, 1) if kind.name == "sine" and frame != UNIT_BOX else frame  # its cost grows with |x|
     space, random = kind.space(frame), np.random.default_rng(size)
     points = scattered(space.frame, random, size)
     sample = Sample(points, space.start().predict(points))
