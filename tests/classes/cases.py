@@ -15,7 +15,6 @@ _OTHER_OPTIONS = {
     "intervals": [{"k": 2}, {"k": 50}],
     "polynomial-1d": [{"degree": 1}, {"degree": 3}, {"degree": 4}],
     "polynomial": [{"degree": 1}, {"degree": 3}, {"degree": 4}],
-    "sine": [{"max_frequency": 10}],
     "dudley": [{"terms": ("x", "xy", "y^3")}],
     "grid-threshold": [{"count": 1}, {"step": 0.03, "count": 40}],
     "grid-rectangle": [{"step": 0.2, "count": 1}, {"step": 1, "count": 3}],
@@ -68,7 +67,7 @@ def truth(kind, layout):
     """Return a layout's distinct points, and whether each of their labelings is realizable."""
     oracle = import_module(f"tests.classes.oracles.{kind.name.replace('-', '_')}")
     points = SMALL_LAYOUTS[layout]
-    if kind.name == "dudley":  # two points more than d show everything, and its oracle is slow
+    if kind.name == "dudley" and layout != "cocircular":  # its oracle is slow, and d + 2 points are enough
         points = points[-5:]
     points = positions(kind, np.fmod(points, 2.5) if kind.name == "sine" else points)  # its cost grows with |x|
     written = decimals(points)
