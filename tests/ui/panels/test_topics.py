@@ -57,6 +57,8 @@ def test_the_sliders_of_hoeffding_and_the_coins(window):
     press(window, panel, "Best λ")
     assert "is 0.134;" in said(window, panel)
     assert min(row[1] for row in panel.table()[1:]) == pytest.approx(0.133514, abs=1e-6)
+    panel.options.set(markov=False)
+    assert "Hoeffding’s bound on P(gap ≥ 0.1) is 0.135; the exact value is 0.0284" in said(window, panel)
     panel.parts.choose("best-lambda")
     assert panel.lam.isVisible()
 

@@ -47,6 +47,7 @@ class HoeffdingOptions(OptionRecord, frozen=True):
     )
     m: Annotated[int, Meta(ge=1, le=MAX_FLIPS)] = 100
     risk: Annotated[float, Meta(ge=0.01, le=0.99)] = 0.5
+    markov: bool = True  # without it, the tail shows the inequality and none of its proof
 
 
 class _Tails(NamedTuple):
@@ -125,6 +126,9 @@ class HoeffdingPanel(Topic[_Tails]):
         bound = _chance(markov) if markov < 1 else "vacuous"
         exact = "0" if proof.epsilon > proof.risk else _chance(result.at_epsilon)
         claim = f"With λ = {number(lam)}, Markov’s bound on {event} is {bound}; the exact value is {exact}."
+        if not self.options.value.markov:
+            bound = _chance(float(proof.hoeffding_bound()))
+            claim = f"With m = {proof.m:,}, Hoeffding’s bound on {event} is {bound}; the exact value is {exact}."
         self.headline.setText(_LEMMA if self.parts.chosen == "lemma" else unbroken(claim))
         self.detail.setText(
             f"A coin shows a mistake with probability {all_digits(proof.risk)}, its true risk. The gap is that minus "
@@ -161,15 +165,17 @@ class HoeffdingPanel(Topic[_Tails]):
             Curve(gaps, exact, colors.truth),
             Curve(few, hoeffding, colors.series[2], 1.6, DASHED),
             Rule("x", proof.epsilon, colors.muted, f"ε = {all_digits(proof.epsilon)}"),
-            Curve(few, markov, colors.accent, 3),
-            Dots(proof.epsilon, proof.markov_bound(lam), colors.accent, 5),
             Dots(proof.epsilon, at_epsilon, colors.truth, 5),
         ]
-        legend = [
-            Key(f"Markov, λ = {number(lam)}", colors.accent),
-            Key("Hoeffding", colors.series[2], style=DASHED),
-            Key("exact", colors.truth, "area"),
-        ]
+        legend = [Key("Hoeffding", colors.series[2], style=DASHED), Key("exact", colors.truth, "area")]
+        if self.options.value.markov:
+            marks += [
+                Curve(few, markov, colors.accent, 3),
+                Dots(proof.epsilon, proof.markov_bound(lam), colors.accent, 5),
+            ]
+            legend.insert(0, Key(f"Markov, λ = {number(lam)}", colors.accent))
+        else:
+            marks.append(Dots(proof.epsilon, proof.hoeffding_bound(), colors.series[2], 5))
         self.tail.set_labels(f"gap t, in {counted(proof.m, 'flip')} of a coin", "P(gap ≥ t)")
         self.tail.draw(marks, (0, gaps[-1]), (floor, max(4, floor**-0.1)), legend)
 
