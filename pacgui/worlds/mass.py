@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -95,6 +96,7 @@ class Component(NamedTuple):
         return _normal_cdf((v - self.correlation * u) / math.sqrt(1 - self.correlation**2))
 
 
+@lru_cache(maxsize=8)  # trials with new targets share one distribution
 def components_of(distribution: UniformBox | UniformInterval | Mixture) -> list[Component]:
     if isinstance(distribution, Mixture):
         parts = zip(distribution.components, distribution.probabilities.tolist(), strict=True)
