@@ -17,8 +17,9 @@ from pacgui.scene import Scene
 from pacgui.work import DEFAULT_WORK, Stop, metered
 
 # The work of a fit that no budget counts: for the fit, and for each point.
-_PLACING_WORK = 100_000, 100
+_PLACING_WORK = 200_000, 100
 _LEARNER_WORK = 1_500_000, 2000  # of a learner that checks its input as scikit-learn does
+_STEP_WORK = 2  # for each point, in each step of a learner that runs a batch in compiled code
 
 
 class Outcome(NamedTuple):
@@ -38,7 +39,7 @@ def learn_each(
     if type(learner).run_batch is not Learner.run_batch:
         hypotheses, mistakes, steps = learner.run_batch(points, labels, H, scene.tie_rule, seeds, stop)
         rows = zip(hypotheses, mistakes.tolist(), steps.tolist(), strict=True)
-        return [Outcome(hypothesis, wrong, False, m * count) for hypothesis, wrong, count in rows]
+        return [Outcome(hypothesis, wrong, False, _STEP_WORK * m * count) for hypothesis, wrong, count in rows]
 
     def run(row: int) -> tuple[Region, int, bool]:
         sample = Sample(points[row], labels[row])

@@ -35,7 +35,7 @@ TRIAL: list[tuple[str, Any]] = [
 ]
 _CELLS = 250_000  # points, or members of a finite class, that one core holds at a time
 _TRIAL_WORK, _DRAW_WORK, _MEMBER_WORK, _TARGET_WORK = 80_000, 100, 15, 300_000
-_INTEGRAL_WORK, _TEST_POINT_WORK, _BOXES_WORK = 2_000_000, 1500, 1_000_000
+_INTEGRAL_WORK, _TEST_POINT_WORK, _BOXES_WORK, _POLYGON_WORK = 2_000_000, 1500, 1_000_000, 60_000
 
 
 def trial_seed(seed: int, trial: int) -> int:
@@ -126,7 +126,10 @@ class TrialSetup:
 
     def _risk_work(self, fit: Region, error: float) -> int:
         if isinstance(fit, Predictor):
-            return _TEST_POINT_WORK * TEST_POINTS if error else _BOXES_WORK
+            if error:
+                return _TEST_POINT_WORK * TEST_POINTS
+            is_boxes = self.world.on_line or fit.cuts() is not None
+            return _BOXES_WORK if is_boxes else _BOXES_WORK + _POLYGON_WORK * self.m
         if not error:
             return 0
         distribution = self.world.distribution

@@ -26,6 +26,7 @@ class Solution(NamedTuple):
     coefficients: Floats  # y·α
     bias: float
     has_converged: bool
+    iterations: int
 
 
 class _QuietSVC(SVC):  # type: ignore[misc]
@@ -44,7 +45,7 @@ def _solve(settings: dict[str, Any], points: Points, labels: Ints, iterations: i
     fitted = _QuietSVC(**settings, tol=tolerance, max_iter=iterations, random_state=0).fit(points, np.array(labels))
     order = fitted.support_.argsort()
     support, coefficients = fitted.support_[order].astype(np.int64), fitted.dual_coef_[0, order]
-    return Solution(support, coefficients, float(fitted.intercept_[0]), not fitted.fit_status_)
+    return Solution(support, coefficients, float(fitted.intercept_[0]), not fitted.fit_status_, int(fitted.n_iter_[0]))
 
 
 def solve(settings: dict[str, Any], points: Points, labels: Ints, stop: Stop) -> Solution:
@@ -52,6 +53,7 @@ def solve(settings: dict[str, Any], points: Points, labels: Ints, stop: Stop) ->
     charge(1_000_000 + 100 * len(points) ** 2)
     is_short = len(points) <= _FEW_POINTS
     solution = until_stopped(partial(_solve, *attempt, most if is_short else _SHORT_WORK // len(points)), stop)
+    charge(solution.iterations * (100 + len(points)))
     if is_short or solution.has_converged:
         return solution
     with closing(Child(__name__)) as child:

@@ -11,7 +11,7 @@ from pacgui.classes.solvers.boxes.margins import balanced_box, tightest_box
 from pacgui.geometry.points import Box, Floats, Ints, Points
 from pacgui.geometry.regions import Hypothesis, Intervals, Rectangle
 from pacgui.sample import MAX_POINTS
-from pacgui.work import Budget, Stop
+from pacgui.work import Budget, Stop, charge
 
 
 class GridThresholdSolver(Solver):
@@ -71,6 +71,7 @@ class GridRectangleSolver(Solver):
         return table[:-1, :-1].copy()
 
     def _first_heaviest(self, sites: Sites, weights: Ints) -> tuple[int, Box]:
+        charge(len(self.grid) ** 3)
         weight, *lines = heaviest_box(self._table(sites, weights))
         return weight, Box(*self.grid[lines].tolist())
 
