@@ -121,7 +121,10 @@ def contraction(
     draws, seed = check_draws(draws, seed)
     stop = stop or Stop()
     m = len(scores.sample)
-    signs = np.array([random_signs(m, seed, draw) for draw in range(draws)], dtype=np.float64).T
+    signs = np.empty((draws, m)).T
+    for draw in range(draws):
+        stop.check()
+        signs[:, draw] = random_signs(m, seed, draw)
     losses = {}
     for loss in LOSSES:
         best = np.zeros(draws)
