@@ -9,9 +9,10 @@ from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, overload
 from pacgui.checks import as_float, quoted
 from pacgui.geometry.monomials import Power, Powers, read_monomial, shown_name, typed_name, up_to_degree
 from pacgui.typed_numbers import read_number
-from pacgui.words import all_digits
+from pacgui.words import all_digits, counted
 
 ClassOptionValue: TypeAlias = int | float | tuple[str, ...]
+_MOST_NAMED = 4  # monomials in a title
 _Value = TypeVar("_Value")
 _Number = TypeVar("_Number", int, float)
 
@@ -48,6 +49,9 @@ class BaseOption(ABC, Generic[_Value]):
     @abstractmethod
     def written(self, value: _Value) -> str:
         """Return a value as text, which `read` takes back."""
+
+    def in_title(self, value: _Value) -> str:
+        return f"{self.label} = {self.written(value)}"
 
 
 @dataclass
@@ -114,6 +118,9 @@ class MonomialsOption(BaseOption[tuple[str, ...]]):
     def written(self, value: tuple[str, ...]) -> str:
         return ", ".join(map(shown_name, self.powers(value)))
 
+    def in_title(self, value: tuple[str, ...]) -> str:
+        return self.written(value) if len(value) <= _MOST_NAMED else counted(len(value), "term")
+
 
 class Configurable:
     """An immutable value that is known by its name and the values of its options: a class, or a learner."""
@@ -140,7 +147,7 @@ class Configurable:
     @property
     def written_options(self) -> str:
         """The options as they follow a title, such as ", k = 2"."""
-        return "".join(f", {each.label} = {each.written(self.options[each.name])}" for each in self.declared_options())
+        return "".join(f", {each.in_title(self.options[each.name])}" for each in self.declared_options())
 
     def with_options(self, /, **options: object) -> Self:
         return type(self)(**{**self.options, **options})

@@ -4,11 +4,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSpinBox, QDialog, QLabel, QSplitter, QTextBrowser, QWidget
 
+import pacgui
 from pacgui import Sample, Scene, hypothesis_class
 from pacgui.classes import CLASSES
 from pacgui.ui import MainWindow
 from pacgui.ui.kit.key_names import key_name
 from pacgui.ui.kit.theme import theme
+from pacgui.ui.shell.option_controls import MonomialsButton
+from tests.ui import driver
 from tests.ui.driver import LEFT, action, choose_class, click, load
 
 XOR = Sample([(0.2, 0.2), (0.8, 0.8), (0.2, 0.8), (0.8, 0.2)], [1, 1, -1, -1])
@@ -156,3 +159,11 @@ def test_help_lists_the_shortcuts(window):
     text = window.findChild(QDialog, "helpDialog").findChild(QTextBrowser).toPlainText()
     for words in (key_name("Ctrl+Z"), "Flip labels", "Brush", "Add a point at the cross", "Presentation mode"):
         assert words in text
+
+
+def test_ticking_terms_changes_the_class_and_the_last_one_stays(window):
+    driver.load(window, pacgui.Scene(pacgui.Sample(), pacgui.hypothesis_class("dudley", terms=("1", "xy"))))
+    terms = window.findChild(MonomialsButton, "termsOption")
+    for name in ("x^2y", "1", "xy", "x^2y"):
+        terms.boxes[name].click()
+    assert (window.document.scene.hypothesis_class.terms, terms.text()) == (("x^2y",), "x²y")

@@ -9,9 +9,6 @@ from pacgui.classes.options import BaseOption, MonomialsOption, Option
 from pacgui.geometry.monomials import shown_name, typed_name, up_to_degree
 from pacgui.ui.kit.number_box import NumberBox
 from pacgui.ui.kit.widgets import Text, described
-from pacgui.words import counted
-
-_MOST_NAMED = 4  # terms on the button
 
 
 class MonomialsButton(QPushButton):
@@ -40,7 +37,7 @@ class MonomialsButton(QPushButton):
         self.setMenu(menu)
 
     def setValue(self, terms: tuple[str, ...]) -> None:
-        self.setText(self._option.written(terms) if len(terms) <= _MOST_NAMED else counted(len(terms), "term"))
+        self.setText(self._option.in_title(terms))
         for name, box in self.boxes.items():
             box.setChecked(name in terms)
             box.setEnabled(terms != (name,))  # a class needs a term
