@@ -54,7 +54,7 @@ def test_keys_step_through_the_panels_and_the_parts_of_one(window):
     [panel] = shown_panels(window)
     assert panel.name == "shattering"
     small = shown_parts(panel)
-    for name in ("lower-bound", "upper-bound", "growth", "growth-table"):
+    for name in ("lower-bound", "upper-bound", "growth", "growth-table", "lifting"):
         press(window, Key.Key_BracketRight)
         assert shown_parts(panel) == ["headline", name]
     press(window, Key.Key_BracketRight)

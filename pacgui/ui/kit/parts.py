@@ -26,6 +26,7 @@ class Part(QWidget):
         self.name, self.title = name, title
         self.in_small_form, self.is_controls = in_small_form, is_controls
         self.answers = answers  # those that it would give away
+        self.is_offered = True  # among the choices; a view can list it either way
         self.companions: tuple[str, ...] = ()  # the controls that stay with it when it is chosen to stand alone
         self.content = QWidget()
         self.column = vertical_layout(self.content, spacing=4)
@@ -106,7 +107,8 @@ class Parts(QObject):
     @property
     def choices(self) -> list[str]:
         """The parts that can be chosen to stand alone under the headline."""
-        return [part.name for part in self if not part.is_controls and part.name != "headline"]
+        offered = (part for part in self if part.is_offered or self.shows(part.name))
+        return [part.name for part in offered if not part.is_controls and part.name != "headline"]
 
     @property
     def overview(self) -> list[str]:

@@ -420,6 +420,7 @@ def test_turning_omega_gives_every_labeling_and_the_page_follows_the_class(windo
     assert offered(window).name == "Best circle"
     load(window, SQUARE, "ring")
     assert (panel.page.name, visible_tabs(panel)[-1]) == ("lower-bound", "growth")
+    assert not {"lifting", "wave"} & set(panel.parts.choices)
     assert offered(window) is None
 
 

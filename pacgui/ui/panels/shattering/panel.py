@@ -90,6 +90,7 @@ class ShatteringPanel(Panel):
                 self.tabs.setTabText(index, text)
         for index, page in enumerate(self.pages.values()):
             is_wanted = page.name == self._picture if page.is_for_some_classes else True
+            self.parts[page.name].is_offered = is_wanted
             is_wanted &= index != _UPPER or is_hidden or math.isfinite(d)
             # A call that changes nothing makes Qt forget to lay out the tabs for an earlier one.
             if (is_visible := is_wanted or index == self.tabs.currentIndex()) != self.tabs.isTabVisible(index):
