@@ -26,6 +26,7 @@ _SIZES_PER_DECADE = 12
 _COARSE_STEP = 3  # a first pass tries one size in this many
 _FIRST_COUNT = 5  # trials of each size, in that pass
 _FIRST_SHARE = 0.6  # of the work, at most
+_SLOW_FIT = 10_000_000  # units of work
 _FINE_COUNT = 100  # the sizes between are added only if each can then have this many trials
 
 
@@ -137,12 +138,19 @@ def learning_curves(
         run = run_trials(scene, m, wanted, seed, new_targets=new_targets, work=allowed, earlier=longest, stop=stop)
         return deque(run, maxlen=1)[0]
 
+    def is_out_of_reach(m: int, allowed: int) -> bool:
+        """Try one fit on a short budget, since a search that has begun may use all of the usual one."""
+        [probe] = run_trials(scene, m, 1, seed, new_targets=new_targets, budget=allowed, stop=stop)
+        return probe.unproven > 0
+
     def so_far() -> LearningCurve:
         return _curve(known | {m: run for m, run in runs.items() if len(run) > len(known.get(m, ()))})
 
     if math.isfinite(budget):
         left, first = _FIRST_SHARE * budget, min(count, _FIRST_COUNT)
         for m in sorted({1, *sizes[::-_COARSE_STEP]}):
+            if runs and runs[max(runs)].work.max() > _SLOW_FIT and is_out_of_reach(m, int(left / first)):
+                break
             run = tried(m, first, left)
             if runs and len(run) < first:
                 break
@@ -154,7 +162,9 @@ def learning_curves(
     shares = np.cumsum(np.add(sizes, 100)) / np.add(sizes, 100).sum()
     for m, done in zip(sizes, shares.tolist(), strict=True):
         if m not in runs or len(runs[m]) < count:
-            runs[m] = tried(m, count, budget)  # the limit matters only if the first pass missed some very hard samples
+            runs[m] = tried(
+                m, count, budget / 2
+            )  # the limit matters only if the first pass missed some very hard samples
         yield (_curve(runs), 1.0) if m == sizes[-1] else (so_far(), done)
 
 

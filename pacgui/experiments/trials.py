@@ -24,7 +24,7 @@ from pacgui.sample import MAX_POINTS
 from pacgui.scene import Scene
 from pacgui.theory.bounds import Bound, Givens
 from pacgui.theory.bounds.bound import Quantity
-from pacgui.work import FRAME_WORK, Stop
+from pacgui.work import DEFAULT_WORK, FRAME_WORK, Stop
 from pacgui.worlds.bayes import bayes_risk
 from pacgui.worlds.optimum import LeastRisk, least_risk
 from pacgui.worlds.risk import class_risks, round_risk
@@ -182,12 +182,14 @@ def run_trials(
     work: float | None = None,
     earlier: Trials | None = None,
     preview: bool = False,
+    budget: int = DEFAULT_WORK,
     stop: Stop | None = None,
 ) -> Iterator[Trials]:
     """Yield more and more trials. The last is what `trials` returns.
 
     `earlier` is a run with the same arguments but for `count` and `work`. Its trials are not repeated.
     With `preview`, a first fit that takes long is preceded by a quick, unproven one, whose `progress` is 0.
+    `budget` is the work allowed for each search of ERM.
     """
     scene, stop = with_learner(scene, learner), stop or Stop()
     world, H = world_of(scene), scene.hypothesis_class
@@ -202,7 +204,7 @@ def run_trials(
         raise ValueError("the worst ERM needs the learner erm, and the same target in every trial")
     least = _least(scene, new_targets, stop)
     member_risks = class_risks(world, H, stop) if worst else None
-    setup = TrialSetup(scene, world, m, seed, bool(least.realizable), member_risks, fixed, new_targets)
+    setup = TrialSetup(scene, world, m, seed, bool(least.realizable), member_risks, fixed, new_targets, budget)
     columns = {name: np.empty(count, dtype=kind) for name, kind in TRIAL}
     earlier = earlier if earlier is not None and earlier.progress else None
     if preview and earlier is None and scene.learner == learners.ERM:

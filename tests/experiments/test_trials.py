@@ -16,6 +16,7 @@ from pacgui.experiments.trials import run_trials
 from pacgui.work import Stop, Stopped
 from pacgui.worlds.presets import PRESETS
 from pacgui.worlds.risk import member, member_boxes, true_risk
+from tests.classes.interpreting import interpreted
 
 H = pacgui.hypothesis_class
 
@@ -111,6 +112,14 @@ def test_a_batch_breaks_ties_as_a_lone_fit_does(name, side, m, noise):
         if found is not None:
             assert found == H(name).erm(pacgui.Sample(each_points, each_labels)).hypothesis
             assert np.array_equal(found.contains(each_points), holds)
+
+
+@pytest.mark.parametrize(("name", "m"), [("half-plane", 100), ("circle", 20)])
+def test_a_batch_gives_the_same_before_anything_is_compiled(name, m):
+    points, labels = PRESETS["two-clouds"].world.draw_many(m, [1, 2])
+    compiled = fit_each(H(name), "balanced", points, labels, False, Stop())
+    with interpreted():
+        assert fit_each(H(name), "balanced", points, labels, False, Stop()) == compiled
 
 
 @pytest.mark.parametrize("name", ["half-plane", "circle"])

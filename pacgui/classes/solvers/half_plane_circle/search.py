@@ -19,7 +19,16 @@ from pacgui.classes.solvers.exact.coordinates import ExactCoordinates, select_si
 from pacgui.classes.solvers.half_plane_circle import pencils
 from pacgui.classes.solvers.half_plane_circle.collinear import are_collinear, ends_of_best_run
 from pacgui.classes.solvers.half_plane_circle.lifting import lift, sites_above
-from pacgui.classes.solvers.half_plane_circle.pencils import GROUP, GROUP_BOUND, SITE, START, SWEEP_WORK, Member, Pencil
+from pacgui.classes.solvers.half_plane_circle.pencils import (
+    FEW_SITES,
+    GROUP,
+    GROUP_BOUND,
+    SITE,
+    START,
+    SWEEP_WORK,
+    Member,
+    Pencil,
+)
 from pacgui.classes.solvers.half_plane_circle.pruning import prune
 from pacgui.geometry.points import Floats, Ints, Mask
 from pacgui.work import Budget
@@ -28,7 +37,7 @@ _SMALL_WORK = 60_000  # sweeps that cost less are not worth pruning
 _PASS_WORK = 4  # per site, to weigh a choice or to draw a subsample
 _FIRST_ACTIVE, _ADDED_PER_ROUND = 16, 6  # sites, in `separate`
 _GROWTH = 6
-_SMALLEST_SUBSAMPLE = pencils.FEW_SITES // _GROWTH
+_SMALLEST_SUBSAMPLE = FEW_SITES // _GROWTH
 _SOLVE_SHARE, _SUBSAMPLE_SHARE, _SEPARATE_SHARE = 0.85, 0.7, 0.9  # of the work that is left when each step begins
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
