@@ -70,7 +70,7 @@ class Panel(Card):
         self.body.addWidget(lead)
 
         document.changed.connect(self._follow_scene)
-        for signal in (document.selection_changed, document.learning.changed, self.parts.changed):
+        for signal in (document.selection_changed, document.learning.run_changed, self.parts.changed):
             signal.connect(self.schedule_refresh)
         styling().changed.connect(self._follow_theme)
         self.parts.changed.connect(self._show_form)

@@ -16,6 +16,7 @@ from pacgui.learners.options import NamedOption
 from pacgui.ui.kit.number_box import NumberBox
 from pacgui.ui.kit.theme import styling, theme
 from pacgui.ui.kit.widgets import Text, described, plain_tooltip, row, tab_through
+from pacgui.view import ALL_ANSWERS
 from pacgui.words import shortened
 
 if TYPE_CHECKING:
@@ -62,7 +63,9 @@ class LearnerBar(QObject):
         self._options = row()
         self._parts = parts = window.class_bar.parts
         add = partial(parts.add, small=True, controls=True)
-        self._choice = add("learner", "Learner", row(Text("Learner", color="muted", wrap=False), self.picker))
+        self._labeled = QWidget()
+        self._labeled.setLayout(row(Text("Learner", color="muted", wrap=False), self.picker))
+        self._choice = add("learner", "Learner", self._labeled)
         self._settings = add("learner-options", "Options of the learner", self._options)
         parts.controls["learner"] = self.picker
         self._top, self._below = row(self._choice, self._settings), row(None)
@@ -93,13 +96,18 @@ class LearnerBar(QObject):
 
     def _place(self) -> None:
         parts = [self._choice, self._settings]
-        widths = [part.sizeHint().width() + self._top.spacing() if part.isVisible() else 0 for part in parts]
+        hints = self._labeled.sizeHint().width(), self._settings.sizeHint().width()
+        widths = [(hint + self._top.spacing()) * part.isVisible() for part, hint in zip(parts, hints, strict=True)]
         others = self._window.top_row.sizeHint().width() - self._top.sizeHint().width()
         # From the widget, since a layout that is due to be redone has no size.
         page = cast(QWidget, self._window.centralWidget()).rect().marginsRemoved(self._window.page.contentsMargins())
         room = page.width() - others - 12
+        # ERM's picker makes way for the sign that answers are hidden, so that hiding them does not move the canvas.
+        view = self._document.view
+        makes_way = self._document.learning.is_erm and view.hides(*ALL_ANSWERS) and self._parts.owner not in view.parts
+        self._labeled.setVisible(widths[0] <= room or not makes_way)
         for count, part in enumerate(parts, start=1):
-            line: QBoxLayout = self._top if sum(widths[:count]) <= room else self._below
+            line: QBoxLayout = self._top if sum(widths[:count]) <= room or makes_way else self._below
             if line.indexOf(part) < 0:
                 line.insertWidget(0 if part is self._choice else int(line.indexOf(self._choice) >= 0), part)
 

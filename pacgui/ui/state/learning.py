@@ -79,6 +79,7 @@ class Learning(QObject):
     """What the learner answers. With ERM that is the fit of `fitting`, which otherwise goes on as the yardstick."""
 
     changed = Signal()
+    run_changed = Signal()  # any change but a step to another stage of the same run
 
     def __init__(self, fitting: Fitting, scene: Scene, parent: QObject) -> None:
         super().__init__(parent)
@@ -93,7 +94,8 @@ class Learning(QObject):
         self._stepping = Job(self, self._take_step, self.fail)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._lose_patience)
-        fitting.changed.connect(self.changed)
+        fitting.changed.connect(self.run_changed)
+        self.run_changed.connect(self.changed)
         self.follow(scene)
 
     @property
@@ -148,12 +150,12 @@ class Learning(QObject):
 
     def run_again(self) -> None:
         self.start()
-        self.changed.emit()
+        self.run_changed.emit()
 
     def cancel(self) -> None:
         self._drop()
         self.is_canceled = True
-        self.changed.emit()
+        self.run_changed.emit()
 
     def go_to(self, taken: int | None) -> None:
         """Show the run after this many steps, or with None its result."""
@@ -169,7 +171,7 @@ class Learning(QObject):
         if not self.is_erm and not is_outdated:
             self._drop()
             self.failure = f"{str(error)[:1].upper()}{str(error)[1:].removesuffix('.')}."
-            self.changed.emit()
+            self.run_changed.emit()
 
     def _drop(self) -> None:
         for job in (self._running, self._stepping):
@@ -189,7 +191,7 @@ class Learning(QObject):
         self.is_slow = self.is_slow and not self._has_current_run
         self._patience.stop() if self._has_current_run else self._patience.start()
         self._catch_up()
-        self.changed.emit()
+        self.run_changed.emit()
 
     def _take_step(self, stage: Stage) -> None:
         self.stage = stage
@@ -197,4 +199,4 @@ class Learning(QObject):
 
     def _lose_patience(self) -> None:
         self.is_slow = True
-        self.changed.emit()
+        self.run_changed.emit()

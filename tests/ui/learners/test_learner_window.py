@@ -268,6 +268,10 @@ def test_each_theorem_states_the_numbers_of_a_hand_calculation_and_fits_a_projec
         assert len(panel.table()) > 1
         assert [*clipped(projected), *unexplained(projected.centralWidget())] == []
         assert projected.canvas.data_viewport.rect.height() >= 0.55 * 720
+    load(projected, TEN)
+    projected.canvas.options.set(step=1)
+    projected.settle()
+    assert panel.headline.text() == "After 1 round the empirical risk is 0.3, and its bound is 0.92."
     assert projected.size().toTuple() == (1280, 720)
 
 
@@ -286,3 +290,14 @@ def test_an_outline_of_many_rings_keeps_its_islands_and_holes():
     rings = [Box(x, x + 1, 0, 1).corners for x in range(0, 100, 2)] + [Box(0.25, 0.75, 0.25, 0.75).corners]
     path = Viewport(Box(0, 100, 0, 1), QRectF(0, 0, 100, 1)).path(rings)
     assert [x for x in range(100) if path.contains(QPointF(x + 0.5, 0.5))] == list(range(2, 100, 2))
+
+
+def test_hiding_the_answers_does_not_push_erms_picker_onto_a_second_line(projected):
+    projected.document.change_view(canvas_alone=True)
+    load(projected, pacgui.example("nine-thresholds"))
+    top = projected.sides.y()
+    for hidden in (ALL_ANSWERS, ()):
+        projected.document.change_view(hidden_answers=hidden)
+        projected.settle()
+        assert projected.sides.y() == top
+    assert projected.learner_bar.picker.isVisible()

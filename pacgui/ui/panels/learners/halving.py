@@ -50,7 +50,9 @@ class HalvingTheorem(Theorem[HalvingRun]):
             Key("N, halved at each mistake", colors.series[0], style=DASHED),
             Key("mistake", colors.mistake, "ring"),
         ]
-        most = f"Since lg {N:,} = {number(found.bound)}, it can make at most {math.floor(found.bound)}."
+        most = (
+            f"Since lg {N:,} = {number(found.bound)}, it can make at most\N{NO-BREAK SPACE}{math.floor(found.bound)}."
+        )
         left = f"{sizes[t]:,} of {N:,} hypotheses {'is' if sizes[t] == 1 else 'are'} left"
         headline = f"It has made {counted(len(erred), 'mistake')}, and {left}. {most}"
         if count < len(found.sample) and (taken is None or taken > count):

@@ -22,6 +22,7 @@ from pacgui.ui.panels.learners.perceptron import PerceptronTheorem
 from pacgui.ui.panels.learners.svm import SvmTheorem
 from pacgui.ui.panels.topic import Reports, Topic
 from pacgui.ui.state.document import Document
+from pacgui.ui.state.learning import Stage
 from pacgui.work import Stop
 from pacgui.worlds.presets import PRESETS
 
@@ -58,7 +59,7 @@ class TheoremPanel(Topic[_Result]):
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
-        self._shown: object = None
+        self._shown: Stage | None = None
         self._learner = ""
         self.first = button("Try the perceptron", "Undo takes this back", self._try_perceptron)
         self.prepare = button("Set up a noisy world", "It replaces your points. Undo brings them back", self._set_world)
@@ -70,6 +71,7 @@ class TheoremPanel(Topic[_Result]):
         self.add_part("plot", "The theorem’s picture", self.bars, stretch=3, small=True)
         self.add_part("margins", "AdaBoost’s margins", self.margins, stretch=2)
         self.parts.set_answers("detail", ())
+        document.learning.changed.connect(self._follow_step)
 
     @property
     def is_updating(self) -> bool:
@@ -102,8 +104,6 @@ class TheoremPanel(Topic[_Result]):
         elif (run := learning.run) is not None:
             method = scene.learner, scene.hypothesis_class, scene.tie_rule
             self.ask(partial(_compute, scene, run), *method, scene.sample, scene.seed)
-            if self._shown is not learning.stage:
-                self.restyle()
         elif self.result is None:
             self.explain("Waiting for the learner…" * learning.is_slow)
 
@@ -132,6 +132,12 @@ class TheoremPanel(Topic[_Result]):
 
     def table(self) -> Sequence[Sequence[object]] | None:
         return self.result and THEOREMS[self.result.learner].table(self.result.found)
+
+    def _follow_step(self) -> None:
+        """Another run comes with a result of its own, which is then presented."""
+        stage, shown = self.document.learning.stage, self._shown
+        if stage is not None and (shown is None or stage.taken != shown.taken):
+            self.restyle()
 
     def _ask_of_world(self, scene: Scene) -> None:
         if scene.hidden:
