@@ -13,7 +13,7 @@ import numpy as np
 from pacgui.checks import check_count, check_kind
 from pacgui.classes.base import HypothesisClass
 from pacgui.classes.options import Option
-from pacgui.geometry.points import Box, Floats
+from pacgui.geometry.points import Box, Floats, Ints, Points
 from pacgui.geometry.regions import Region
 from pacgui.learners.base import Facts, Problem
 from pacgui.learners.estimator import EstimatorLearner, Fitted, constant, has_both_labels
@@ -25,6 +25,22 @@ from pacgui.worlds.world import World
 def _voters(k: int) -> int:
     """A tied vote is settled without its farthest neighbor, so an even k says what k − 1 says."""
     return k - 1 + k % 2
+
+
+class _TreeVote:
+    """What `KNeighborsClassifier` does with a k-d tree. On two threads, it can clear the warning filters."""
+
+    def __init__(self, n_neighbors: int) -> None:
+        self.n_neighbors = n_neighbors
+
+    def fit(self, points: Points, labels: Ints) -> None:
+        from sklearn.neighbors import KDTree
+
+        self._tree, self._labels = KDTree(points, leaf_size=30), labels
+
+    def predict(self, points: Points) -> Ints:
+        rows = self._tree.query(points, self.n_neighbors, return_distance=False)
+        return np.asarray(np.sign(self._labels[rows].sum(axis=1)))
 
 
 class NeighborVote(Fitted, frozen=True, eq=False):
@@ -77,10 +93,7 @@ class NearestNeighbors(EstimatorLearner):
         return {"cover_hart": asdict(cover_hart(world, self.k))}
 
     def _new_estimator(self, problem: Problem) -> Any:
-        from sklearn.neighbors import KNeighborsClassifier
-
-        # Brute force, which it would pick for few points, loses digits far from the origin.
-        return KNeighborsClassifier(_voters(min(self.k, len(problem.sample))), algorithm="kd_tree")
+        return _TreeVote(_voters(min(self.k, len(problem.sample))))
 
     def _hypothesis(self, problem: Problem) -> Region:
         if not has_both_labels(problem.sample):

@@ -67,6 +67,8 @@ def quick_case(panel):
     """Return a scene in which the panel has all its parts, and options that make its run short."""
     if panel in ("shattering", "compare", "rademacher", "surrogates", "regression"):
         return XOR, {}
+    if panel == "theorem":
+        return pacgui.example("which-shape").with_learner(pacgui.learner("adaboost")), {"step": 5}
     scene = pacgui.example("rectangle-game").drawn(20) if panel == "proofs" else pacgui.example("nine-thresholds")
     return scene, {"count": 20} if panel in ("trials", "learning-curves", "fixed-or-selected") else {}
 
