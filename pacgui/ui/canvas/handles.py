@@ -92,7 +92,10 @@ class HandleLayer(DraggableLayer):
         if (held := self.held()) is None:
             return None
         rings = [viewport.to_pixels(ring) for ring in self._drawn(held, viewport)[0]]
-        if distance_to_outline(rings, np.array(pixel.toTuple())) > _OUTLINE_REACH * theme().scale:
+        is_near = distance_to_outline(rings, np.array(pixel.toTuple())) <= _OUTLINE_REACH * theme().scale
+        # Where no point can be added, a press inside the shape can mean nothing else.
+        is_free = "points" in self.canvas.document.view.locked
+        if not is_near and not (is_free and held[1].contains(viewport.to_data(pixel)[None])[0]):
             return None
         return _Carry(self, held, self.canvas.landing(viewport.to_data(pixel)))
 

@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QBoxLayout, QMenu, QSizePolicy, QWidget
 
 from pacgui.lessons.course import in_course
@@ -61,7 +62,7 @@ class LessonCard(Card):
         menu.explain.toggled.connect(self._refresh)
         for signal in (styling().changed, window.document.view_changed):
             signal.connect(self._place)
-        for widget in (window, self._content):
+        for widget in (window, window.canvas, self._content):
             widget.installEventFilter(self)
 
     def begin(self) -> None:
@@ -83,6 +84,8 @@ class LessonCard(Card):
         self.show()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if watched is self._window.canvas:
+            return isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self.task.take_digit(event)
         if event.type() == (QEvent.Type.Resize if watched is self._window else QEvent.Type.LayoutRequest):
             self._place()
         return False

@@ -224,4 +224,5 @@ class Guide(QObject):
             action.setEnabled(visit is not None)
         menu.hand_in.setEnabled(bool(visit and visit.lesson.is_homework))
         self._highlight()
-        self._window.canvas.setFocus()
+        is_asked = self.card.task.number.isVisible() and self.exercise.is_open
+        (self.card.task.number if is_asked else self._window.canvas).setFocus()

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QLineEdit, QSizePolicy, QWidget
 
 from pacgui.lessons.prose import filled, plain
@@ -74,6 +74,14 @@ class TaskBox(QWidget):
 
     def begin(self) -> None:
         self.number.setText(self._exercise.attempt.answer)
+
+    def take_digit(self, event: QKeyEvent) -> bool:
+        """Begin an answer with a key that was pressed elsewhere, if it is a digit and a number is asked for."""
+        if is_taken := event.text().isdigit() and self.number.isVisible() and self._exercise.is_open:
+            self.number.setFocus()
+            self.number.selectAll()
+            self.number.insert(event.text())
+        return is_taken
 
     def refresh(self) -> None:
         exercise = self._exercise

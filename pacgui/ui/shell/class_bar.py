@@ -195,6 +195,7 @@ class ClassBar(QWidget):
         meaning = "d is the VC dimension: the most points that the class can label in every way."
         size = "\nN is the number of hypotheses in the class." * ("N" in self._capacity.text())
         described(self._capacity, "Capacity", meaning + size)
+        self.picker.setEnabled(self._document.view.has_tabs or "class" not in self._document.view.locked)
         has_room = self._document.medium != "projector" or self.parts.owner in self._document.view.parts
         for widget in (self._tie_label, self.tie_rule):
             widget.setVisible(len(H.tie_rules) > 1 and has_room and learner.facts(H).is_exact_minimizer)

@@ -16,8 +16,10 @@ if TYPE_CHECKING:
 
 def install(window: "MainWindow") -> None:
     menu, document = window.menus["View"], window.document
-    for position, name in enumerate(WORKSPACES, start=1):
+    workspaces = [
         add_action(menu, name.title(), partial(window.workspaces.switch_to, name), f"Ctrl+{position}")
+        for position, name in enumerate(WORKSPACES, start=1)
+    ]
     menu.addSeparator()
     alone = add_action(
         menu, "&Canvas alone", lambda: document.change_view(canvas_alone=alone.isChecked()), "C", checkable=True
@@ -35,6 +37,13 @@ def install(window: "MainWindow") -> None:
     add_action(steps, "Previous panel", partial(_step_panel, window, -1), ",")
     add_action(steps, "Next part", partial(_step_part, window, 1), "]")
     add_action(steps, "Previous part", partial(_step_part, window, -1), "[")
+
+    def follow_view() -> None:
+        """A stray key must not take a lesson's picture away. The Panel menu remains as a way out."""
+        for action in (*workspaces, alone, *steps.actions()):
+            action.setEnabled(document.view.has_tabs)
+
+    document.view_changed.connect(follow_view)
 
 
 def _list_panels(window: "MainWindow", menu: QMenu) -> None:

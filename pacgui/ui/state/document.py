@@ -121,7 +121,8 @@ class Document(QObject):
             self.refused.emit("The world stays hidden until you have answered.")
         elif locked and (lock := broken_lock(self.scene, scene, locked)):
             self.changed.emit()  # the control that asked for the edit goes back to the scene's value
-            self.refused.emit(f"{_LOCKED[lock]} locked. To unlock, use View ▸ Lock.")
+            advice = ". To unlock, use View ▸ Lock." if self.view.has_tabs else " in this step."
+            self.refused.emit(f"{_LOCKED[lock]} locked{advice}")
         elif scene != self.scene or file is not None:
             rows = self._selection_in(scene.sample) if selection is None else _rows(selection)
             before, after = _State(self.scene, self.selection, self.file), _State(scene, rows, file or self.file)

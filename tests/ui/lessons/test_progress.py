@@ -100,6 +100,8 @@ def test_a_finished_lesson_is_ticked_and_continue_goes_to_the_next(window):
     assert "1. Which shape?  ✔" in entries(page)
     push(window, page.go_on)
     assert window.lessons.lesson.path == course()[1].path
+    window.activateWindow()  # no window manager does so after a dialog
+    window.settle()
     press(window, Qt.Key.Key_PageUp)
     window.settle()
     assert window.lessons.guide.card.title.text() == "Recap"

@@ -124,6 +124,21 @@ def test_a_hidden_world_stays_hidden_until_check_is_pressed(window, tmp_path):
     assert card.reason.text == "Because."
 
 
+def test_stray_keys_and_drags_do_what_a_student_means(window, example, tmp_path):
+    card = begin(window, example)
+    view = window.document.view
+    window.canvas.setFocus()
+    for key in (Qt.Key.Key_Period, Qt.Key.Key_C, Qt.Key.Key_7):
+        press(window, key)
+    assert (window.document.view, card.task.number.text(), card.task.number.hasFocus()) == (view, "7", True)
+    begin(window, written(tmp_path, GUESSING, "guess.toml"))
+    guess = window.document.scene.guess
+    inside = float(guess.x) + 0.5 * float(guess.radius_squared) ** 0.5, float(guess.y)
+    drag(window, inside, (inside[0], inside[1] + 0.1))
+    assert float(window.document.scene.guess.y - guess.y) == pytest.approx(0.1, abs=0.01)
+    assert message(window) == ""
+
+
 def test_on_a_projector_the_card_leaves_both_pictures_their_width(projected, example):
     card = begin(projected, example)
     assert (card.is_beside, flaws(projected)) == (False, [])
