@@ -200,7 +200,7 @@ def test_alternating_labels_are_the_worst_for_copying_the_nearest():
     assert hard_target("nearest", m=10).tolist() == [1, -1] * 10
 
 
-def test_only_a_class_that_cuts_off_any_arc_pays_for_the_lunch():
+def test_only_a_class_that_cuts_off_the_arc_pays_for_the_lunch():
     passing = {name for name in CLASSES if passes("no-free-lunch", "Pay with prior knowledge", class_name=name)}
     assert {"half-plane", "circle"} <= passing <= {"half-plane", "circle", "dudley"}
 

@@ -80,6 +80,16 @@ def test_r_hides_the_numbers_of_the_class_and_a_sign_says_so(window):
     assert "d = 3" in class_bar_text(window)
 
 
+def test_the_list_of_classes_has_no_d_where_the_top_row_has_none(window):
+    def listed(view):
+        window.document.set_view(view)
+        return window.class_bar.picker.view().grab().toImage()
+
+    hidden, bare = View(hidden_answers=("dimension",)), {"bar": ("class",)}
+    assert listed(View()) != listed(hidden)
+    assert listed(View(parts=bare)) == listed(View(parts=bare, hidden_answers=("dimension",)))
+
+
 def test_a_scene_never_arrives_before_its_hidden_answers(window):
     seen = []
     window.document.changed.connect(lambda: seen.append(window.document.view.hidden_answers))

@@ -77,7 +77,9 @@ class _ClassRow(QStyledItemDelegate):
         class_icon(index.data(_CLASS)).paint(painter, rect.left() + 14, rect.top() + 2, side, side)
         write(index.data(), 46, colors.ink, False, Qt.AlignmentFlag.AlignLeft)
         write(index.data(_DESCRIPTION), 215, colors.muted, False, Qt.AlignmentFlag.AlignLeft)
-        write(capacity(index.data(_CLASS), self._document.view), 0, colors.ink, False, Qt.AlignmentFlag.AlignRight)
+        view = self._document.view
+        if "dimension" in view.parts.get("bar", ("dimension",)):  # a lesson may not have taught d yet
+            write(capacity(index.data(_CLASS), view), 0, colors.ink, False, Qt.AlignmentFlag.AlignRight)
 
 
 class ClassBar(QWidget):
