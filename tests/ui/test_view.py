@@ -83,7 +83,10 @@ def test_r_hides_the_numbers_of_the_class_and_a_sign_says_so(window):
 def test_the_list_of_classes_has_no_d_where_the_top_row_has_none(window):
     def listed(view):
         window.document.set_view(view)
-        return window.class_bar.picker.view().grab().toImage()
+        (picker := window.class_bar.picker).showPopup()
+        picture = picker.view().grab().toImage()
+        picker.hidePopup()
+        return picture
 
     hidden, bare = View(hidden_answers=("dimension",)), {"bar": ("class",)}
     assert listed(View()) != listed(hidden)
