@@ -144,6 +144,21 @@ def test_learning_curves_lay_two_learners_side_by_side(window):
     assert {row[-1] for row in panel.table()} == {"learner", "perceptron", "erm"}
 
 
+@pytest.mark.parametrize("name", ["trials", "learning-curves"])
+def test_an_estimator_that_raises_in_a_trial_is_explained(window, name):
+    class Picky:
+        def fit(self, points, labels):
+            raise RuntimeError("too few points")
+
+        def predict(self, points):
+            return np.ones(len(points))
+
+    load(window, replace(PERCEPTRON, sample=pacgui.Sample(), learner=pacgui.learner(Picky())))
+    panel = viewed(window, name)
+    assert "too few points" in words(panel)
+    assert panel.table() is None
+
+
 def test_the_experiments_on_erm_say_so_beside_another_learner(window):
     load(window, PERCEPTRON)
     panel = viewed(window, "fixed-or-selected")
