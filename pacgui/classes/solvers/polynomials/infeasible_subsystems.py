@@ -28,7 +28,9 @@ from pacgui.work import Budget
 _DROPPED, _KEPT, _CANDIDATES, _PACKED = range(4)
 _ENDED, _OUT_OF_WORK = -1, -2
 _POOL_SIZE = 16  # sites per monomial among which a mistake's subsystem is sought
-_NODE_WORK = 30
+_NODE_WORK, _SUBSYSTEM_WORK = 30, 4
+MAX_BRANCHED_SITES = 4096
+_NO_SITES = np.empty(0, dtype=np.int64)
 
 
 def packing_bound(lift: Lift, weights: Ints, wrong: Mask, budget: Budget) -> int:
@@ -58,15 +60,18 @@ def packing_bound(lift: Lift, weights: Ints, wrong: Mask, budget: Budget) -> int
 class HittingSetSearch:
     """The search for cheap hitting sets among some sites. It keeps the subsystems found so far as bit masks."""
 
-    def __init__(self, lift: Lift, sites: Ints, weights: Ints, lower_bound: int = 0) -> None:
-        """`sites` are in increasing order, and have weights other than 0."""
-        self._lift, self._sites, self._weights = lift, sites, weights
+    def __init__(
+        self, lift: Lift, sites: Ints, weights: Ints, lower_bound: int = 0, required: Ints = _NO_SITES
+    ) -> None:
+        """`sites` are in increasing order, and have weights other than 0. No polynomial may err on `required` ones."""
+        self._lift, self._sites, self._weights, self._required = lift, sites, weights, required
         self._costs = np.abs(weights[sites])
         self._known, self._count = np.zeros((64, (len(sites) + 63) // 64), dtype=np.int64), 0
-        self.lower_bound = lower_bound
+        self._hit_by = np.zeros((len(sites), 1), dtype=np.int64)  # the transpose: a mask of subsystems for each site
+        self.lower_bound, self.is_complete = lower_bound, False
 
-    def fits(self, known_cost: int, budget: Budget) -> Iterator[Coefficients]:
-        """Yield polynomials that cost no more than one that is known, and in the end all the cheapest.
+    def fits(self, known_cost: int, budget: Budget) -> Iterator[tuple[Coefficients, int]]:
+        """Yield polynomials with a cost of at most `known_cost`, and in the end all the cheapest, each with its cost.
 
         Each round allows about one more mistake, and if it ends, it proves that nothing within its limit was missed.
         """
@@ -76,48 +81,67 @@ class HittingSetSearch:
                 limit = min(self.lower_bound + max(step, self.lower_bound // 16) - 1, known_cost)
                 for coefficients, cost in self._fits_within(limit, budget):
                     known_cost = cost
-                    yield coefficients
+                    yield coefficients, cost
                 self.lower_bound = min(limit + 1, known_cost)
-                if self.lower_bound == known_cost:
+                if limit >= known_cost:
+                    self.is_complete = True
                     return
 
     def _fits_within(self, limit: int, budget: Budget) -> Iterator[tuple[Coefficients, int]]:
         """Yield polynomials with the cost of their hitting sets. Each lowers the limit to that cost."""
         depths = min(len(self._sites), limit // int(self._costs.min())) + 2
         masks, paid = np.zeros((depths, 4, self._known.shape[1]), dtype=np.int64), np.zeros(depths, dtype=np.int64)
+        unhit = np.zeros((depths, self._hit_by.shape[1]), dtype=np.int64)  # a mask of subsystems for each node
+        unhit[0] = np.packbits(np.arange(len(self._known)) < self._count, bitorder="little").view(np.int64)
         depth, is_new = 0, True
         while True:
-            known = self._known[: self._count]
-            depth = _next_hitting_set(known, self._costs, limit, masks, paid, depth, is_new, budget)
+            subsystems = (self._known, self._hit_by, (self._count + 63) // 64)
+            depth = _next_hitting_set(subsystems, self._costs, limit, masks, unhit, paid, depth, is_new, budget)
             if depth == _ENDED:
                 return
             if depth == _OUT_OF_WORK:
                 raise OutOfWork
             dropped = np.unpackbits(masks[depth, _DROPPED].view(np.uint8), count=len(self._sites), bitorder="little")
-            found = separate(self._lift, self._sites[dropped == 0], self._weights, budget)
+            found = separate(self._lift, np.append(self._sites[dropped == 0], self._required), self._weights, budget)
             is_new = isinstance(found, InfeasibleSubsystem)  # then the same node is expanded again
             if isinstance(found, InfeasibleSubsystem):
-                self._add(found)
+                unhit = self._add(found, unhit)
             else:
                 limit = int(paid[depth])
                 yield found, limit
 
-    def _add(self, subsystem: InfeasibleSubsystem) -> None:
+    def _add(self, subsystem: InfeasibleSubsystem, unhit: Ints) -> Ints:
+        """Learn a subsystem that the latest node does not hit, nor any above it. Return the nodes' new masks."""
         if self._count == len(self._known):
             self._known = np.concatenate([self._known, np.zeros_like(self._known)])
+            self._hit_by, unhit = (np.hstack([masks, np.zeros_like(masks)]) for masks in (self._hit_by, unhit))
         members = np.searchsorted(self._sites, subsystem.sites)
+        members = members[self._sites.take(members, mode="clip") == subsystem.sites]  # the others are required
         np.bitwise_or.at(self._known[self._count], members >> 6, 1 << (members & 63))
+        word, bit = self._count >> 6, np.int64(1) << (self._count & 63)
+        self._hit_by[members, word] |= bit
+        unhit[:, word] |= bit
         self._count += 1
+        return unhit
 
 
 @no_alloc_kernel
 def _next_hitting_set(
-    known: Ints, costs: Ints, limit: int, masks: Ints, paid: Ints, depth: int, is_new: bool, budget: Budget
+    subsystems: tuple[Ints, Ints, int],
+    costs: Ints,
+    limit: int,
+    masks: Ints,
+    unhit: Ints,
+    paid: Ints,
+    depth: int,
+    is_new: bool,
+    budget: Budget,
 ) -> int:
     """Resume the depth-first search, and return the depth of the next hitting set that costs at most `limit`.
 
     A branch drops one site of a subsystem, and keeps those that earlier branches dropped, so no set is visited twice.
     """
+    known, hit_by, blocks = subsystems
     words = masks.shape[2]
     cheapest = min(costs)
     while depth >= 0:
@@ -125,12 +149,12 @@ def _next_hitting_set(
         if is_new and paid[depth] <= limit:
             drops = (limit - paid[depth]) // cheapest
             if drops == 1:
-                is_unhit = _branch_on_common_sites(known, node, budget)
+                is_unhit = _branch_on_common_sites(known, unhit[depth, :blocks], node, budget)
             else:
-                is_unhit = _branch_on_smallest_subsystem(known, drops, node, budget)
+                is_unhit = _branch_on_smallest_subsystem(known, unhit[depth, :blocks], drops, node, budget)
             if not is_unhit:
                 return depth
-        if not spend(budget, _NODE_WORK):
+        if not spend(budget, _NODE_WORK + blocks // 2):
             return _OUT_OF_WORK
         word = 0
         while word < words and not node[_CANDIDATES, word]:
@@ -145,13 +169,16 @@ def _next_hitting_set(
         masks[depth + 1, _DROPPED, word] |= bit
         node[_CANDIDATES, word] ^= bit
         node[_KEPT, word] |= bit
-        paid[depth + 1] = paid[depth] + costs[64 * word + popcount(bit - 1)]
+        site = 64 * word + _lowest(bit)
+        for block in range(blocks):
+            unhit[depth + 1, block] = unhit[depth, block] & ~hit_by[site, block]
+        paid[depth + 1] = paid[depth] + costs[site]
         depth += 1
     return _ENDED
 
 
 @no_alloc_kernel
-def _branch_on_smallest_subsystem(known: Ints, drops: int, node: Ints, budget: Budget) -> bool:
+def _branch_on_smallest_subsystem(known: Ints, unhit: Ints, drops: int, node: Ints, budget: Budget) -> bool:
     """Branch on the unhit subsystem with the fewest free sites. Return whether any subsystem is unhit.
 
     There are no candidates if more unhit subsystems are disjoint than `drops` sites could hit.
@@ -160,49 +187,51 @@ def _branch_on_smallest_subsystem(known: Ints, drops: int, node: Ints, budget: B
     fewest, disjoint = 64 * words + 1, 0
     for word in range(words):
         node[_PACKED, word] = 0
-    for index in range(len(known)):
-        if _is_hit(known, index, node, budget):
-            continue
-        free_count = overlap = 0
-        for word in range(words):
-            free = known[index, word] & ~node[_KEPT, word]
-            free_count += popcount(free)
-            overlap |= free & node[_PACKED, word]
-        if not overlap:
-            disjoint += 1
+    for block in range(len(unhit)):
+        left = unhit[block]
+        while left:
+            index, left = 64 * block + _lowest(left), left & (left - 1)
+            budget.work[0] -= _SUBSYSTEM_WORK + words
+            free_count = overlap = 0
             for word in range(words):
-                node[_PACKED, word] |= known[index, word]
-        is_pruned = disjoint > drops or not free_count
-        if is_pruned or free_count < fewest:
-            fewest = free_count
-            for word in range(words):
-                node[_CANDIDATES, word] = 0 if is_pruned else known[index, word] & ~node[_KEPT, word]
-        if is_pruned:
-            break
+                free = known[index, word] & ~node[_KEPT, word]
+                free_count += popcount(free)
+                overlap |= free & node[_PACKED, word]
+            if not overlap:
+                disjoint += 1
+                for word in range(words):
+                    node[_PACKED, word] |= known[index, word]
+            is_pruned = disjoint > drops or not free_count
+            if is_pruned or free_count < fewest:
+                fewest = free_count
+                for word in range(words):
+                    node[_CANDIDATES, word] = 0 if is_pruned else known[index, word] & ~node[_KEPT, word]
+            if is_pruned:
+                return True
     return disjoint > 0
 
 
 @no_alloc_kernel
-def _branch_on_common_sites(known: Ints, node: Ints, budget: Budget) -> bool:
+def _branch_on_common_sites(known: Ints, unhit: Ints, node: Ints, budget: Budget) -> bool:
     """For the last drop, branch on the free sites that are in all unhit subsystems. Return whether any is unhit."""
     is_unhit = False
-    for index in range(len(known)):
-        if not _is_hit(known, index, node, budget):
-            left = 0
+    for block in range(len(unhit)):
+        left = unhit[block]
+        while left:
+            index, left = 64 * block + _lowest(left), left & (left - 1)
+            budget.work[0] -= _SUBSYSTEM_WORK + node.shape[1]
+            any_common = 0
             for word in range(node.shape[1]):
                 common = node[_CANDIDATES, word] if is_unhit else ~node[_KEPT, word]
                 node[_CANDIDATES, word] = known[index, word] & common
-                left |= node[_CANDIDATES, word]
+                any_common |= node[_CANDIDATES, word]
             is_unhit = True
-            if not left:
-                break
+            if not any_common:
+                return True
     return is_unhit
 
 
 @no_alloc_kernel
-def _is_hit(known: Ints, index: int, node: Ints, budget: Budget) -> bool:
-    hit = 0
-    for word in range(node.shape[1]):
-        hit |= known[index, word] & node[_DROPPED, word]
-    budget.work[0] -= 2 + node.shape[1]
-    return hit != 0
+def _lowest(word: int) -> int:
+    """Return the position of the lowest bit that is set."""
+    return popcount((word & -word) - 1)

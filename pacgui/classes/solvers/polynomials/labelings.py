@@ -16,17 +16,18 @@ from pacgui.geometry.points import Ints
 from pacgui.work import Stop
 
 
-def rank(rows: list[list[int]]) -> int:
-    """Return the rank, by Bareiss's elimination in integers."""
-    found, divisor = 0, 1
-    while rows and rows[0]:
+def independent_columns(rows: list[list[int]]) -> list[int]:
+    """Return the columns that are no combination of earlier ones, by Bareiss's elimination in integers."""
+    found, divisor = [], 1
+    for column in range(len(rows[0]) if rows else 0):
         pivot = next((row for row in rows if row[0]), None)
         if pivot is None:
             rows = [row[1:] for row in rows]
             continue
         others = [row for row in rows if row is not pivot]
         rows = [[(a * pivot[0] - row[0] * b) // divisor for a, b in zip(row, pivot, strict=True)][1:] for row in others]
-        found, divisor = found + 1, pivot[0]
+        found.append(column)
+        divisor = pivot[0]
     return found
 
 

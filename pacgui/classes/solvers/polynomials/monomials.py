@@ -56,6 +56,17 @@ def pay(budget: Budget, work: int) -> None:
         raise OutOfWork
 
 
+def _first_twins(points: Points, powers: Powers) -> Ints | None:
+    """Return for each site the first with the same monomials, as (−x, y) has for 1, x² and y. None if all differ."""
+    seen = points * [any(power[axis] for power in powers) for axis in range(2)]
+    mirrors = [(a, b) for a, b in ((-1, 1), (1, -1), (-1, -1)) if all(a**i * b**j == 1 for i, j in powers)]
+    if not mirrors:
+        return None
+    images = [(seen * mirror).view(np.complex128).ravel() for mirror in ((1, 1), *mirrors)]
+    _, first, twin_of = np.unique(np.max(images, axis=0), return_index=True, return_inverse=True)
+    return np.asarray(first[twin_of])
+
+
 class Lift:
     """Some monomials of some sites, both as exact integers and as floats."""
 
@@ -72,6 +83,7 @@ class Lift:
         self._sizes = [x_scale**i * y_scale**j for i, j in self.powers]  # of the monomials at u = v = 1
         self.scaled, input_error = self._scale_sites(points)
         self.monomials = monomials(self.scaled, self.degree)[self.kept_rows]
+        self._twins = _first_twins(points, powers)
         self.error = ROUNDING + 4 * self.degree * input_error if input_error < _MAX_INPUT_ERROR else math.inf
 
     def _scale_sites(self, points: Points) -> tuple[Points, float]:
@@ -87,6 +99,14 @@ class Lift:
     def __len__(self) -> int:
         return len(self.powers)
 
+    def merge_twins(self, weights: Ints) -> Ints:
+        """Put the weights of sites with the same monomials on the first of them. No choice's weight changes."""
+        if self._twins is None:
+            return weights
+        merged = np.zeros_like(weights)
+        np.add.at(merged, self._twins, weights)
+        return merged
+
     def rows(self, sites: Ints | Iterable[int]) -> list[list[int]]:
         """Return the exact monomials of some sites."""
         left, bottom = self._center
@@ -101,9 +121,13 @@ class Lift:
 
     def to_integers(self, floats: Floats) -> Coefficients:
         """Undo `to_floats`. The rounding changes a value by at most 2ε ‖c‖₁: ε in dividing, and 2^−57 per term."""
-        common = math.lcm(*self._sizes)
         rounded = np.rint(floats / np.abs(floats).max() * 2.0**56).astype(np.int64).tolist()
-        return [coefficient * (common // size) for coefficient, size in zip(rounded, self._sizes, strict=True)]
+        return list(map(mul, rounded, self.units()))
+
+    def units(self) -> list[int]:
+        """Return the factors that turn the exact monomials into one common multiple of the scaled ones."""
+        common = math.lcm(*self._sizes)
+        return [common // size for size in self._sizes]
 
     def of_terms(self, terms: Terms) -> Coefficients:
         """Return a positive multiple of a polynomial in x and y."""
