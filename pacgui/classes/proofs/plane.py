@@ -90,8 +90,8 @@ class HalfPlaneProof(PolynomialProof):
         super().__init__(degree=1)
         self.why_shattered = "A line can cut off any one corner of a triangle, or none, and either side can be the +."
         self.why_no_more = (
-            "Any 4 points split into two groups whose hulls meet (Radon's theorem). Label one group + and the other −: "
-            "a point common to the hulls would have to lie on both sides of the line."
+            "Of any 4 points, either one lies in the triangle of the others, or two pairs join up into segments that "
+            "meet. Label one group + and the other −. No line can part them."
         )
 
     def explain(self, points: Points, positive: Mask) -> Reason:

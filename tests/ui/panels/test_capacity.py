@@ -203,6 +203,21 @@ def test_symmetrization_sets_itself_up_in_one_undo_step(window):
     assert (window.document.scene, panel.ghosts.ghost, panel.result) == (TEN_POINTS, None, None)
 
 
+def test_a_click_swaps_a_point_with_its_ghost_and_flips_the_sign_of_its_difference(window):
+    panel = opened(window, "symmetrization", TWO_BELLS.drawn(8, 11))
+    window.document.set_view(window.document.view.with_parts(panel.name, ["swaps"]))
+    window.settle()
+    before = panel.swaps.pairs
+    QTest.mouseClick(panel.swaps, LEFT, pos=panel.swaps.cell(2, 2).center().toPoint())
+    QTest.keyClick(panel.swaps, Qt.Key.Key_5)
+    QTest.keyClick(panel.swaps, Qt.Key.Key_9)  # there is no such pair
+    window.settle()
+    signs = [1, 1, -1, 1, -1, 1, 1, 1]
+    assert panel.swaps.pairs.signs.tolist() == signs
+    assert before.terms[[2, 4]].all()
+    assert (panel.swaps.pairs.terms == signs * before.terms).all()
+
+
 @pytest.mark.parametrize("name", ["symmetrization", "srm", "mdl"])
 def test_a_hidden_world_does_not_leak(window, name):
     panel = opened(window, name, TWO_BELLS)

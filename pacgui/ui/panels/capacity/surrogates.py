@@ -16,7 +16,7 @@ from pacgui.theory.surrogates import HINGE, LOGISTIC, LOSSES, Contraction, Score
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
 from pacgui.ui.kit.bars import Bar, Bars
-from pacgui.ui.kit.charts import DASHED, DOTTED, Curve, Mark, Rule
+from pacgui.ui.kit.charts import DASHED, DOTTED, Band, Chart, Curve, Mark, Rule
 from pacgui.ui.kit.formula import Formula
 from pacgui.ui.kit.options import OptionRecord
 from pacgui.ui.kit.plot import Key
@@ -32,6 +32,7 @@ from pacgui.work import Stop
 
 _HALF_PLANES = hypothesis_class("half-plane")
 _RADIUS = 3.0
+_WIDEST_MARGIN = 2.5
 _MOST_CONTRACTED = 500  # points
 _FITS = ("0-1", "hinge", "logistic")
 _LOOKS = {HINGE: ("accent", DASHED), LOGISTIC: ("ink", DOTTED)}
@@ -93,6 +94,8 @@ class SurrogatesPanel(Topic[_Findings]):
         left = readout(self.parts, "mistakes", "Mistakes", self.mistakes, *formulas[:2], footnote(_MARGIN))
         right = readout(self.parts, "contraction", "Contraction", self.complexities, formulas[2], self.note)
         self.content.addLayout(side_by_side(left, right))
+        self.shapes = Chart("Each loss against the margin", "margin z", "loss on one point")
+        self.add_part("margins", "Each loss against the margin", self.shapes, stretch=1, answers=())
 
     def refresh(self) -> None:
         scene = self.document.scene
@@ -130,6 +133,7 @@ class SurrogatesPanel(Topic[_Findings]):
         between = (land.places >= 0) & (land.places <= 1)
         top = 1.2 * max(0.1, land.zero_one_steps[1].max(), *(risks[between].max() for risks in land.risks.values()))
         self.chart.draw(marks, (land.places[0], land.places[-1]), (-0.02 * top, top), legend)
+        self.shapes.draw(_loss_curves(), (-_WIDEST_MARGIN, _WIDEST_MARGIN), (-0.1, 3.5), legend)
 
         bars = [
             Bar(loss.name, fit.mistakes, _LOOKS[loss][0], text=f"{fit.mistakes:,}")
@@ -196,6 +200,15 @@ class SurrogatesPanel(Topic[_Findings]):
             self.walk.setValue(int(np.abs(fits.landscape.places - (place or 0)).argmin()))
         self.chart.highlight(place)
         self.show_instead([] if self.hides_answers else [subject, *shapes])
+
+
+def _loss_curves() -> list[Mark]:
+    colors, z = theme(), np.linspace(-_WIDEST_MARGIN, _WIDEST_MARGIN, 101)
+    return [
+        Band("x", -_WIDEST_MARGIN, 0, colors.mistake, "mistakes", 0.06),
+        Curve([z[0], 0, 0, z[-1]], [1, 1, 0, 0], colors.fit),
+        *(Curve(z, loss(z), getattr(colors, color), style=style) for loss, (color, style) in _LOOKS.items()),
+    ]
 
 
 def _contraction_bars(found: Contraction) -> list[Bar]:

@@ -9,7 +9,7 @@ from msgspec import Meta
 from PySide6.QtGui import QPainter
 
 from pacgui.experiments.frequencies import Frequency, percent
-from pacgui.experiments.ghost_sample import GhostSampleResult, compare_with_ghost
+from pacgui.experiments.ghost_sample import MOST_PAIRS, GhostSampleResult, compare_with_ghost
 from pacgui.experiments.means import Mean
 from pacgui.experiments.symmetrization import Symmetrization, run_symmetrization
 from pacgui.geometry.regions import Empty
@@ -27,6 +27,7 @@ from pacgui.ui.kit.plot import Key, Layer
 from pacgui.ui.kit.theme import theme, tint
 from pacgui.ui.kit.widgets import button
 from pacgui.ui.panels.capacity.layout import ROOMY, footnote, readout, side_by_side
+from pacgui.ui.panels.capacity.swaps import SwapPicture
 from pacgui.ui.panels.experiment.base import FIRST_SIZE, Experiment
 from pacgui.ui.panels.more_trials import Doublings, MoreTrials
 from pacgui.ui.panels.topic import Reports, picker
@@ -50,6 +51,7 @@ class SymmetrizationOptions(OptionRecord, frozen=True):
     trials: _Trials | None = None  # None for as many as the work allows
     more: Doublings = 0
     ghost: Annotated[int, Meta(ge=0, lt=_GHOSTS)] = 0  # which ghost sample the canvas shows
+    swapped: Annotated[int, Meta(ge=0, lt=1 << MOST_PAIRS)] = 0  # bit i is set if pair i has changed places
 
 
 class SymmetrizationResult(NamedTuple):
@@ -129,18 +131,29 @@ class SymmetrizationPanel(Experiment[SymmetrizationResult]):
         left = readout(self.parts, "formulas", "The inequalities", *formulas, footnote(_SYMBOLS), answers=())
         right = readout(self.parts, "mcdiarmid", "McDiarmid’s inequality", Formula(_MCDIARMID, size=1.0), self.spread)
         self.content.addLayout(side_by_side(left, right))
+        self.swaps, self.swaps_note = SwapPicture(), footnote()
+        self.swaps.clicked.connect(lambda pair: self.options.set(swapped=self.options.value.swapped ^ 1 << pair))
+        self.options.changed.connect(self._show_swaps)
+        self.add_part("swaps", "Swapping points with their ghosts", self.swaps, self.swaps_note, stretch=1)
 
     def with_a_world(self, scene: Scene) -> Scene:
         preset = PRESETS["two-bells" if scene.hypothesis_class.on_line else "noisy-circle"]
         return scene.with_world(preset.world).drawn(FIRST_SIZE)
 
     def investigate(self, scene: Scene) -> None:
-        problem, options = (scene.visible_world, scene.hypothesis_class, scene.seed), self.options.value
+        problem = scene.visible_world, scene.hypothesis_class, scene.seed
         memo, plan = self.more_trials.memo_for(problem, len(scene.sample)), self.more_trials.plan
         self.ask(partial(_run, scene, memo, *plan), problem, len(scene.sample), scene.delta, plan)
-        self._ghost_job.submit(partial(_find_ghost, scene, options.ghost), (problem, scene.sample, options.ghost))
+        self._ask_for_ghost(scene)
+
+    def _ask_for_ghost(self, scene: Scene) -> None:
+        which = self.options.value.ghost
+        key = scene.visible_world, scene.hypothesis_class, scene.seed, scene.sample, which
+        self._ghost_job.submit(partial(_find_ghost, scene, which), key)
 
     def present(self, result: SymmetrizationResult) -> None:
+        if self._compared is None and (scene := self.document.scene).visible_world and scene.sample:
+            self._ask_for_ghost(scene)  # a long wait for the first trial clears the canvas
         trials, (true, ghost, _) = result.trials, result.means
         least = ["" if is_exact else "at least " for is_exact in result.exact]
         self.headline.setText(
@@ -172,10 +185,9 @@ class SymmetrizationPanel(Experiment[SymmetrizationResult]):
 
     def _plot(self, result: SymmetrizationResult) -> None:
         colors, trials, (true, ghost, doubled) = theme(), result.trials, result.means
-        lines = [
-            (Key("mean of V", colors.ink), true.value),
-            (Key("mean against a ghost sample", colors.muted, style=charts.DASHED), ghost.value),
-        ]
+        lines = [(Key("mean of V", colors.ink), true.value)]
+        if self.parts.shows("headline") or not self.parts.shows("mcdiarmid"):  # McDiarmid alone needs no ghost
+            lines.append((Key("mean against a ghost sample", colors.muted, style=charts.DASHED), ghost.value))
         if self.parts.shows("means") or self.parts.shows("formulas"):  # which say what 2R is
             lines.append((Key("mean of 2R", colors.fit, style=charts.DASH_DOT), doubled.value))
         if self.parts.shows("mcdiarmid"):
@@ -193,7 +205,7 @@ class SymmetrizationPanel(Experiment[SymmetrizationResult]):
 
     def clear_canvas(self) -> None:
         self._ghost_job.cancel()
-        self.ghosts.ghost = self._compared = None
+        self.ghosts.ghost = self._compared = self.swaps.pairs = None
         self.canvas.redraw()
         super().clear_canvas()
 
@@ -208,6 +220,16 @@ class SymmetrizationPanel(Experiment[SymmetrizationResult]):
     def _receive_ghost(self, found: GhostSampleResult) -> None:
         self._compared = found
         self._show_ghost()
+        self._show_swaps()
+
+    def _show_swaps(self) -> None:
+        if (found := self._compared) is not None:
+            self.swaps.pairs = found.swapped(self.options.value.swapped)
+            self.swaps.update()
+            some = f" These are the first {MOST_PAIRS} pairs." * (len(found.ghost) > MOST_PAIRS)
+            self.swaps_note.setText(
+                f"1 is a mistake of the hypothesis with the largest gap. A dashed point began as a ghost.{some}"
+            )
 
     def _show_ghost(self) -> None:
         if (found := self._compared) is None or self.document.scene.visible_world is None:
@@ -220,4 +242,4 @@ class SymmetrizationPanel(Experiment[SymmetrizationResult]):
         self.show_instead([] if is_hidden else [Shape(found.hypothesis, "ink", name)], caption=caption)
 
     def _next_ghost(self) -> None:
-        self.options.set(ghost=(self.options.value.ghost + 1) % _GHOSTS)
+        self.options.set(ghost=(self.options.value.ghost + 1) % _GHOSTS, swapped=0)

@@ -112,6 +112,7 @@ class _Bowl(QWidget):
             return
         colors, found, positive = theme(), self.lifted.lifting, self.lifted.sample.positive
         section, flat = found.section(), (1, 1, 0)
+        own = colors.fit if self.lifted.name else colors.guess  # as on the canvas
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
@@ -122,7 +123,7 @@ class _Bowl(QWidget):
                     (painter.drawPolygon if fill else painter.drawPolyline)(arrayToQPolygonF(*self._pixels(places).T))
 
             draw(_MESH[-1] * flat + _FLOOR, colors.faint, 1, fill=0.45)
-            draw(section * flat + _FLOOR, colors.fit, 1.2)
+            draw(section * flat + _FLOOR, own, 1.2)
             shadows, pixels = self._pixels(found.points * flat + _FLOOR), self._pixels(found.points)
             radius = min(mark_radius(len(pixels)), max(round(self.height() / 35), 3))
             for side, color in ((positive, colors.positive), (~positive, colors.negative)):
@@ -134,9 +135,9 @@ class _Bowl(QWidget):
             for wire in (*_MESH[6::6], *_MESH.swapaxes(0, 1)[:-1:6]):
                 draw(wire, colors.muted, 0.8)
             painter.setOpacity(self.rise)
-            draw(found.plane_corners(), colors.fit, 0.8, fill=0.15)
+            draw(found.plane_corners(), own, 0.8, fill=0.15)
             painter.setOpacity(1)
-            draw(section, colors.fit, 2.4)
+            draw(section, own, 2.4)
             paint_marks(painter, pixels, positive, radius)
 
 
