@@ -1,9 +1,11 @@
 """How rich a class is."""
 
 from pacgui.classes.counts import sauer
+from pacgui.experiments.ghost_sample import compare_with_ghost
 from pacgui.lessons.facts import LessonQuantity, SceneFacts, given, need
 from pacgui.theory import rademacher
 from pacgui.theory.shattering import shatter
+from pacgui.theory.surrogates import HINGE, Scores
 
 _MOST_COUNTED = 60  # points; more have more labelings than a sentence can hold
 
@@ -30,6 +32,17 @@ def _rademacher(facts: SceneFacts) -> float:
     return rademacher.rademacher(facts.H, points, stop=facts.stop, exact=True).value
 
 
+def _swapped_total(facts: SceneFacts) -> int:
+    need(facts.world and facts.sample, "")
+    ghost, swapped = (int(facts.options.get(key) or 0) for key in ("ghost", "swapped"))
+    return int(compare_with_ghost(facts.scene, ghost, facts.stop).swapped(swapped).terms.sum())
+
+
+def _hinge_mistakes(facts: SceneFacts) -> int:
+    scores = Scores(facts.sample)
+    return int(facts.sample.mistakes_of(scores.half_plane(scores.minimize(HINGE, facts.stop))).sum())
+
+
 QUANTITIES = {
     "d": LessonQuantity("the VC dimension", lambda f: f.H.vc_dimension),
     "labelings": LessonQuantity("the number of labelings", _labelings),
@@ -37,5 +50,7 @@ QUANTITIES = {
     "growth": LessonQuantity("Π(m)", lambda f: given(f.H.growth(_countable_m(f)), "Π is not known here.")),
     "sauer": LessonQuantity("Sauer’s bound", lambda f: sauer(_countable_m(f), int(min(f.H.vc_dimension, f.m)))),
     "rademacher": LessonQuantity("the Rademacher complexity", _rademacher),
+    "swapped-total": LessonQuantity("the total difference", _swapped_total),
+    "hinge-mistakes": LessonQuantity("the number of the hinge fit’s mistakes", _hinge_mistakes),
     "shattered": LessonQuantity("the points are {}shattered", _shattered),
 }
