@@ -66,12 +66,11 @@ class MajorityVote(Predictor, frozen=True, eq=False):
         return MajorityVote(self.x, self.y, self.size - 1 - np.abs(self.leads), self.size)
 
     def cuts(self) -> Cuts:
-        areas = self.leads[::2, ::2] >= 0
-        x, y = self.x[np.diff(areas, axis=0).any(axis=1)], self.y[np.diff(areas, axis=1).any(axis=0)]
+        """A line is a cut even if the vote differs only on the line itself, so no box is judged by a point on it."""
+        positive = self.leads >= 0
+        across, upward = np.diff(positive, axis=0).sum(axis=1), np.diff(positive, axis=1).sum(axis=0)
+        x, y = self.x[across[::2] + across[1::2] > 0], self.y[upward[::2] + upward[1::2] > 0]
         return x[np.isfinite(x)], y[np.isfinite(y)]
-
-    def cuts_on_line(self) -> Floats:
-        return self.x[np.isfinite(self.x)]  # a flat box has no area, but may lie on the x axis
 
     def _words(self) -> str:
         return f"the majority vote of {counted(self.size, 'hypothesis', 'hypotheses')}"

@@ -2,7 +2,7 @@
 
 As m grows, the neighbors of x close in on it, and their labels become k independent coins that come up + with
 probability η = P(+ | x). For k = 1 the mean risk thus tends to E[2η(1 − η)], which is at most 2·Bayes·(1 − Bayes), and
-a larger k has a smaller limit (Cover and Hart).
+a larger k never has a larger limit (Cover and Hart).
 """
 
 from dataclasses import asdict, dataclass
@@ -47,16 +47,22 @@ class NeighborVote(Fitted, frozen=True, eq=False):
     sample: Sample
     k: int  # odd
 
+    @property
+    def _has_contradiction(self) -> bool:
+        """Which copy of a repeated point the tree finds depends on the query. With both labels, that matters."""
+        places, positive = self.sample.points @ (1, 1j), self.sample.positive
+        return bool(np.isin(places[positive], places[~positive]).any())
+
     def cuts_on_line(self) -> Floats | None:
         """On the line, the neighbors are k points in a row, and change halfway between points that are k apart."""
-        if self.sample.points[:, 1].any():
+        if self.sample.points[:, 1].any() or self._has_contradiction:
             return None
         x = np.sort(self.sample.points[:, 0])
         return np.unique((x[: -self.k] + x[self.k :]) / 2)
 
     def polygons(self, frame: Box, most: int) -> list[Floats] | None:
         """For k = 1 these are the Voronoi cells of the + points. Each side bisects an edge of Delaunay's triangles."""
-        if self.k > 1 or self.sample.positive.sum() > most:
+        if self.k > 1 or self.sample.positive.sum() > most or self._has_contradiction:
             return None
         from scipy.spatial import Delaunay
 

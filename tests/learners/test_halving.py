@@ -5,8 +5,11 @@ import pytest
 
 import pacgui
 from pacgui import Sample
+from pacgui.geometry.points import Box
 from pacgui.geometry.regions import Rectangle
 from pacgui.learners.base import LearnerError
+from pacgui.worlds.presets import PRESETS
+from pacgui.worlds.risk import true_risk
 
 H, HALVING = pacgui.hypothesis_class, pacgui.learner("halving")
 
@@ -53,3 +56,13 @@ def test_it_needs_a_finite_class_and_a_scene_gives_it_one():
     with pytest.raises(LearnerError, match=r"needs a finite class.* not circle"):
         HALVING.run(Sample(), hypothesis_class=H("circle"))
     assert pacgui.Scene().with_learner(HALVING).run().class_size == 66**2
+
+
+@pytest.mark.parametrize("place", [0, 0.5])
+def test_a_vote_that_is_positive_only_on_grid_lines_has_no_area(place):
+    around = [(place + dx, place + dy) for dx in (-0.1, 0.1) for dy in (-0.1, 0.1)]
+    sample = Sample([(place, place), *around], [1, -1, -1, -1, -1])
+    H = pacgui.hypothesis_class("grid-rectangle", step=0.25, count=4)
+    vote = pacgui.learner("halving").run(sample, hypothesis_class=H).hypothesis
+    assert true_risk(PRESETS["rectangle"].world, vote).value == 0.25  # the target's area
+    assert not len(vote.outline(Box(0, 1, 0, 1)))

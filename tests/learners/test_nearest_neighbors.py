@@ -4,6 +4,7 @@ from scipy.integrate import quad
 from scipy.stats import norm
 
 import pacgui
+from pacgui import Sample
 from pacgui.geometry.regions import HalfPlane
 from pacgui.learners.nearest_neighbors import cover_hart
 from pacgui.worlds import Atom, Atoms, World
@@ -57,3 +58,13 @@ def test_the_cells_of_one_neighbor_have_an_exact_risk(preset):
     exact, estimated = true_risk(world, hypothesis), true_risk(world, hypothesis, points=1024)
     assert (exact.exact, estimated.exact) == (True, False)
     assert abs(exact.value - estimated.value) <= estimated.error
+
+
+def test_points_with_both_labels_get_a_risk_that_is_within_its_error():
+    rng, world = np.random.default_rng(0), PRESETS["rectangle"].world
+    points, labels = rng.random((61, 2)), rng.choice([1, -1], 61)
+    vote = pacgui.learner("nearest-neighbors").run(Sample([*points, *points], [*labels, *-labels])).hypothesis
+    mesh = (np.indices((200, 200)).reshape(2, -1).T + 0.5) / 200
+    counted = np.mean(vote.contains(mesh) != (np.abs(mesh - 0.5) < 0.25).all(axis=1))
+    risk = true_risk(world, vote)
+    assert abs(risk.value - counted) <= risk.error + 0.001
