@@ -19,12 +19,12 @@ from pacgui.classes.solvers.base import TieRule
 from pacgui.geometry.exact import exact_point
 from pacgui.geometry.points import Floats, Ints
 from pacgui.geometry.regions import HalfPlane
-from pacgui.learners.base import Batch, Facts, Learner, Problem, Run, Step, Steps
+from pacgui.learners.base import Batch, Facts, Learner, LearnerError, Problem, Run, Step, Steps
 from pacgui.learners.options import NamedOption
 from pacgui.words import counted, number, point_letter
 from pacgui.work import UNLIMITED_WORK, Budget, Stop
 
-_DIGITS = 12  # of the largest coordinate. Since ‖w‖ ≤ R√t, a million updates then stay below 2⁵³
+_DIGITS = 12  # of the largest entry of x. Since ‖w‖ ≤ R√t, a million updates then stay below 2⁵³
 _SHOWN_DIGITS = 6
 
 
@@ -121,7 +121,8 @@ class PerceptronRun(Run):
 
     def convergence(self) -> Convergence | None:
         """Return the theorem's numbers. There are none without points, or without a margin that floats can see."""
-        z = np.column_stack([self.points, np.ones(len(self.sample))]) * self.sample.labels[:, None]
+        whole, decimals = _whole_numbers(self.points[None], self.sample.labels[None])
+        z = whole[0].T / 10.0 ** decimals[0]  # the theorem speaks of the points as the updates read them
         if not len(z) or (w_star := _shortest_separator(z)) is None:
             return None
         R = float(np.linalg.norm(z, axis=1).max())
@@ -153,14 +154,15 @@ def _shortest_separator(z: Floats) -> Floats | None:
 def _whole_numbers(points: Floats, labels: Ints) -> tuple[Floats, Ints]:
     """Return y·(x, 1)·10ᵈ for k samples, rounded and in the shape (k, 3, m), and each sample's d."""
     decimals = _DIGITS - np.ceil(np.log10(np.abs(points).max(axis=(1, 2), initial=1.0))).astype(np.int64)
+    if (decimals < 0).any():  # the appended 1 would round to 0
+        raise LearnerError("the perceptron takes coordinates of up to 10¹² in size; give the points in larger units")
     z = np.ones((len(points), 3, points.shape[1]))
     z[:, :2] = points.transpose(0, 2, 1)
     return np.rint(z * 10.0 ** decimals[:, None, None]) * labels[:, None], decimals
 
 
 def _half_plane(w: list[float], decimals: int) -> HalfPlane:
-    up, down = 10 ** max(-decimals, 0), 10 ** max(decimals, 0)
-    return HalfPlane(*(Fraction(int(value) * up, down) for value in w))
+    return HalfPlane(*(Fraction(int(value), 10**decimals) for value in w))
 
 
 class Perceptron(Learner):

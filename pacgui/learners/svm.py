@@ -1,11 +1,14 @@
 """The support vector machine. It minimizes ½‖w‖² + C·Σ max(0, 1 − y·f(x)), where f(x) = ⟨w, φ(x)⟩ + b.
 
 The solution is f(x) = Σ αᵢyᵢK(xᵢ, x) + b, and the points with αᵢ > 0 are the support vectors. Leaving out any other
-point changes nothing, and that point is labeled correctly. So the leave-one-out error is at most their share.
+point leaves w as it is, and that point is still labeled correctly. So the leave-one-out error is at most their share.
+
+A support vector with αᵢ < C fixes b. Without one, b is the middle of a range that the other points limit too. Leaving
+one of them out can then move b, but never across that point, unless w = 0 and f becomes 0 everywhere.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -129,8 +132,10 @@ class SvmRun(Run):
 
         That is None for fewer than two points, for a solver that did not converge, and past `MOST_REFITTED`.
         """
-        # Leaving a point out never raises its y·f(x), so a point that is wrong already stays wrong.
-        doubtful = self.support[(self.sample.labels * self.scores)[self.support] > -1]
+        signed = self.sample.labels * self.scores
+        is_bias_loose = len(self.support) and (self.alphas >= self.learner.C * (1 - 1e-9)).all()
+        doubtful = np.union1d(self.support, np.flatnonzero(signed <= 1 + _SLACK)) if is_bias_loose else self.support
+        doubtful = doubtful[signed[doubtful] > -1]  # leaving a point out never lowers its loss, so these stay wrong
         if len(self.sample) < 2 or not self.has_converged or len(doubtful) * len(self.sample) > MOST_REFITTED:
             return None
         wrong = self.wrong.copy()
@@ -152,6 +157,17 @@ class SvmRun(Run):
             "support_share": self.support_share,
             "leave_one_out_error": None if wrong is None else float(wrong.mean()),
         }
+
+
+def _constant_if_as_good(run: SvmRun) -> SvmRun:
+    """Where w = 0 is best, the solver's w is only its error, and so are the boundary and the margin that it implies."""
+    labels = run.sample.labels
+    majority, lead = int(np.sign(labels.sum())), abs(int(labels.sum()))
+    objective = run.margin**-2 / (2 * run.learner.C) + np.maximum(1 - labels * run.scores, 0).sum()  # divided by C
+    if not run.has_converged or not majority or objective < len(labels) - lead:
+        return run
+    flat = HalfPlane(Fraction(0), Fraction(0), Fraction(majority))
+    return replace(run, hypothesis=flat, wrong=labels != majority, scores=np.full(len(labels), float(majority)))
 
 
 class Svm(Learner):
@@ -198,8 +214,8 @@ class Svm(Learner):
                 again = self._fit(sample, run.support, problem.stop)
                 others = np.delete(sample.labels * again.scores, again.support)
                 if again.has_converged and (others >= 1 - _SLACK).all():
-                    return again
-        return run
+                    run = again
+        return _constant_if_as_good(run)
 
     def _fit(self, sample: Sample, rows: Ints, stop: Stop) -> SvmRun:
         from pacgui.learners.libsvm import solve

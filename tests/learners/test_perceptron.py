@@ -7,6 +7,7 @@ from scipy.optimize import minimize
 
 import pacgui
 from pacgui import Sample
+from pacgui.learners.base import LearnerError
 from pacgui.work import Stop, Stopped
 from tests.learners.cases import CLEAN, NOISY
 
@@ -86,3 +87,13 @@ def test_a_long_run_can_be_stopped():
     threading.Timer(0.05, stop.request).start()
     with pytest.raises(Stopped):  # or else this takes minutes
         pacgui.learner("perceptron", updates=10**6, order="random").run(NOISY.draw(100_000, 1), stop=stop)
+
+
+def test_coordinates_that_would_drown_the_appended_one_are_refused():
+    with pytest.raises(LearnerError, match="up to 10¹²"):
+        pacgui.learner("perceptron").run(Sample([(1e13, 0), (0, 0)], [1, -1]))
+
+
+def test_points_that_differ_past_the_digits_it_reads_get_no_promise_of_convergence():
+    run = pacgui.learner("perceptron", updates=50).run(Sample([(1e-13, 0), (0, 0)], [1, -1]))
+    assert (run.has_converged, run.is_separable(), run.convergence()) == (False, True, None)

@@ -91,3 +91,13 @@ def test_too_many_points_or_huge_ones_are_refused():
         pacgui.learner("svm").run(NOISY.draw(50_001, 1))
     with pytest.raises(LearnerError, match="too large for this kernel"):
         pacgui.learner("svm", kernel="polynomial", degree=4).run(Sample([(1e50, 0), (0, 1e49)], [1, -1]))
+
+
+def test_leaving_out_a_point_that_only_limits_the_bias_is_refitted_too():
+    run = pacgui.learner("svm").run(Sample([(0, 0)] * 3, [-1, -1, 1]))
+    assert run.leave_one_out().all()  # without a − point the labels tie, and a tie says +
+
+
+def test_where_no_line_beats_a_constant_there_is_no_boundary():
+    run = pacgui.learner("svm").run(Sample([0.1, 0.4, 0.8], [-1, 1, -1]))  # any slope adds to the hinge loss
+    assert (run.margin, run.description, run.mistakes) == (np.inf, "− everywhere", 1)

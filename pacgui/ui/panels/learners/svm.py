@@ -27,7 +27,7 @@ class _Found(NamedTuple):
 class SvmTheorem(Theorem[_Found]):
     question = "Leave out one point, fit the others, and test on it. How often can the SVM be wrong?"
     statement = (
-        "Leaving out a point that is no support vector changes nothing, and that point is labeled correctly. "
+        "Leaving out a point that is no support vector does not change w, and that point is still labeled correctly. "
         "Leave-one-out error estimates the mean true risk with m − 1 points. It bounds the risk of no single sample."
     )
     latex = r"\text{leave-one-out error} \le \frac{\text{support vectors}}{m}"
@@ -51,6 +51,8 @@ class SvmTheorem(Theorem[_Found]):
         else:
             wrong = f"{found.left_out:,} of {found.m:,} points {'is' if found.left_out == 1 else 'are'} wrong"
             headline = f"{wrong} when left out. The theorem allows {found.support:,}, one for each support vector."
+            if found.left_out > found.support:
+                headline = f"{wrong} when left out. The theorem does not apply: w = 0, so some fits are a tie."
         counts = (
             ("mistakes on the sample", found.mistakes, "muted"),
             ("wrong when left out", found.left_out, "mistake"),
