@@ -89,7 +89,10 @@ def bias_variance(
     for degree, values, fan in zip(degrees, fits, fans, strict=True):
         mean = weights @ values
         bias_squared, variance = (mean - target(nodes)) ** 2 @ shares, weights @ (values - mean) ** 2 @ shares
-        is_finite, has_interval = (not noise or _has_moment(order, m, degree, intercept) for order in (2, 4))
+        is_finite, has_spread = (not noise or _has_moment(order, m, degree, intercept) for order in (2, 4))
+        # With fewer points, much of the mean comes from rare samples that leave an end of [−1, 1] bare, even without
+        # noise. At m = 30 and degree 7, a "95%" interval holds the mean in about half of the runs.
+        has_interval = has_spread and m >= 3 * degree**2
         risks = (values - target(nodes)) ** 2 @ shares + noise**2
         interval = Mean.of((risks[:count] + risks[count:]) / 2).interval if has_interval and not is_integrated else None
         mean_fit = np.polynomial.Legendre.fit(nodes, mean, degree)(drawn_at)

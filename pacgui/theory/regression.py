@@ -1,6 +1,7 @@
 """Least-squares polynomials: ERM under the squared loss, with y as the target."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.polynomial import Chebyshev
@@ -8,7 +9,7 @@ from numpy.polynomial.chebyshev import chebpts1
 from numpy.typing import ArrayLike
 
 from pacgui.checks import check_count
-from pacgui.geometry.points import Floats, Points, as_points
+from pacgui.geometry.points import Floats, Ints, Points, as_points
 
 MAX_DEGREE = 10
 _RESOLUTION = 1e-13  # values of x that are closer than this share of their range count as one
@@ -41,9 +42,29 @@ def nested_fits(x: Floats, y: Floats, at: Floats, terms: int, intercept: bool = 
 class Regression:
     points: Points
     degree: int  # the one that was asked for
-    polynomial: Chebyshev  # call it on x; `convert(kind=numpy.polynomial.Polynomial)` gives the powers' coefficients
+    polynomial: Chebyshev  # `convert(kind=numpy.polynomial.Polynomial)` gives the powers' coefficients
     predictions: Floats
     is_unique: bool  # if not, other polynomials of this degree fit as well, and this is the one of least degree
+
+    @cached_property
+    def _knots(self) -> Ints:
+        """Rows whose predictions fix the polynomial. Each lies as far as it can from those before (Leja's order)."""
+        x = self.points[:, 0]
+        rows, products = [int(x.argmin())], np.ones(len(x))
+        for _ in range(self.polynomial.degree()):
+            products *= np.abs(x - x[rows[-1]]) / np.ptp(x)
+            rows.append(int(products.argmax()))
+        return np.array(rows)
+
+    def predict(self, x: ArrayLike) -> Floats:
+        """Return the polynomial's values. Lagrange's form keeps the digits that a sum of huge coefficients loses."""
+        knots, values = self.points[self._knots, 0], self.predictions[self._knots]
+        offsets = np.asarray(x, dtype=np.float64)[..., None] - knots
+        total = np.full(offsets.shape[:-1], values[0])
+        for i in range(1, len(knots)):
+            ratios = np.delete(offsets, i, axis=-1) / np.delete(knots[i] - knots, i)
+            total += (values[i] - values[0]) * ratios.prod(axis=-1)
+        return total
 
     @property
     def residuals(self) -> Floats:

@@ -20,6 +20,7 @@ def test_least_squares_agrees_with_numpy(offset, scale):
         expected = np.polynomial.Polynomial.fit(x, y, degree)
         assert fit.residuals == pytest.approx(y - expected(x), abs=1e-8)
         assert fit.polynomial(new) == pytest.approx(expected(new), abs=1e-6)
+        assert fit.predict(new) == pytest.approx(expected(new), abs=1e-6)
 
 
 def test_too_few_distinct_x_give_the_least_degree():
@@ -34,7 +35,9 @@ def test_too_few_distinct_x_give_the_least_degree():
 
 def test_a_far_point_does_not_spoil_the_interpolation():
     points = np.column_stack([[*range(8), 1e5], [1, -1, 2, 0, 3, 1, -2, 4, 0]])
-    assert least_squares(points, 8).mean_squared_error == 0
+    fit = least_squares(points, 8)
+    assert fit.mean_squared_error == 0
+    assert fit.predict(points[:, 0]) == pytest.approx(points[:, 1], abs=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -53,6 +56,12 @@ def test_noise_adds_to_the_variance_and_can_make_it_infinite():
     assert found[0].interval[0] < 0.5 + variance + 0.25 < found[0].interval[1]
     assert [degree for degree, each in found.items() if each.is_finite] == [0, 1, 2]
     assert [degree for degree, each in found.items() if each.interval] == [0, 1]
+
+
+@pytest.mark.parametrize("noise", [0, 0.5])
+def test_no_interval_is_given_where_it_would_often_miss(noise):
+    """In simulations, those of degrees 5 and 7 hold the mean risk in under 80% of runs."""
+    assert [degree for degree, each in bias_variance(30, noise, count=40).items() if each.interval] == [0, 1, 2, 3]
 
 
 def test_three_labels_against_brute_force():

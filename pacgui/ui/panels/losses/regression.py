@@ -65,7 +65,7 @@ class _FitLayer(Layer):
             painter.drawLines([QLineF(*line) for line in ends.tolist()])
         x = np.linspace(viewport.box.left, viewport.box.right, 400)
         with np.errstate(all="ignore"):  # far from the points, the polynomial may overflow
-            curve = np.column_stack([x, np.nan_to_num(fit.polynomial(x))]).clip(low, high)
+            curve = np.column_stack([x, np.nan_to_num(fit.predict(x))]).clip(low, high)
         painter.strokePath(viewport.path([curve], closed=False), colors.pen(colors.fit, 2.4))
 
     def legend(self) -> list[Key]:
