@@ -73,8 +73,8 @@ class HoeffdingProof:
         return _exp(lam * (lam / (8 * self.m) - self._gaps(t)))
 
     def hoeffding_bound(self, t: ArrayLike | None = None) -> Floats:
-        """Return exp(−2mt²), the least of the lemma's bounds."""
-        return _exp(-2 * self.m * self._gaps(t) ** 2)
+        """Return exp(−2mt²), the least of the lemma's bounds. For t < 0 the least is 1."""
+        return _exp(-2 * self.m * np.maximum(self._gaps(t), 0) ** 2)
 
     @property
     def hoeffding_lambda(self) -> float:

@@ -61,3 +61,10 @@ def test_the_luckiest_coin_breaks_the_bound_until_the_union_bound_is_paid():
 def test_bad_numbers_are_named(call, name):
     with pytest.raises(ValueError, match=f"^{name} must"):
         call()
+
+
+@pytest.mark.parametrize(("t", "most"), [(0, 29), (-0.1, 39)])
+def test_a_gap_of_zero_or_less(t, most):
+    proof = HoeffdingProof(100, risk=0.29)
+    tail = sum(math.comb(100, k) * 0.29**k * 0.71 ** (100 - k) for k in range(most + 1))
+    assert (proof.exact_tail(t), proof.hoeffding_bound(t)) == pytest.approx((tail, 1))

@@ -33,7 +33,8 @@ def binomial_upper_tail(m: int, risk: float, gaps: Floats) -> Floats:
     """Return P(L − L_S ≥ t) exactly, for the same hypothesis and each t in `gaps`."""
     from scipy.special import bdtr
 
-    few = np.floor(m * (risk - np.maximum(gaps - 5e-13, gaps / 2)))  # as above, a gap of exactly t counts
+    slack = np.where(gaps > 0, np.minimum(5e-13, gaps / 2), 5e-13)  # as above, a gap of exactly t counts
+    few = np.floor(m * (risk - (gaps - slack)))
     return np.where(few >= 0, bdtr(np.clip(few, 0, m), m, risk), 0.0)
 
 
