@@ -8,7 +8,10 @@ from typing import TypeVar
 from pacgui.classes.base import Fit
 from pacgui.experiments import proofs
 from pacgui.experiments.guarantees import BoundStatus, guarantees
-from pacgui.geometry.regions import Hypothesis
+from pacgui.experiments.stage import Stage, stage_of
+from pacgui.geometry.regions import Hypothesis, Region
+from pacgui.learners import ERM
+from pacgui.learners.base import LearnerError, Run
 from pacgui.sample import Sample
 from pacgui.scene import Scene
 from pacgui.view import OptionValue
@@ -48,10 +51,12 @@ class SceneFacts:
         stop: Stop | None = None,
         start: "SceneFacts | None" = None,
         options: Mapping[str, OptionValue] | None = None,
+        taken: int | None = None,
     ) -> None:
         self.scene, self.stop = scene, stop or Stop()
         self._start = start
         self.options = options or {}  # those of the step's panel that are not at their default
+        self._taken = taken  # the learner's steps on the canvas, or None for its result
         self.H = scene.hypothesis_class
         self.m = len(scene.sample)
 
@@ -82,6 +87,18 @@ class SceneFacts:
         return fit
 
     @cached_property
+    def run(self) -> Run:
+        try:
+            return self.scene.run(self.stop)
+        except LearnerError as error:
+            raise Unsupported(f"The learner has no hypothesis: {str(error).removesuffix('.')}.") from error
+
+    @cached_property
+    def answer(self) -> Fit | Stage:
+        """What the canvas shows: ERM's fit, or another learner after the steps that it has taken."""
+        return self.fit if self.scene.learner == ERM else stage_of(self.scene, self.run, self._taken, self.stop)
+
+    @cached_property
     def finite_proof(self) -> proofs.UnionBoundProof:
         self.need_finite_class()
         need(self.world and self.sample, "")
@@ -91,11 +108,12 @@ class SceneFacts:
         size = given(self.H.size, "This needs a finite class.")
         need(size <= MAX_MEMBERS, f"This needs a class of at most {MAX_MEMBERS:,} hypotheses.")
 
-    def risk(self, hypothesis: Hypothesis) -> float:
+    def risk(self, hypothesis: Region) -> float:
         return true_risk(self.world, hypothesis).value
 
     def status(self, bound: str) -> BoundStatus:
-        return guarantees(self.scene, self.fit, stop=self.stop).standings[bound]
+        run = None if self.scene.learner == ERM else self.run
+        return guarantees(self.scene, self.fit, stop=self.stop, run=run).standings[bound]
 
 
 @dataclass(frozen=True)

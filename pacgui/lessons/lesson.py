@@ -75,7 +75,9 @@ class Step:
 
         def of(scene: Scene, view: View, earlier: SceneFacts | None) -> SceneFacts:
             scene = replace(scene, hidden=False) if "world" in self.secrets else scene
-            return SceneFacts(scene, stop, earlier, view.options.get(self.panel or "canvas", {}))
+            step = view.options.get("canvas", {}).get("step")
+            options = view.options.get(self.panel or "canvas", {})
+            return SceneFacts(scene, stop, earlier, options, step if isinstance(step, int) else None)
 
         at_start = of(start.scene, self.view(start), None)
         return at_start if now is None else of(now.scene, now.view or View(), at_start)

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pacgui.classes import CLASSES, hypothesis_class
 from pacgui.experiments.bound_texts import Obstacle
 from pacgui.lessons.facts import BoundIsOff, LessonQuantity, SceneFacts, given
-from pacgui.lessons.quantities import capacity, convergence, proofs, risks, selection
+from pacgui.lessons.quantities import capacity, convergence, learners, proofs, risks, selection
 from pacgui.theory.bounds import BOUNDS
 from pacgui.words import number
 
@@ -16,6 +16,7 @@ QUANTITIES = {
     **convergence.QUANTITIES,
     **capacity.QUANTITIES,
     **selection.QUANTITIES,
+    **learners.QUANTITIES,
 }
 _KINDS = ("mistakes", "size", "bound", "start", "option")  # each is followed by a colon and a name
 

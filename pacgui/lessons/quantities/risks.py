@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from pacgui.experiments.stage import Stage
 from pacgui.geometry.regions import Empty
 from pacgui.lessons.facts import LessonQuantity, SceneFacts, need
 from pacgui.worlds.bayes import bayes_risk
@@ -9,8 +10,13 @@ from pacgui.worlds.optimum import least_risk
 from pacgui.worlds.risk import round_risk
 
 
+def _mistakes(facts: SceneFacts) -> int:
+    answer = facts.answer
+    return int(answer.counted.sum()) if isinstance(answer, Stage) else answer.mistakes
+
+
 def _empirical_risk(facts: SceneFacts) -> float:
-    return facts.fit.mistakes / len(facts.sample)
+    return facts.answer.mistakes / len(facts.sample)
 
 
 def _least_risk(facts: SceneFacts) -> float:
@@ -20,7 +26,7 @@ def _least_risk(facts: SceneFacts) -> float:
 
 
 def _true_risk_less(facts: SceneFacts, baseline: Callable[[SceneFacts], float]) -> float:
-    return float(round_risk(facts.risk(facts.fit.hypothesis) - baseline(facts)))
+    return float(round_risk(facts.risk(facts.answer.hypothesis) - baseline(facts)))
 
 
 QUANTITIES = {
@@ -29,11 +35,11 @@ QUANTITIES = {
     "negatives": LessonQuantity("the number of − points", lambda f: int((~f.scene.sample.positive).sum())),
     "epsilon": LessonQuantity("ε", lambda f: f.scene.epsilon),
     "delta": LessonQuantity("δ", lambda f: f.scene.delta),
-    "mistakes": LessonQuantity("the number of ERM’s mistakes", lambda f: f.fit.mistakes),
-    "empirical-risk": LessonQuantity("ERM’s empirical risk", _empirical_risk),
-    "true-risk": LessonQuantity("ERM’s true risk", lambda f: f.risk(f.fit.hypothesis)),
-    "gap": LessonQuantity("ERM’s gap", lambda f: _true_risk_less(f, _empirical_risk)),
-    "excess": LessonQuantity("ERM’s excess risk", lambda f: _true_risk_less(f, _least_risk)),
+    "mistakes": LessonQuantity("the number of the learner’s mistakes", _mistakes),
+    "empirical-risk": LessonQuantity("the learner’s empirical risk", _empirical_risk),
+    "true-risk": LessonQuantity("the learner’s true risk", lambda f: f.risk(f.answer.hypothesis)),
+    "gap": LessonQuantity("the learner’s gap", lambda f: _true_risk_less(f, _empirical_risk)),
+    "excess": LessonQuantity("the learner’s excess risk", lambda f: _true_risk_less(f, _least_risk)),
     "least-risk": LessonQuantity("the least risk in the class", _least_risk),
     "bayes-risk": LessonQuantity("the Bayes error", lambda f: bayes_risk(f.world).value),
     "positive-share": LessonQuantity("the chance of a + point", lambda f: f.risk(Empty())),

@@ -7,12 +7,12 @@ from typing import Literal, TypeAlias
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from pacgui.experiments.stage import Stage
 from pacgui.geometry.points import Ints, Mask
 from pacgui.geometry.regions import Region
 from pacgui.sample import Sample
 from pacgui.ui.canvas.mistakes import MistakeFinder
 from pacgui.ui.state.document import NO_ROWS, Document
-from pacgui.ui.state.learning import Stage
 
 Source: TypeAlias = Literal["offer", "guess", "fit"]
 GUESS_NAME = "Yours"

@@ -1,73 +1,19 @@
 """The scene's learner, run off the GUI thread, and the step of its run that is shown."""
 
-from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from pacgui.classes.base import Fit
-from pacgui.geometry.points import Mask
-from pacgui.geometry.regions import Region
+from pacgui.experiments.stage import Stage, stage_of, within_run
 from pacgui.learners import ERM
-from pacgui.learners.adaboost import Round
-from pacgui.learners.base import LearnerError, Run, Step
-from pacgui.learners.halving import HalvingRun
-from pacgui.sample import Sample
+from pacgui.learners.base import LearnerError, Run
 from pacgui.scene import Scene
 from pacgui.ui.state.fitting import Fitting
 from pacgui.ui.state.jobs import Job
-from pacgui.work import Stop
 
 ERM_NAME = "ERM fit"
 _PATIENCE_MS = 400  # a shorter run needs no Cancel button
-
-
-@dataclass(frozen=True, eq=False)
-class Stage:
-    """A run after some of its steps, or its result."""
-
-    scene: Scene
-    run: Run
-    taken: int | None  # the number of steps, or None for the result
-    step: Step | None  # the last that was taken
-    hypothesis: Region
-    wrong: Mask
-    description: str  # of that step, or of the result
-
-    @property
-    def counted(self) -> Mask:
-        """The mistakes that the learner is judged by. Halving's are its wrong votes, at the points seen so far."""
-        if not isinstance(run := self.run, HalvingRun):
-            return self.wrong
-        votes = run.was_wrong[: self.taken]
-        return votes & (np.arange(len(votes)) < run.realizable_points)
-
-    @property
-    def mistakes(self) -> int:
-        return int(np.count_nonzero(self.wrong))
-
-    @property
-    def empirical_risk(self) -> float:
-        return self.mistakes / max(len(self.wrong), 1)
-
-
-def _within(run: Run, taken: int | None) -> int | None:
-    """An edit can leave a run with fewer steps than the view asks for. Its result is then shown."""
-    return taken if taken is not None and run.learner.has_steps and taken <= len(run.steps) else None
-
-
-def _stage(scene: Scene, run: Run | None, taken: int | None, stop: Stop) -> Stage:
-    run = scene.run(stop) if run is None else run
-    count = len(run.steps) if (taken := _within(run, taken)) is None else taken
-    step = run.steps[count - 1] if count else None
-    if isinstance(step, Round):
-        _ = step.next_weights, step.margins  # they add up every round, so they are worked out here
-    if taken is None:
-        return Stage(scene, run, None, step, run.hypothesis, run.wrong, run.description)
-    hypothesis = (step or scene.with_sample(Sample()).run(stop)).hypothesis
-    description = step.description if step else f"Before the first {run.learner.step_name}."
-    return Stage(scene, run, taken, step, hypothesis, run.sample.mistakes_of(hypothesis), description)
 
 
 def _method(scene: Scene) -> object:
@@ -120,7 +66,7 @@ class Learning(QObject):
         if self.is_erm:
             return self._fitting.is_current
         stage = self.stage
-        return stage is not None and self._has_current_run and stage.taken == _within(stage.run, self._taken)
+        return stage is not None and self._has_current_run and stage.taken == within_run(stage.run, self._taken)
 
     @property
     def current(self) -> Fit | Stage | None:
@@ -144,7 +90,7 @@ class Learning(QObject):
         self.failure, self.is_canceled, self._has_current_run = "", False, False
         self._stepping.cancel()
         if not self.is_erm:
-            self._running.submit(partial(_stage, self._scene, None, self._taken))
+            self._running.submit(partial(stage_of, self._scene, None, self._taken))
             if not self._patience.isActive():
                 self._patience.start()
 
@@ -184,7 +130,7 @@ class Learning(QObject):
             if self.is_current:
                 self._stepping.cancel()
             else:
-                self._stepping.submit(partial(_stage, self.stage.scene, self.stage.run, self._taken))
+                self._stepping.submit(partial(stage_of, self.stage.scene, self.stage.run, self._taken))
 
     def _take_run(self, stage: Stage) -> None:
         self.stage, self._has_current_run = stage, not self._running.is_stale

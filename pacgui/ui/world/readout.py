@@ -6,13 +6,13 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject
 
 from pacgui.classes.base import Fit, HypothesisClass
+from pacgui.experiments.stage import Stage
 from pacgui.geometry.regions import Region
 from pacgui.sample import Sample
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.kit.parts import Parts
 from pacgui.ui.kit.widgets import Line, plain_tooltip
 from pacgui.ui.state.jobs import Job
-from pacgui.ui.state.learning import Stage
 from pacgui.ui.world.risk_bar import RiskBar
 from pacgui.words import number
 from pacgui.work import Stop

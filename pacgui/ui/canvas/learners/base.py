@@ -6,13 +6,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from pacgui.classes.base import HypothesisClass
+from pacgui.experiments.stage import Stage
 from pacgui.geometry.points import UNIT_BOX, Floats, Ints, Points
 from pacgui.geometry.regions import Region
 from pacgui.ui.kit.charts import DOTTED
 from pacgui.ui.kit.drawing import Viewport, mark_radius, paint_outline, paint_symbols
 from pacgui.ui.kit.plot import Key, Layer
 from pacgui.ui.kit.theme import theme, tint
-from pacgui.ui.state.learning import Stage
 from pacgui.words import LONGEST_CAUSE, shortened
 
 if TYPE_CHECKING:

@@ -4,11 +4,11 @@ import math
 import re
 
 from pacgui.classes.base import Fit, HypothesisClass
+from pacgui.experiments.stage import Stage
 from pacgui.learners.halving import HalvingRun
 from pacgui.learners.perceptron import PerceptronRun
 from pacgui.learners.svm import SvmRun
 from pacgui.ui.canvas.learners.base import member_noun
-from pacgui.ui.state.learning import Stage
 from pacgui.view import View
 from pacgui.words import counted, number
 

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtGui import QPainter
 
+from pacgui.experiments.stage import Stage
 from pacgui.geometry.regions import Rectangle, Region
 from pacgui.learners.halving import HalvingRun, MajorityVote
 from pacgui.ui.canvas.learners.base import LearnerLayer, write_beside
 from pacgui.ui.kit.drawing import Viewport, paint_outline
 from pacgui.ui.kit.plot import Key
 from pacgui.ui.kit.theme import theme
-from pacgui.ui.state.learning import Stage
 from pacgui.words import point_letter
 
 if TYPE_CHECKING:

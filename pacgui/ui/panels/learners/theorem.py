@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from pacgui.experiments.stage import Stage
 from pacgui.learners import learner
 from pacgui.learners.adaboost import Round
 from pacgui.learners.base import Run
@@ -22,7 +23,6 @@ from pacgui.ui.panels.learners.perceptron import PerceptronTheorem
 from pacgui.ui.panels.learners.svm import SvmTheorem
 from pacgui.ui.panels.topic import Reports, Topic
 from pacgui.ui.state.document import Document
-from pacgui.ui.state.learning import Stage
 from pacgui.work import Stop
 from pacgui.worlds.presets import PRESETS
 
