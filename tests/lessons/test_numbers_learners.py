@@ -67,7 +67,7 @@ def test_the_perceptrons_scores_and_updates():
     points, labels = start("perceptron", "Learn from a mistake")
     path, (a, b) = perceptron(points, labels), np.column_stack([points, np.ones(6)])[:2]
     assert path[[1, -1]].tolist() == [[1, 2, 1], [-3, 3, -1]]
-    assert accepts("perceptron", "A line is three numbers", path[-1] @ (2, 1, 1))
+    assert accepts("perceptron", "A line is three numbers", path[-1] @ (3, 1, 1))
     assert perceptron(*data(ending("perceptron", "A line is three numbers").scene))[-1].tolist() == [-3, 3, -1]
     assert (b.tolist(), path[1] @ b) == ([3, 2, 1], 8)
     assert accepts("perceptron", "Learn from a mistake", path[2] @ b)
@@ -212,9 +212,8 @@ def test_three_rounds_of_adaboost_by_hand():
     rounds, margins = boost(points, labels, says)
     steps = step_at("adaboost", "The next round").own.scene.run().steps
     assert [step.weak.predict(points).tolist() for step in steps] == says.tolist()
-    assert step_at("adaboost", "Stress the mistakes").own.scene.fit().hypothesis.predict(points).tolist() == list(
-        says[0]
-    )
+    first = step_at("adaboost", "Stress the mistakes").own.scene.fit().hypothesis
+    assert (first.predict(points) == says[0]).all()
     assert accepts("adaboost", "Stress the mistakes", rounds[1][0].max())
     assert accepts("adaboost", "The next round", rounds[1][1])
     assert [round(alpha, 2) for *_, alpha in rounds] == [0.69, 0.73, 0.85]

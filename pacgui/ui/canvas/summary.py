@@ -117,9 +117,8 @@ class Summary(QWidget):
     def _sentences(self) -> tuple[str, str]:
         tracker, size = self._tracker, len(self._tracker.rows)
         if not self._document.scene.sample:
-            return "No points yet", self._hint(
-                captions.GAME if is_game(self._document.scene) else self._canvas.click_hint
-            )
+            hint = captions.GAME if is_game(self._document.scene) else self._canvas.click_hint
+            return "No points yet", self._hint(hint * ("points" not in self._document.view.locked))
         if tracker.is_hidden:
             headline = f"{'Another labeling of ' * tracker.is_relabeled}{counted(size, 'point')}"
             return headline, self._hint("The answer is hidden.")

@@ -22,6 +22,7 @@ def short_experiments(monkeypatch):
         return view
 
     monkeypatch.setattr(Step, "view", shortened)
+    monkeypatch.setattr("pacgui.ui.panels.learners.neighbors._LARGEST", 20)
 
 
 @pytest.mark.parametrize("part", PARTS)
