@@ -11,9 +11,11 @@ from pacgui.learners.halving import Halving
 from pacgui.sample import Sample
 from pacgui.scene import Scene
 from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.canvas.options import OWNER
 from pacgui.ui.kit.icons import icon
 from pacgui.ui.kit.theme import styling, theme
 from pacgui.ui.kit.widgets import Text, action_button, button, described, row
+from pacgui.view import View
 
 # Play starts slowly enough to follow and then speeds up, so that even a million steps end within a minute.
 _FIRST_PAUSE_MS, _LEAST_PAUSE_MS, _SPEED_UP = 900, 40, 1.08
@@ -22,6 +24,11 @@ _FIRST_PAUSE_MS, _LEAST_PAUSE_MS, _SPEED_UP = 900, 40, 1.08
 def is_game(scene: Scene) -> bool:
     """Return whether each point that the user adds is a move, which the learner answers."""
     return isinstance(scene.learner, Halving)
+
+
+def may_step(view: View) -> bool:
+    """A lesson that locks the learner and leaves out these controls may be asking what the next step does."""
+    return not view.hides("fit") and ("learner" not in view.locked or "steps" in view.parts.get(OWNER, ("steps",)))
 
 
 class StepControls(QWidget):
@@ -116,7 +123,7 @@ class StepControls(QWidget):
     def _refresh(self) -> None:
         view, learner = self._document.view, self._document.scene.learner
         count, position = self.count, self.position
-        can_step = learner.has_steps and count > 0 and not view.hides("fit")
+        can_step = learner.has_steps and count > 0 and may_step(view)
         for key, action in self.commands.items():
             action.setEnabled(
                 can_step and {"rewind": position, "back": position, "play": 1}.get(key, count + 1 - position) > 0

@@ -4,9 +4,10 @@ from itertools import groupby
 
 import pytest
 
-from pacgui.lessons.course import course
+from pacgui.lessons.course import FOLDER, course
 from pacgui.lessons.faults import Faults
 from pacgui.lessons.lesson import Step
+from pacgui.ui.canvas.steps import StepControls
 from pacgui.ui.lessons.checks import without_unknown_names
 from tests.ui.lessons.helpers import begin, flaws, show_me
 
@@ -43,3 +44,13 @@ def test_every_step_fits_the_window_before_and_after_its_solution(window, short_
                 assert flaws(window) == [], f"{listed.title}: {step.title}, solved"
         without_unknown_names(window, guide.visit.lesson, faults)
         assert faults.lines == [], listed.title
+
+
+def test_the_learner_cannot_be_stepped_ahead_of_a_prediction(window):
+    begin(window, FOLDER / "perceptron.toml")
+    window.lessons.guide.jump_to(1)
+    window.settle()
+    forward = window.findChild(StepControls).commands["next"]
+    assert not forward.isEnabled()
+    show_me(window)
+    assert forward.isEnabled()

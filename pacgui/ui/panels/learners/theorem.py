@@ -10,6 +10,7 @@ from pacgui.learners.adaboost import Round
 from pacgui.learners.base import Run
 from pacgui.scene import Scene
 from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.canvas.steps import may_step
 from pacgui.ui.kit.bars import Bars
 from pacgui.ui.kit.charts import Chart
 from pacgui.ui.kit.formula import Formula
@@ -155,7 +156,7 @@ class TheoremPanel(Topic[_Result]):
         return self.charts[log]
 
     def _go_to(self, taken: int) -> None:
-        if (run := self.document.learning.run) is not None and len(run.steps):
+        if (run := self.document.learning.run) is not None and len(run.steps) and may_step(self.document.view):
             self.canvas.options.set(step=min(max(taken, 0), len(run.steps)))
 
     def _try_perceptron(self) -> None:
