@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
+from pacgui.lessons.answers import is_arithmetic, read_answer
 from pacgui.lessons.conditions import Condition
 from pacgui.lessons.facts import LessonQuantity, SceneFacts, Unsupported
 from pacgui.lessons.prose import Prose, plain
@@ -11,6 +12,7 @@ from pacgui.lessons.recipes import Changes
 from pacgui.lessons.showing import Setting
 from pacgui.typed_numbers import read_number
 from pacgui.view import Lock, Secret
+from pacgui.words import number as written_number
 
 DEFAULT_TOLERANCE = 0.02  # as a share of the answer, unless that is a whole number
 
@@ -49,21 +51,6 @@ def value_of(number: Number, facts: SceneFacts) -> float:
     return number.value(facts) if isinstance(number, LessonQuantity) else number
 
 
-def read_answer(text: str, is_count: bool = False) -> float:
-    """Read a number, a fraction such as 1/4 or a percentage. In a count, 1,899 can have only one meaning."""
-    text = text.strip()
-    if text.endswith("%"):
-        return read_number("The answer", text[:-1]) / 100
-    if text.casefold() in ("∞", "inf", "infinite", "infinity"):
-        return math.inf
-    above, slash, below = text.partition("/")
-    if not slash:
-        return read_number("The answer", text, integer=is_count and "," in text)
-    if not (divisor := read_number("The denominator", below)):
-        raise ValueError("The denominator must not be 0")
-    return read_number("The numerator", above) / divisor
-
-
 @dataclass(frozen=True)
 class NumberQuestion:
     answer: Number
@@ -82,7 +69,8 @@ class NumberQuestion:
         if self._is_near(given, answer):
             return Verdict(True)
         replies = (reply for number, reply in self.wrong if self._is_near(given, value_of(number, facts)))
-        return Verdict(False, next(replies, ()))
+        worked_out = plain(f"That comes to {written_number(given, 5)}.") if is_arithmetic(text) else ()
+        return Verdict(False, worked_out + next(replies, ()))
 
     def _is_near(self, given: float, value: float) -> bool:
         if math.isinf(value):

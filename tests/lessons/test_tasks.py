@@ -92,6 +92,11 @@ def test_a_goal_may_be_about_an_option(step_with):
     ("task", "right", "wrong"),
     [
         ("answer = 0.25", ["0.25", " ,25 ", "1/4", "25%", "25 %", "0.254", "2.5e-1"], ["0.26", "25", "-0.25", "4/1"]),
+        (
+            "answer = 8",
+            ["2^3", "10 − 2", "2×(1 + 3)", "lg(256)", "sqrt(exp(ln(64)))", "-2^3*-1", "80*1e-1"],
+            ["2*3", "pi+e"],
+        ),
         ("answer = 0.3, tolerance = 0.01", ["0.31", "0.29"], ["0.311", "0.289"]),
         ("answer = 1899", ["1899", "1,899", "1 899", "1899.0"], ["1898", "1.899", "1899.4"]),
         ("answer = 0", ["0", "0%", "0/10", "-0"], ["0.001", "inf"]),
@@ -105,15 +110,40 @@ def test_a_number_is_read_as_people_type_it(step_with, task, right, wrong):
     assert judged(step, step.solution(step.own))[0]
 
 
-@pytest.mark.parametrize("text", ["", "many", "1/0", "1/2/3", "nan", "1,500", "%"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "many",
+        "1/0",
+        "1/",
+        "nan",
+        "1,500",
+        "%",
+        "log(8)",
+        "9^9^9^9",
+        "ln(-1)",
+        "2ln(3)",
+        "1if 1 else(2)",
+        "exit()",
+        "(1,5)",
+        "e.real+1",
+        "(-8)^0.5",
+        "0x1+1",
+    ],
+)
 def test_text_that_is_no_number_is_neither_right_nor_wrong(step_with, text):
-    with pytest.raises(ValueError, match=r"must|could mean"):
+    with pytest.raises(ValueError, match=r"must|could mean|Type a number|no value"):
         judged(step_with("answer = 1.5"), text)
 
 
 def test_a_likely_wrong_answer_has_its_own_reply(step_with):
     step = step_with("answer = 3, wrong = [{ answer = 'N', reply = 'Not all.' }]")
-    assert [judged(step, text) for text in ("9", "8")] == [(False, "Not all."), (False, "")]
+    assert [judged(step, text) for text in ("9", "8", "3^2")] == [
+        (False, "Not all."),
+        (False, ""),
+        (False, "That comes to 9. Not all."),
+    ]
 
 
 def test_the_right_choice_may_depend_on_the_scene(step_with):

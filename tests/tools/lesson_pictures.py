@@ -46,7 +46,7 @@ def take(path, folder, places, is_projected):
     without_unknown_names(window, lesson, faults)
     print(*faults.lines, sep="\n")
     folder.mkdir(parents=True, exist_ok=True)
-    if begin(window, path, 0):
+    if begin(window, path, 0) and window.lessons.lesson:
         for step in (step for step in lesson.steps if step.place in places or not places):
             window.lessons.guide.jump_to(step.place - 1)
             window.settle()

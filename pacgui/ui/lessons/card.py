@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QBoxLayout, QMenu, QSizePolicy, QWidget
 
-from pacgui.lessons.course import in_course
+from pacgui.lessons.course import course, in_course
 from pacgui.lessons.prose import filled
 from pacgui.lessons.rehearsal import formulas_of
 from pacgui.lessons.tasks import Goal
@@ -154,7 +154,13 @@ class LessonCard(Card):
         left = [str(step.place) for step in tasks if not keeper.is_ticked(step)]
         verb = "answered" if keeper.lesson.is_homework else "solved"
         tally = f"You have {verb} {len(tasks) - len(left)} of {counted(len(tasks), 'task')}."
-        return tally + (f" Still open: step{'s' * (len(left) > 1)} {', '.join(left)}." if left else "")
+        if left:
+            tally += f" Still open: step{'s' * (len(left) > 1)} {', '.join(left)}."
+            tally += " Reset lets you try one again." * any(
+                each.outcome == "shown" for each in keeper.progress.attempts.values()
+            )
+        ends_course = keeper.lesson.path == course()[-1].path
+        return tally + " This is the end of the course. Close the lesson to explore on your own." * ends_course
 
     def _list_steps(self) -> None:
         self._step_menu.clear()

@@ -9,11 +9,12 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from pacgui.files.scene_file import SavedScene
+from pacgui.lessons.answers import read_answer
 from pacgui.lessons.facts import Unsupported
 from pacgui.lessons.lesson import Step
 from pacgui.lessons.progress import Attempt, Outcome
 from pacgui.lessons.prose import Prose, Values, plain, texts_of, values_of
-from pacgui.lessons.tasks import Goal, NumberQuestion, Verdict, read_answer
+from pacgui.lessons.tasks import ChoiceQuestion, Goal, NumberQuestion, Verdict
 from pacgui.ui.lessons.keeper import Keeper
 from pacgui.ui.state.document import Document
 from pacgui.ui.state.jobs import Job
@@ -132,6 +133,9 @@ class Exercise(QObject):
         self._seen = now
         self._quote()
         if self.step.task:
+            if isinstance(goal := self.step.task.question, Goal) and goal.needs_check and self.reply:
+                self.reply = ()  # it spoke of the scene that was checked
+                self.changed.emit()
             self.attempt = replace(self.attempt, scene=now)
             self.keeper.keep(self.step, self.attempt, is_in_drag=_is_dragging())
             self._watch()
@@ -170,7 +174,11 @@ class Exercise(QObject):
 
     def _take_answer(self, judged: _Judged) -> None:
         if judged.verdict.is_right:
-            self._finish(judged, "solved")
+            question = self.step and self.step.task and self.step.task.question
+            is_all_that_is_left = (
+                isinstance(question, ChoiceQuestion) and len(question.choices) == len({*self.attempt.wrong}) + 1
+            )
+            self._finish(judged, "shown" if is_all_that_is_left else "solved")
         else:
             text = judged.response if isinstance(judged.response, str) else ""
             self._keep(answer=text, wrong=(*self.attempt.wrong, text)[-_MOST_WRONG_KEPT:])

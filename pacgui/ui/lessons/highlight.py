@@ -11,7 +11,7 @@ from pacgui.ui.kit.options import Options
 from pacgui.ui.kit.parts import Parts
 from pacgui.ui.kit.theme import theme
 
-_MARGIN = 3
+_MARGIN = 4
 _FOLLOW_MS = 150
 
 
@@ -41,8 +41,8 @@ class Ring(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme().pen(theme().accent, 2.5))
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 5, 5)
+            painter.setPen(theme().pen(theme().accent, 2))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 5, 5)
 
 
 class Highlights(QObject):

@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QLineEdit, QSizePolicy, QWidget
 
+from pacgui.lessons.answers import ADVICE
 from pacgui.lessons.prose import filled, plain
 from pacgui.lessons.tasks import ChoiceQuestion, Goal, NumberQuestion, Task
 from pacgui.ui.kit.theme import theme, tint
@@ -58,16 +59,17 @@ class TaskBox(QWidget):
         self.question, self.reply, self.hint = (Passage(formulas) for _ in range(3))
         self.choices: list[ChoiceButton] = []
         self._choice_list = vertical_layout(choice_area := QWidget(), spacing=4)
-        self.number = described(QLineEdit(), "Your answer", "Type a number, a fraction such as 1/4, or a percentage")
-        self.number.setPlaceholderText("Your answer")
-        self.number.setMaxLength(40)
+        self.number = described(QLineEdit(), "Your answer", ADVICE)
+        self.number.setPlaceholderText("A number, or arithmetic such as ln(20)/0.1")
+        self.number.setMaxLength(60)
         self.number.returnPressed.connect(self._commit)
         self.number.editingFinished.connect(self._keep_homework)
         self._tolerance = Text(color="muted", wrap=False)
         self.check = button("Check", "Commit to your answer", self._commit)
         self.help = button("Hint", "Get some help", exercise.ask_for_help)
         self.column = vertical_layout(self, self.question, choice_area, spacing=8)
-        self.column.addLayout(row(self.number, self._tolerance, self.check, None, self.help))
+        self.column.addLayout(row(self.number, self._tolerance))
+        self.column.addLayout(row(self.check, None, self.help))
         self.column.addWidget(self.reply)
         self.column.addWidget(self.hint)
         self.column.addStretch(1)
@@ -137,7 +139,6 @@ class TaskBox(QWidget):
         exercise = self._exercise
         self.number.setVisible(question is not None)
         self.number.setReadOnly(not exercise.is_open)
-        self.number.setFixedWidth(round(96 * theme().scale))
         if not exercise.is_open:
             self.number.setText(exercise.attempt.answer)
         tolerance = question.tolerance if question and exercise.is_open else None

@@ -62,7 +62,7 @@ def flaws(window):
     found = [f"the message “{message(window)}”"] * bool(message(window))
     found += [f"the formula {latex}" for latex in card.formulas.untypeset]
     found += [f"scrolling in {each}" for each in scrolling(window) if not each.startswith("Gallery")]
-    found += ["a missing number"] * any("…" in each.text for each in (card.text, card.task.question, card.task.reply))
+    found += ["a missing number"] * bool(set(texts_of("quantity", *step.proses)) - set(guide.exercise.values))
     if guide.exercise.is_open:
         guide.highlights.follow()
         found += ["a highlight out of sight"] * (

@@ -66,7 +66,7 @@ def test_hints_end_in_show_me_which_earns_no_tick(window, example):
     push(window, task.help)
     assert (task.number.text(), task.reply.text) == ("7", "Here it is. Only + − + is impossible.")
     window.lessons.guide.jump_to(2)
-    assert window.lessons.guide.card.tally.text() == "You have solved 0 of 3 tasks. Still open: steps 1, 2, 3."
+    assert window.lessons.guide.card.tally.text().startswith("You have solved 0 of 3 tasks. Still open: steps 1, 2, 3.")
 
 
 def test_a_goal_is_met_on_release_and_stays_met_while_the_text_follows_the_scene(window, example):
@@ -102,6 +102,7 @@ def test_a_choice_gets_its_reply_and_the_right_one_shows_what_was_predicted(wind
     assert len(points(window)) == 200
     before, after = map(float, re.findall(r"\d\.\d+", card.task.reply.text))
     assert before > after
+    assert not window.lessons.guide.exercise.attempt.is_ticked  # no other choice was left
     assert "m" in window.document.view.locked
     assert window.canvas.geometry() == place
 
