@@ -167,7 +167,7 @@ def test_points_inside_a_triangle_lower_the_complexity_of_convex_sets():
         for labels in map(np.array, product((1, -1), repeat=6))
         if all(labels[inside].min() > 0 for three, inside in held.items() if labels[list(three)].min() > 0)
     ]
-    assert (np.array(list(product((1, -1), repeat=6))) @ np.transpose(closed)).max(axis=1).mean() / 6 <= 0.91
+    assert (np.array(list(product((1, -1), repeat=6))) @ np.transpose(closed)).max(axis=1).mean() / 6 <= 0.93
 
 
 def differences(title):

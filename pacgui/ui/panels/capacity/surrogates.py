@@ -88,14 +88,15 @@ class SurrogatesPanel(Topic[_Findings]):
         self.mistakes = Bars("Mistakes of each fit", ROOMY, clickable=True)
         self.mistakes.clicked.connect(self._choose_fit)
         self.complexities, self.note = Bars("Empirical Rademacher complexity", ROOMY), footnote()
-        self.add_part("losses", "The three losses", self.chart, stretch=1, small=True)
+        self.shapes = Chart("Each loss against the margin", "margin z", "loss on one point")
+        losses = self.parts.add("losses", "The three losses", self.chart, small=True)
+        margins = self.parts.add("margins", "Each loss against the margin", self.shapes, answers=())
+        self.content.addLayout(side_by_side(losses, margins), 1)
         self.add_part("weights", "Slider for the weights", row("Weights", self.walk), controls=True)
         formulas = [Formula(latex, size=1.0, inline=True) for latex in (*_LOSS_FORMULAS, _CONTRACTION_FORMULA)]
         left = readout(self.parts, "mistakes", "Mistakes", self.mistakes, *formulas[:2], footnote(_MARGIN))
         right = readout(self.parts, "contraction", "Contraction", self.complexities, formulas[2], self.note)
         self.content.addLayout(side_by_side(left, right))
-        self.shapes = Chart("Each loss against the margin", "margin z", "loss on one point")
-        self.add_part("margins", "Each loss against the margin", self.shapes, stretch=1, answers=())
 
     def refresh(self) -> None:
         scene = self.document.scene
