@@ -12,7 +12,7 @@ from tests.benchmarks.report import Table, duration
 
 FRAME = 1 / 60
 NOISES = {"10% flipped": 0.1, "random": 0.5}
-MILP_SECONDS = 30
+MILP_SECONDS, CONIC_SAMPLES = 30, 9
 FRAME_SIZES = {"half-plane": 2000, "rectangle": 5000, "circle": 1000, "convex": 500, "triangle": 100}
 LADDER = (20, 50, 100, 200, 500, 1000, 2000, 5000, 20_000, 50_000, 200_000)
 VARIANTS = {"polynomial": [{"degree": 2}, {"degree": 3}, {"degree": 4}], "intervals": [{"k": 1}, {"k": 5}]}
@@ -103,11 +103,13 @@ def pyscan_mistakes(name, sample):
     return round(mistakes)
 
 
-def milp_mistakes(_name, sample):
-    """Each point has label · (a·x + b·y + c) ≥ 1e-4, unless its 0-1 variable excuses it. None if time runs out."""
-    m = len(sample)
-    rows = np.hstack([sample.labels[:, None] * np.column_stack([sample.points - 0.5, np.ones(m)]), 2.1 * np.eye(m)])
-    is_excuse = np.arange(m + 3) >= 3
+def milp_mistakes(name, sample):
+    """Each point has label · polynomial ≥ 1e-4, unless its 0-1 variable excuses it. None if time runs out."""
+    m, (x, y) = len(sample), (sample.points - 0.5).T
+    monomials = np.column_stack([x, y, np.ones(m), *((x * x, x * y, y * y) if name == "polynomial" else ())])
+    largest = np.abs(monomials).sum(axis=1).max() + 1e-4  # of a polynomial with coefficients in [−1, 1]
+    rows = np.hstack([sample.labels[:, None] * monomials, largest * np.eye(m)])
+    is_excuse = np.arange(rows.shape[1]) >= monomials.shape[1]
     result = milp(
         is_excuse.astype(float),
         constraints=LinearConstraint(rows, 1e-4),
@@ -151,6 +153,31 @@ def against_peers(rng):
                 f"{goal:,}×" if noise == 0.1 else "",
                 met=(fits[0].exact and theirs >= goal * ours) if noise == 0.1 else None,
             )
+    return table
+
+
+def conics_against_milp(rng):
+    table = Table(
+        "Conics beside `milp`",
+        f"Medians over {CONIC_SAMPLES} fresh samples of 100 uniform points, labeled by a disk with 10% flipped. Each "
+        f"solver runs once on each. `milp` is stopped after {MILP_SECONDS} s, which then counts as its time. It asks "
+        "for a small margin, so it can miss a fit that has none to spare.",
+        ["Points", "pacgui", "`milp`", "Ratio", "Proven: pacgui, `milp`", "Same mistakes", "Goal", "Target"],
+    )
+    kind, samples = warm("polynomial", degree=2), [draw(rng, "polynomial", 100, 0.1) for _ in range(CONIC_SAMPLES)]
+    ours, fits = zip(*(timed(kind.erm, sample) for sample in samples), strict=True)
+    theirs, counts = zip(*(timed(milp_mistakes, "polynomial", sample) for sample in samples), strict=True)
+    ratio, proven = statistics.median(np.divide(theirs, ours)), sum(fit.exact for fit in fits)
+    table.add(
+        100,
+        duration(statistics.median(ours)),
+        duration(statistics.median(theirs)),
+        f"{ratio:,.0f}×",
+        f"{proven}, {sum(count is not None for count in counts)}",
+        sum(fit.mistakes == count for fit, count in zip(fits, counts, strict=True)),
+        "100×",
+        met=proven == CONIC_SAMPLES and ratio >= 100,
+    )
     return table
 
 
@@ -207,4 +234,10 @@ def proven_sizes(rng):
 
 def run():
     rng = np.random.default_rng()
-    return [against_peers(rng), against_a_frame(rng), on_awkward_layouts(rng), proven_sizes(rng)]
+    return [
+        against_peers(rng),
+        conics_against_milp(rng),
+        against_a_frame(rng),
+        on_awkward_layouts(rng),
+        proven_sizes(rng),
+    ]

@@ -145,3 +145,9 @@ def test_float_monomials_are_within_their_error_bound(layout):
         multiple = Fraction(1 / max(1.0, *np.abs(point))) ** 4
         for entry, size, estimate in zip(row, lift._sizes, floats, strict=True):
             assert abs(Fraction(estimate) - multiple * Fraction(entry, size)) <= lift.error
+
+
+def test_a_cubic_is_no_worse_than_the_best_conic():
+    sample, _ = planted(in_disk, 200, 0.1)
+    cubic = hypothesis_class("polynomial", degree=3).erm(sample, budget=8 * FRAME_WORK)
+    assert cubic.mistakes <= CONICS.erm(sample).mistakes

@@ -1,7 +1,7 @@
 """An upper and a lower bound on the least *cost* of a polynomial: the total size of the weights on its mistakes.
 
 Idea. A separable sample is a linear program, and is always solved. On any other, the upper bound is the best of
-logistic regression, half-planes and circles, improved by local search. One of two exact searches then closes the gap:
+logistic regression and of smaller classes, improved by local search. One of two exact searches then closes the gap:
 
 - with up to six monomials, branch and bound on the coefficients, which is exponential in the number of monomials;
 - with more, the hitting set search, which is exponential in the number of mistakes.
@@ -19,24 +19,20 @@ import numpy as np
 
 from pacgui.classes.solvers.base import Sites, Solver
 from pacgui.classes.solvers.budgeting import minimum_work, portion, positive_weight, subsample, work_left
-from pacgui.classes.solvers.half_plane_circle.circle import CircleSolver
-from pacgui.classes.solvers.half_plane_circle.half_plane import HalfPlaneSolver
 from pacgui.classes.solvers.local_search import local_search
 from pacgui.classes.solvers.polynomials.coefficient_search import MAX_TERMS, CoefficientSearch
 from pacgui.classes.solvers.polynomials.infeasible_subsystems import MAX_BRANCHED_SITES, HittingSetSearch, packing_bound
 from pacgui.classes.solvers.polynomials.monomials import Coefficients, Lift, OutOfWork
 from pacgui.classes.solvers.polynomials.parts import bound_by_parts
 from pacgui.classes.solvers.polynomials.separation import InfeasibleSubsystem, separate
-from pacgui.geometry.monomials import up_to_degree
 from pacgui.geometry.points import Floats, Ints, Mask
 from pacgui.geometry.regions import Algebraic
 from pacgui.work import DEFAULT_WORK, FRAME_WORK, UNLIMITED_WORK, Budget
 
 _FEW_MISTAKES = 16  # with more, the hitting set search is unlikely to end
+_QUICK_MISTAKES, _QUICK_WORK = 3, 3_000_000  # with so few, it is quicker than boxes
 _BOX_WORK_PER_SITE = 65_000  # with less, the search of boxes is unlikely to end
-_FIRST_TURN_WORK, _ANNEALING_WORK, _LONG_ANNEALING_WORK = 40_000, 6000, 2_000_000  # per site
-LINEAR = up_to_degree(1)
-_ROUND = (*LINEAR, (2, 0), (0, 2))  # the monomials of a circle
+_FIRST_TURN_WORK, _ANNEALING_WORK, _LONG_ANNEALING_WORK = 40_000, 6000, 4_000_000  # per site
 _REGRESSION_SITES, _NEWTON_STEPS, _RIDGE = 2000, 6, 1e-9
 
 
@@ -49,7 +45,7 @@ def _break_ties(weights: Ints) -> tuple[Ints, int]:
     count = len(weights)
     bits = max(61 - int(np.abs(weights).sum()).bit_length(), 0)
     largest = min(bits - count.bit_length(), count)
-    penalties = np.exp2(np.linspace(largest, 0, count)).astype(np.int64) if largest > 0 else 0
+    penalties = np.exp2(np.arange(count, 0, -1) * (largest / count)).astype(np.int64) if largest > 0 else 0
     return (weights << bits) - penalties * (weights != 0), bits
 
 
@@ -68,7 +64,7 @@ class Bounds:
         if lift.has_constant:
             self._keep(_constant(-1, lift), ~self.inside)
 
-    def narrow(self, budget: Budget) -> None:
+    def narrow(self, subclasses: list[Solver], budget: Budget) -> None:
         """Improve both bounds, by the cheapest methods first, until they meet. Raises OutOfWork."""
         lift, weights, least_work = self._lift, self._weights, minimum_work(self._sites) // 2
         unlimited = Budget(np.array([UNLIMITED_WORK]), budget.stop)
@@ -85,10 +81,9 @@ class Bounds:
         else:  # a short local search and a few frames of exact search settle most small samples
             self._anneal(max(min(work_left(budget) // 4, 4000 * len(lift) * len(weights)), least_work), budget)
             if self._wrong().sum() <= _FEW_MISTAKES:
-                with portion(budget, min(0.6, 5 * FRAME_WORK / (work_left(budget) + 1))) as part:
-                    self._branch_on_mistakes(part)
-        for simpler, needed in ((HalfPlaneSolver(), LINEAR), (CircleSolver(), _ROUND)):
-            if self._has_gap(budget) and set(needed) <= set(lift.powers):
+                self._branch_on_mistakes(min(work_left(budget) * 3 // 5, 5 * FRAME_WORK), budget)
+        for simpler in subclasses:
+            if self._has_gap(budget):
                 self._try_subclass(simpler, budget)
         if self._has_gap(budget) and not uses_boxes:
             work = min(work_left(budget) // 4, _LONG_ANNEALING_WORK * len(weights), DEFAULT_WORK)
@@ -101,12 +96,14 @@ class Bounds:
                 by_parts = bound_by_parts(lift, weights, self.coefficients, self._wrong(), part)
             self.lower_bound = max(self.lower_bound, by_parts)
         if self._has_gap(budget) and self._wrong().sum() <= 2 * _FEW_MISTAKES:
-            self._branch_on_mistakes(budget)
+            self._branch_on_mistakes(work_left(budget), budget)
 
     def _branch_on_coefficients(self, budget: Budget) -> None:
         """Close the gap if the budget lasts. A better fit makes that quicker, so local search gets turns as well."""
         count = len(self._weights)
         self._anneal(min(work_left(budget) // 8, _ANNEALING_WORK * count), budget)
+        if self._wrong().sum() <= _QUICK_MISTAKES and self._branch_on_mistakes(_QUICK_WORK, budget):
+            return
         search = CoefficientSearch(self._lift, np.flatnonzero(self._weights), self._ranked, self.coefficients, budget)
         work = _FIRST_TURN_WORK * count
         while work_left(budget):
@@ -121,19 +118,21 @@ class Bounds:
                 return
             work = min(3 * work, work_left(budget))
             self._anneal(work // 8, budget)
-            if work > FRAME_WORK // 2 and self._wrong().sum() <= _FEW_MISTAKES // 2:  # floats may be of no use here
-                with portion(budget, 0, work // 2) as turn:
-                    self._branch_on_mistakes(turn)
-                if not self._has_gap(budget):
-                    return
+            # Where coordinates differ vastly in size, boxes decide little, and hitting sets are quicker.
+            is_worth_a_turn = work > FRAME_WORK // 2 and self._wrong().sum() <= _FEW_MISTAKES // 2
+            if is_worth_a_turn and self._branch_on_mistakes(work // 2, budget):
+                return
 
-    def _branch_on_mistakes(self, budget: Budget) -> None:
-        """Search for a minimum hitting set, which closes the gap if the budget lasts."""
-        if np.count_nonzero(self._weights) <= MAX_BRANCHED_SITES:
-            search = HittingSetSearch(self._lift, np.flatnonzero(self._weights), self._weights, self.lower_bound)
-            for coefficients, _ in search.fits(self.cost, budget):
-                self._try(coefficients, budget)
-            self.lower_bound = search.lower_bound
+    def _branch_on_mistakes(self, work: int, budget: Budget) -> bool:
+        """Search for a minimum hitting set, with at most this much work. Return whether that closed the gap."""
+        if np.count_nonzero(self._weights) > MAX_BRANCHED_SITES:
+            return False
+        search = HittingSetSearch(self._lift, np.flatnonzero(self._weights), self._weights, self.lower_bound)
+        with portion(budget, 0, min(work, work_left(budget))) as part:
+            for coefficients, _ in search.fits(self.cost, part):
+                self._try(coefficients, part)
+        self.lower_bound = search.lower_bound
+        return search.is_complete
 
     def _ranked_cost(self) -> int:
         return positive_weight(self._ranked) - int(self._ranked @ self.inside)

@@ -58,10 +58,10 @@ def pay(budget: Budget, work: int) -> None:
 
 def _first_twins(points: Points, powers: Powers) -> Ints | None:
     """Return for each site the first with the same monomials, as (−x, y) has for 1, x² and y. None if all differ."""
-    seen = points * [any(power[axis] for power in powers) for axis in range(2)]
     mirrors = [(a, b) for a, b in ((-1, 1), (1, -1), (-1, -1)) if all(a**i * b**j == 1 for i, j in powers)]
     if not mirrors:
         return None
+    seen = points * [any(power[axis] for power in powers) for axis in range(2)]
     images = [(seen * mirror).view(np.complex128).ravel() for mirror in ((1, 1), *mirrors)]
     _, first, twin_of = np.unique(np.max(images, axis=0), return_index=True, return_inverse=True)
     return np.asarray(first[twin_of])

@@ -24,6 +24,8 @@ from pacgui.classes.solvers.polynomials.monomials import ROUNDING, Coefficients,
 from pacgui.geometry.points import Floats, Ints, Mask
 from pacgui.work import Budget
 
+_PROOF_WORK = 4000  # per monomial
+
 
 class InfeasibleSubsystem(NamedTuple):
     sites: Ints
@@ -41,6 +43,7 @@ def separate(lift: Lift, sites: Ints, weights: Ints, budget: Budget) -> _Certifi
         return [0] * len(lift)
     rows = np.take(lift.monomials, sites, axis=1) * np.sign(weights[sites])
     direction, support = max_margin(rows, lift.powers, budget)
+    pay(budget, _PROOF_WORK * len(lift))
     if _is_strict(lift, weights[sites[support]]).any() and _is_proven_infeasible(rows[:, support], lift.error):
         return InfeasibleSubsystem(sites[support])
     # One `lift.error` is for the margins and one for `to_integers`. The bound must be far too large to underflow.

@@ -18,7 +18,7 @@ from pacgui.classes.solvers.budgeting import positive_weight
 from pacgui.classes.solvers.exact.coordinates import exact_coordinates
 from pacgui.classes.solvers.half_plane_circle.circle import CircleSolver
 from pacgui.classes.solvers.half_plane_circle.half_plane import HalfPlaneSolver
-from pacgui.classes.solvers.polynomials.bounds import LINEAR, Bounds
+from pacgui.classes.solvers.polynomials.bounds import Bounds
 from pacgui.classes.solvers.polynomials.labelings import independent_columns, sign_patterns
 from pacgui.classes.solvers.polynomials.max_margin import max_margin
 from pacgui.classes.solvers.polynomials.monomials import Lift, OutOfWork
@@ -32,7 +32,7 @@ from pacgui.work import FRAME_WORK, UNLIMITED_WORK, Budget, Stop, Stopped
 class PolynomialSolver(Solver):
     def __init__(self, powers: Powers) -> None:
         self._powers, self._has_constant = powers, CONSTANT in powers
-        self._is_linear = powers == LINEAR
+        self._is_linear = powers == up_to_degree(1)
         self._half_planes = HalfPlaneSolver()
         if self._is_linear:
             self.listing_limit = self._half_planes.listing_limit
@@ -43,6 +43,14 @@ class PolynomialSolver(Solver):
         if self._powers not in lifts:
             lifts[self._powers] = Lift(sites.points, sites.prepared(exact_coordinates), self._powers)
         return lifts[self._powers]
+
+    def _subclasses(self) -> list[Solver]:
+        """Return solvers for smaller classes, whose fits are a good start. That for conics tries the other two."""
+        powers, linear, quadratic = set(self._powers), set(up_to_degree(1)), up_to_degree(2)
+        if powers > set(quadratic):
+            return [PolynomialSolver(quadratic)]
+        needs = ((self._half_planes, linear), (CircleSolver(), linear | {(2, 0), (0, 2)}))
+        return [solver for solver, needed in needs if needed <= powers]
 
     def search(self, sites: Sites, weights: Ints, budget: Budget) -> Choice:
         if self._is_linear:
@@ -55,7 +63,7 @@ class PolynomialSolver(Solver):
         weights = lift.merge_twins(weights)
         bounds = Bounds(sites, lift, weights)
         with suppress(OutOfWork):
-            bounds.narrow(budget)
+            bounds.narrow(self._subclasses(), budget)
         return Choice(bounds.inside, positive_weight(weights) - bounds.lower_bound, bounds.coefficients)
 
     def place(self, sites: Sites, choice: Choice, tie_rule: TieRule) -> Hypothesis:
