@@ -283,10 +283,19 @@ def _figure(saved: "SavedScene", arguments: argparse.Namespace) -> None:
 def _grade(arguments: argparse.Namespace) -> int:
     """Return 1 if a file could not be graded."""
     from pacgui.files.csv_export import table_text, write_csv
+    from pacgui.lessons.faults import Faults
     from pacgui.lessons.homework import canonical_name, grade, grade_rows, hand_ins
-    from pacgui.lessons.reading import read_lesson
+    from pacgui.lessons.reading import read_draft
+    from pacgui.lessons.rehearsal import rehearse
 
-    lesson, paths, grades, first_files = read_lesson(arguments.lesson), hand_ins(arguments.files), {}, dict[str, Path]()
+    rehearse(lesson := read_draft(arguments.lesson, faults := Faults()), faults)
+    for line in faults.lines:
+        print(f"pacgui: {arguments.lesson.name}: {line}", file=sys.stderr)
+    if faults.lines:
+        return 1
+    own_files = {path.resolve() for path in (arguments.lesson, arguments.output) if path}
+    paths = [path for path in hand_ins(arguments.files) if path.resolve() not in own_files or path in arguments.files]
+    grades, first_files = {}, dict[str, Path]()
     if not lesson.is_homework:
         raise ValueError(f"{arguments.lesson.name} is no homework; it lacks the line homework = true")
     if not paths:

@@ -1,17 +1,27 @@
 """The faults of a lesson file. They are gathered, so that its author can mend them all at once."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 from pathlib import Path
 
 import msgspec
 
 from pacgui.files.disk import cause, naming
+from pacgui.lessons.records import KEYS
 from pacgui.words import LONGEST_CAUSE, shortened
 
 
 def brief(error: Exception) -> str:
-    return shortened(cause(error), LONGEST_CAUSE).replace("`$.", "`")
+    text = shortened(cause(error), LONGEST_CAUSE).replace("`$.", "`")
+    unknown = re.search(r"unknown field `([^`]{1,40})`", text)
+    return text + (nearest(unknown[1], KEYS) if unknown else "")
+
+
+def nearest(name: str, names: Iterable[str]) -> str:
+    """Return the end of a message that offers the name that was probably meant, if there is one."""
+    return "".join(f"; the nearest is {each}" for each in get_close_matches(name, list(names), n=1) if each != name)
 
 
 class Faults:

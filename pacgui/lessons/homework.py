@@ -43,7 +43,7 @@ class _HandIn(_Heading):
 
 class Grade(NamedTuple):
     student: str
-    is_right: tuple[bool, ...]  # for each of the lesson's tasks
+    is_right: tuple[bool | None, ...]  # for each of the lesson's tasks; None where nothing was handed in
 
 
 def checked_name(student: str) -> str:
@@ -95,7 +95,9 @@ def _decode(data: bytes) -> _HandIn:
     raise ValueError(f"it has format {version!s:.20}, and this pacgui reads format {FORMAT}")
 
 
-def _is_right(step: Step, response: _Response) -> bool:
+def _is_right(step: Step, response: _Response | None) -> bool | None:
+    if response is None:
+        return None
     assert step.task is not None
     start = step.own
     assert start is not None  # homework has a scene for each task
@@ -120,17 +122,20 @@ def grade(lesson: Lesson, path: PathLike) -> Grade:
             raise ValueError(f"it answers the step {unknown[0]!r:.120}, which this lesson lacks")
         student = checked_name(hand_in.student)
         tasks = for_student(lesson, student).tasks
-        return Grade(student, tuple(_is_right(step, hand_in.responses.get(step.key, _Response())) for step in tasks))
+        return Grade(student, tuple(_is_right(step, hand_in.responses.get(step.key)) for step in tasks))
 
 
 def grade_rows(lesson: Lesson, grades: Mapping[Path, Grade]) -> Iterator[list[object]]:
-    """Yield a header, and then a row for each hand-in, with 1 for each task that is right."""
+    """Yield a header, and then a row for each hand-in, with 1 or 0 for each task that was answered."""
     yield ["student", "score", "tasks", *(f"{step.place}. {step.title}" for step in lesson.tasks), "file"]
     for path, (student, is_right) in grades.items():
-        yield [as_text(student), sum(is_right), len(is_right), *map(int, is_right), as_text(path.name)]
+        marks = ["" if each is None else int(each) for each in is_right]
+        yield [as_text(student), marks.count(1), len(marks), *marks, as_text(str(path))]
 
 
 def hand_ins(paths: Iterable[Path]) -> list[Path]:
-    """Return the files, and for each folder the hand-ins under it."""
-    found = (sorted(path.rglob(f"*{SUFFIX}")) if path.is_dir() else [path] for path in paths)
+    """Return the files, and those under each folder, whatever their names: mail programs add suffixes."""
+    found = (
+        sorted(each for each in path.rglob("[!.]*") if each.is_file()) if path.is_dir() else [path] for path in paths
+    )
     return list(dict.fromkeys(file for files in found for file in files))

@@ -13,7 +13,8 @@ from pacgui.files.disk import read_limited, write_atomically
 from pacgui.files.scene_file import SavedScene, decode_scene, encode_scene
 from pacgui.lessons.course import FOLDER, CourseLesson, course
 from pacgui.lessons.homework import canonical_name
-from pacgui.lessons.lesson import Lesson
+from pacgui.lessons.lesson import Lesson, Step
+from pacgui.view import View
 
 FORMAT = 1
 Outcome: TypeAlias = Literal["open", "solved", "shown"]
@@ -70,8 +71,10 @@ class Progress:
     attempts: dict[str, Attempt] = field(default_factory=dict)  # by the steps' keys
 
 
-def digest(saved: SavedScene) -> str:
-    return hashlib.sha256(encode_scene(SavedScene(saved.scene))).hexdigest()[:16]
+def digest(step: Step, start: SavedScene) -> str:
+    """Return what tells whether a step still begins as it did: with the same scene and options."""
+    data = encode_scene(SavedScene(start.scene, View(options=step.view(start).options)))
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
 def progress_path(folder: Path, lesson_path: Path, student: str = "") -> Path:

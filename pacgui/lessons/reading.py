@@ -103,7 +103,8 @@ class _StepReader:
                 raise ValueError("choices are at least two, and one of them is right")
             return ChoiceQuestion(self._each(self._choice, record.choices))
         requirements = self._each(self._requirement, record.require)
-        return Goal(requirements, record.check, record.solution, self._settings(record.solution_show))
+        reads_options = any("option:" in (each if isinstance(each, str) else each.that) for each in record.require)
+        return Goal(requirements, record.check, record.solution, self._settings(record.solution_show), reads_options)
 
     def _requirement(self, record: str | RequirementRecord) -> Requirement:
         that, reply = (record, "") if isinstance(record, str) else (record.that, record.reply)

@@ -81,3 +81,6 @@ class LessonRecord(Record, frozen=True):
     step: Annotated[list[dict[str, Any]], msgspec.Meta(min_length=1, max_length=MAX_STEPS)]
     format: int = 1
     homework: bool = False
+
+
+KEYS = {field.encode_name for each in (*Record.__subclasses__(), Recipe) for field in msgspec.structs.fields(each)}

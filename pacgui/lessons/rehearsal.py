@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable
 
 from pacgui.files.scene_file import SavedScene
+from pacgui.learners import ERM
 from pacgui.lessons.facts import BoundIsOff, SceneFacts, Unsupported
 from pacgui.lessons.faults import Faults
 from pacgui.lessons.lesson import Lesson, Step
 from pacgui.lessons.prose import Prose, filled, texts_of, values_of
 from pacgui.lessons.quantities import quantity
 from pacgui.lessons.tasks import Goal, NumberQuestion, value_of
+from pacgui.locks import broken_lock
 from pacgui.work import Stop
 
 
@@ -45,6 +47,10 @@ def _try_task(step: Step, start: SavedScene, faults: Faults, stop: Stop) -> Save
     """Return what the step leaves on screen."""
     assert step.task is not None
     solved, question = SavedScene(start.scene, step.view(start)), step.task.question
+    scene = start.scene
+    is_fixed = not (step.may_change or scene.guess or step.layout == "window" or scene.learner != ERM)
+    if isinstance(question, Goal) and is_fixed and not (question.reads_options or question.solution_settings):
+        raise ValueError("its goal cannot be reached, since everything is locked; say what may_change")
     if step.task.can_be_shown:
         try:
             response = step.solution(start, stop)
@@ -54,7 +60,9 @@ def _try_task(step: Step, start: SavedScene, faults: Faults, stop: Stop) -> Save
         except Unsupported as reason:
             raise ValueError(f"its answer cannot be worked out. {str(reason).rstrip('.')}") from None
         solved = response if isinstance(response, SavedScene) else solved
-        if not verdict.is_right:
+        if lock := broken_lock(scene, solved.scene, step.view(start).locked):
+            faults.add(f"its solution needs {lock} in may_change")
+        elif not verdict.is_right:
             values = values_of(texts_of("quantity", verdict.reply), step.facts(start, solved, stop))
             reply = "".join(run.text for run in filled(verdict.reply, values))
             faults.add(f"its solution does not meet the task. {reply.strip().rstrip('.')}")

@@ -33,6 +33,7 @@ class Goal:
     needs_check: bool  # it is judged when the student says so, and not as the scene changes
     solution: Changes | None
     solution_settings: tuple[Setting, ...]
+    reads_options: bool
 
     def judge(self, facts: SceneFacts) -> Verdict:
         try:
@@ -65,12 +66,14 @@ class NumberQuestion:
     def judge(self, text: str, facts: SceneFacts) -> Verdict:
         """Text that is no number raises ValueError."""
         answer = value_of(self.answer, facts)
-        given = read_answer(text, is_count=isinstance(answer, int) and abs(answer) >= 100)
-        if self._is_near(given, answer):
+        given = read_answer(text, is_count=abs(answer) >= 100)
+        is_percentage = 0 < answer < 1 < given and not is_arithmetic(text)  # whose sign was left out
+        if self._is_near(given, answer) or (is_percentage and self._is_near(given / 100, answer)):
             return Verdict(True)
         replies = (reply for number, reply in self.wrong if self._is_near(given, value_of(number, facts)))
         worked_out = plain(f"That comes to {written_number(given, 5)}.") if is_arithmetic(text) else ()
-        return Verdict(False, worked_out + next(replies, ()))
+        needs_rounding = isinstance(answer, int) and answer > 1 and abs(given - answer) < 1
+        return Verdict(False, worked_out + next(replies, plain("It has to be a whole number.") * needs_rounding))
 
     def _is_near(self, given: float, value: float) -> bool:
         if math.isinf(value):

@@ -74,7 +74,7 @@ def test_draws_go_by_the_name_however_it_is_typed():
 @pytest.mark.parametrize("student", ["A", "B", "C"])
 def test_right_work_gets_every_mark_and_no_work_none(tmp_path, student):
     assert grade(LESSON, handed_in(tmp_path / "a", student, right_responses(student))) == (student, (True,) * 5)
-    assert grade(LESSON, handed_in(tmp_path / "b", student, {})) == (student, (False,) * 5)
+    assert grade(LESSON, handed_in(tmp_path / "b", student, {})) == (student, (None,) * 5)
 
 
 def test_copied_scenes_unlocked_changes_and_stored_verdicts_earn_nothing(tmp_path):
@@ -86,7 +86,7 @@ def test_copied_scenes_unlocked_changes_and_stored_verdicts_earn_nothing(tmp_pat
     for each in (fields, *fields["responses"].values()):
         each.update(score=5, is_right=True, outcome="solved")
     (path := tmp_path / "b").write_text(json.dumps(fields))
-    assert grade(LESSON, path).is_right == (False,) * 5
+    assert grade(LESSON, path).is_right == (None, False, None, False, False)
 
 
 def test_bad_files_are_named_and_the_rest_are_graded(tmp_path, capsys):
@@ -104,7 +104,7 @@ def test_bad_files_are_named_and_the_rest_are_graded(tmp_path, capsys):
     }
     for name, (data, _) in bad.items():
         (tmp_path / f"{name}.handin").write_bytes(data)
-    (tmp_path / "notepad.handin").write_bytes(b"\xef\xbb\xbf" + good)
+    (tmp_path / "notepad.handin.txt").write_bytes(b"\xef\xbb\xbf" + good)
     status, rows, errors = graded(capsys, tmp_path, tmp_path / "gone")
     assert (status, [(row["student"], row["score"], row["tasks"]) for row in rows]) == (1, [("A", "5", "5")] * 2)
     for name, (_, cause) in {**bad, "gone": (b"", "No such file"), "notepad": (b"", "the same student")}.items():

@@ -35,8 +35,8 @@ def task(condition):
     return step("do = 'Do it.'", f"task = {{ require = ['{condition}'] }}")
 
 
-def asking(keys):
-    return step("scene.example = 'xor'", "do = 'Do it.'", f"task = {{ {keys} }}")
+def asking(keys, *may_change):
+    return step("scene.example = 'xor'", f"may_change = {list(may_change)}", "do = 'Do it.'", f"task = {{ {keys} }}")
 
 
 DAMAGED = {
@@ -46,7 +46,10 @@ DAMAGED = {
     "backslash": ('title = "$\\le$"', "between ''' marks"),
     "newer": (step().replace("= 2", "= 3"), "format 3"),
     "newer key in format 1": (step("why = 'So.'").replace("format = 2", ""), "begin the file with format = 2"),
-    "misspelled key": (step("pannel = 'bounds'"), """step 1 ("First"): Object contains unknown field `pannel`"""),
+    "misspelled key": (
+        step("pannel = 'bounds'"),
+        """step 1 ("First"): Object contains unknown field `pannel`; the nearest is panel""",
+    ),
     "unknown quantity": (step(text="It is {risk}."), "no quantity 'risk'"),
     "unknown bound": (step(text="{size:hoefding}"), "not by 'hoefding'"),
     "quoted fact": (step(text="{shattered}"), "no number to quote"),
@@ -72,8 +75,15 @@ DAMAGED = {
     "answer nan": (asking("answer = nan"), "cannot be nan"),
     "absent answer": (asking("answer = 'true-risk'"), "cannot be worked out. This needs a world"),
     "absent wrong answer": (asking("answer = 1, wrong = [{ answer = 'gap', reply = 'A' }]"), "cannot be worked out"),
-    "failing solution": (asking("require = ['mistakes = 0'], solution = {}"), "does not meet the task. The number"),
-    "locked solution": (asking("require = ['m = 5'], solution.add = [[0, 0, 1]]"), "does not allow that change"),
+    "solution past a lock": (asking("require = ['m = 5'], solution.epsilon = 0.5", "points"), "needs epsilon in"),
+    "failing solution": (
+        asking("require = ['mistakes = 0'], solution = {}", "class"),
+        "does not meet the task. The number",
+    ),
+    "locked solution": (
+        asking("require = ['m = 5'], solution.add = [[0, 0, 1]]"),
+        "everything is locked; say what may_change",
+    ),
     "absent quantity when done": (asking("answer = 1, done = '{gap}'"), "no {gap}"),
     "foreign guess": (
         step("scene = { example = 'xor', guess = { shape = 'disk', x = 0, y = 0, radius_squared = 1 } }"),
@@ -82,7 +92,7 @@ DAMAGED = {
     "layout without a panel": (step("layout = 'panel'"), "needs a panel"),
     "carried homework": ("homework = true\n" + task("m = 1"), "a scene of its own"),
     "damaged saved scene": (step("scene.saved = '{}'"), "is not a scene file"),
-    "near quantity": (step(text="{true-risks}"), "did you mean true-risk?"),
+    "near quantity": (step(text="{true-risks}"), "the nearest is true-risk"),
     "unknown example": (step("scene.example = 'xxor'"), "xxor"),
     "unknown world": (step("scene.world = 'mars'"), "no world 'mars'"),
     "unknown class": (step("scene.class = 'blob'"), "blob"),
@@ -181,7 +191,13 @@ def test_paragraphs_lists_and_displayed_formulas(text, expected):
 
 
 def test_all_faults_are_named_at_once(tmp_path):
-    first = step("scene.example = 'xor'", "do = '{gap}'", "task.require = ['m', 'd']", text=r"$\foo \baz$, {risk}")
+    first = step(
+        "scene.example = 'xor'",
+        "do = '{gap}'",
+        "may_change = ['m']",
+        "task.require = ['m', 'd']",
+        text=r"$\foo \baz$, {risk}",
+    )
     (path := tmp_path / "mine.toml").write_text(first + "\n[[step]]\ntext = 'B'\n[[step]]\ntitle = 'C'\ntext = '$'")
     with pytest.raises(ValueError, match="step 1") as caught:
         rehearsed(path)

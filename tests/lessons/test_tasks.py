@@ -91,7 +91,11 @@ def test_a_goal_may_be_about_an_option(step_with):
 @pytest.mark.parametrize(
     ("task", "right", "wrong"),
     [
-        ("answer = 0.25", ["0.25", " ,25 ", "1/4", "25%", "25 %", "0.254", "2.5e-1"], ["0.26", "25", "-0.25", "4/1"]),
+        (
+            "answer = 0.25",
+            ["0.25", " ,25 ", "1/4", "25%", "25 %", "0.254", "2.5e-1", "25"],
+            ["0.26", "250", "100/4", "-0.25", "4/1"],
+        ),
         (
             "answer = 8",
             ["2^3", "10 − 2", "2×(1 + 3)", "lg(256)", "sqrt(exp(ln(64)))", "-2^3*-1", "80*1e-1"],
@@ -139,6 +143,7 @@ def test_text_that_is_no_number_is_neither_right_nor_wrong(step_with, text):
 
 def test_a_likely_wrong_answer_has_its_own_reply(step_with):
     step = step_with("answer = 3, wrong = [{ answer = 'N', reply = 'Not all.' }]")
+    assert judged(step, "2.9") == (False, "It has to be a whole number.")
     assert [judged(step, text) for text in ("9", "8", "3^2")] == [
         (False, "Not all."),
         (False, ""),

@@ -1,11 +1,11 @@
 """The numbers and facts that a lesson may quote or ask for, by name."""
 
 import math
-from difflib import get_close_matches
 
 from pacgui.classes import CLASSES, hypothesis_class
 from pacgui.experiments.bound_texts import Obstacle
 from pacgui.lessons.facts import BoundIsOff, LessonQuantity, SceneFacts, given
+from pacgui.lessons.faults import nearest
 from pacgui.lessons.quantities import capacity, convergence, learners, proofs, risks, selection
 from pacgui.theory.bounds import BOUNDS
 from pacgui.words import number
@@ -48,9 +48,8 @@ def quantity(name: str) -> LessonQuantity:
         return QUANTITIES[name]
     kind, colon, which = name.partition(":")
     if not colon or kind not in _KINDS or which.startswith("start:"):
-        near = get_close_matches(name[:100], QUANTITIES, n=1)
-        advice = f"did you mean {near[0]}?" if near else "see Quantities in the manual's page on writing a lesson"
-        raise ValueError(f"there is no quantity {name!r:.40}; {advice}")
+        advice = nearest(name[:100], QUANTITIES) or "; the manual's page on writing a lesson lists them"
+        raise ValueError(f"there is no quantity {name!r:.40}{advice}")
     if kind == "start":
         return LessonQuantity(quantity(which).phrase, lambda f: quantity(which).measure(f.start))
     if kind == "option":

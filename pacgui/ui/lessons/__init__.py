@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from pacgui.lessons.course import EXAMPLE_HOMEWORK, course
+from pacgui.lessons.course import EXAMPLE_HOMEWORK
 from pacgui.ui.files.dialogs import choose_file
 from pacgui.ui.kit.widgets import add_action, button
-from pacgui.ui.lessons.welcome import WelcomeCard, is_first_run
+from pacgui.ui.lessons.welcome import welcome_card
 
 if TYPE_CHECKING:
     from pacgui.lessons.lesson import Lesson
@@ -46,9 +46,8 @@ class Lessons(QObject):
         self.course_button = button("Course", "Guided lessons, from the first idea to the proofs", self.open_contents)
         self.course_button.setObjectName("courseButton")
         window.top_row.addWidget(self.course_button)
-        self.welcome: WelcomeCard | None = None
-        if may_welcome and is_first_run():
-            self.welcome = WelcomeCard(lambda: self.open(course()[0].path))
+        self.welcome = welcome_card(self.open) if may_welcome else None
+        if self.welcome is not None:
             window.panel_column.insertWidget(0, self.welcome)
         window.document.view_changed.connect(self._follow_medium)
 

@@ -17,7 +17,7 @@ _LESSON = Qt.ItemDataRole.UserRole
 
 
 def _entry(lesson: CourseLesson, summary: Summary) -> str:
-    state = "  ✔" if summary.is_finished else f"  ({summary.done} of {summary.tasks})" if summary.done else ""
+    state = "  ✔" if summary.is_finished else f"  ({summary.done} of {summary.tasks} tasks)" if summary.done else ""
     return f"{lesson.number}. {lesson.title}{state}"
 
 
@@ -45,8 +45,8 @@ class Contents(QDialog):
         tally = Text(f"{finished} of {len(summaries)} lessons done", color="muted", wrap=False)
 
         self.lists = [self._list() for _ in range(_COLUMNS)]
-        for part, members in groupby(summaries, key=lambda lesson: lesson.part):
-            lessons = list(members)
+        for number, (title, members) in enumerate(groupby(summaries, key=lambda lesson: lesson.part), start=1):
+            part, lessons = f"Part {number}: {title}", list(members)
             middle = (lessons[0].number + lessons[-1].number) / 2 - 1
             self._add_part(self.lists[int(middle * _COLUMNS / len(summaries))], part, lessons, summaries)
         columns = QHBoxLayout()

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, 
 
 from pacgui.files.disk import cause
 from pacgui.files.scene_file import SavedScene
+from pacgui.learners import ERM
 from pacgui.lessons.course import FOLDER
 from pacgui.lessons.deck import LONGEST_TEXT, LONGEST_TITLE, Deck, read_deck, step_showing, text_faults
 from pacgui.lessons.records import StepRecord
@@ -25,6 +26,10 @@ if TYPE_CHECKING:
     from pacgui.ui.shell.window import MainWindow
 
 _INDEX = Qt.ItemDataRole.UserRole
+_CROWDED = (
+    "Step added. In presentation mode it shows only this panel’s main picture. "
+    "To project another, press ] until it shows, and add that view too."
+)
 
 
 class DeckEditor(QDialog):
@@ -76,10 +81,16 @@ class DeckEditor(QDialog):
             place = self.list.currentRow() + 1 if self._is_on_screen and self.list.currentItem() else len(steps)
             self._set_steps([*steps[:place], step, *steps[place:]], place)
             self._window.confirm(f"Added step {place + 1} to the deck. Lessons ▸ Edit the deck lists its steps.")
+            if is_crowded:
+                self._window.notify(_CROWDED)
 
-        panels = shown_panels(self._window)
-        title = panels[0].title if len(panels) == 1 else self._window.document.scene.hypothesis_class.title
-        self._capture(title, "", insert)
+        scene, panels = self._window.document.scene, shown_panels(self._window)
+        is_crowded = any(panel.parts.is_large for panel in panels)
+        names = [scene.hypothesis_class.title if scene.learner == ERM else scene.learner.title]
+        if len(panels) == 1:
+            parts = panels[0].parts
+            names = [*names * (scene.learner != ERM), parts[parts.chosen].title if parts.chosen else panels[0].title]
+        self._capture(": ".join(names)[:LONGEST_TITLE], "", insert)
 
     def _lay_out(self) -> None:
         files = menu_button("Deck", "Start or open another deck, or save this one under a new name", self._files)

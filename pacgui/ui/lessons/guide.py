@@ -21,6 +21,7 @@ from pacgui.ui.lessons.exercise import Exercise
 from pacgui.ui.lessons.free_play import FreePlay, start_afresh
 from pacgui.ui.lessons.highlight import Highlights
 from pacgui.ui.lessons.keeper import Keeper
+from pacgui.ui.lessons.welcome import remember_open_lesson
 from pacgui.ui.state.document import DocumentFile
 from pacgui.view import Answer, View
 
@@ -109,8 +110,9 @@ class Guide(QObject):
         if visit is None or visit.start.scene != start.scene:
             parked = ParkedDocument(SavedScene((attempt.scene or start).scene), _file(keeper.lesson, index, start))
             visit = self._visits[keeper.path, step.key] = _Visit(keeper, index, before, start, parked)
+        is_reread = visit.keeper is not keeper  # the author may have changed the step's options
         visit.keeper, visit.index, visit.start = keeper, index, start
-        self._show(visit, attempt)
+        self._show(visit, attempt, is_reread)
 
     def reset(self) -> None:
         """Start the step again, as an edit that can be undone. Its tick stays, and so does homework that is done."""
@@ -164,7 +166,7 @@ class Guide(QObject):
         start = steps[index - 1].start(self._left_before(keeper, index - 1))
         return keeper.attempt(steps[index - 1], start).scene or start
 
-    def _show(self, visit: _Visit, attempt: Attempt) -> None:
+    def _show(self, visit: _Visit, attempt: Attempt, is_reread: bool) -> None:
         leaving, self.visit = self.visit, visit
         self.exercise.end()
         if leaving is None and visit.step.recipe.saved:  # a deck hides what it was made with, not what was on screen
@@ -173,6 +175,7 @@ class Guide(QObject):
         if visit.parked.history is not None:  # the user has been here, and may have moved the canvas
             left = view_of(self._window) if leaving is visit else visit.parked.saved.view or view
             view = replace(view, canvas=left.canvas, equal_axes=left.equal_axes, selection=left.selection)
+            view = view if is_reread else replace(view, options=left.options)
         elif visit.is_worked_on:
             view = replace(view, selection=())
         visit.parked.saved = SavedScene(visit.parked.saved.scene, view)
@@ -222,6 +225,7 @@ class Guide(QObject):
         menu.next.setToolTip(plain_tooltip(f"{following.title if following else 'Go to the next step'} (PgDown)"))
         for action in (menu.reset, menu.close, menu.explain):
             action.setEnabled(visit is not None)
+        remember_open_lesson(visit.lesson if visit and visit.lesson.tasks else None)
         menu.hand_in.setEnabled(bool(visit and visit.lesson.is_homework))
         self._highlight()
         is_asked = self.card.task.number.isVisible() and self.exercise.is_open

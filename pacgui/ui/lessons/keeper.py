@@ -49,7 +49,7 @@ class Keeper(QObject):
 
     def attempt(self, step: Step, start: SavedScene) -> Attempt:
         """Return the work on a step. If the step now begins with another scene, only the tick and homework stay."""
-        attempt, begins_with = self.progress.attempts.get(step.key, Attempt()), digest(start) if step.task else ""
+        attempt, begins_with = self.progress.attempts.get(step.key, Attempt()), digest(step, start) if step.task else ""
         if attempt.start == begins_with:
             return attempt
         if self.lesson.is_homework:

@@ -40,7 +40,7 @@ def test_views_become_steps_that_are_reordered_saved_and_shown_as_they_were(wind
     editor.list.model().moveRow(QModelIndex(), 1, QModelIndex(), 0)
     window.settle()
     [draft] = drafts()
-    assert titles(draft) == ["Shattering", "Circles"]
+    assert titles(draft) == ["Growth function", "Circles"]
     push(window, editor.remove)
     push(window, editor.undo)
     push(window, editor.save)
@@ -58,7 +58,7 @@ def test_views_become_steps_that_are_reordered_saved_and_shown_as_they_were(wind
     click(window, (0.1, 0.9))
     use(window, "Add this view as a step")
     assert path.read_bytes() == prepared
-    assert titles(drafts()[0]) == ["Shattering", "Circles", "Circles"]
+    assert titles(drafts()[0]) == ["Growth function", "Circles", "Circles"]
     push(window, editor.save)
     assert (drafts(), len(titles(path))) == ([], 3)
 

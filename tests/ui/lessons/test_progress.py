@@ -60,7 +60,7 @@ def test_only_the_first_run_is_welcomed_and_the_card_covers_nothing(launch):
         > window.canvas_card.mapTo(window, window.canvas_card.rect().topRight()).x()
     )
     assert window.summary.headline.text().startswith("1 mistake")
-    push(window, card.course)
+    push(window, card.offer)
     assert (card.isVisible(), window.lessons.lesson.path) == (False, FIRST)
     assert launch().findChild(QWidget, "welcomeCard") is None
 
@@ -76,8 +76,9 @@ def test_ticks_answers_and_scenes_outlast_a_crash(launch):
     made = points(window)
 
     page = contents(window := launch())
-    assert "1. Which shape?  (1 of 5)" in entries(page)
-    push(window, page.go_on)
+    assert "1. Which shape?  (1 of 5 tasks)" in entries(page)
+    page.close()
+    push(window, window.findChild(QWidget, "returnCard").offer)
     card = window.lessons.guide.card
     assert (card.title.text(), points(window)) == ("One point can refute a class", made)
     assert "still fits" in card.task.reply.text
@@ -175,5 +176,5 @@ def test_homework_gives_no_verdict_on_answers_and_is_handed_in_after_a_crash(lau
     assert card.tally.text().startswith("You have answered 3 of 5 tasks")
     use(window, "Hand in", path := tmp_path / "mine.handin")
     assert "It lacks 2 tasks" in message(window)
-    assert grade(lesson, path) == ("a student", (False, False, False, True, True))
+    assert grade(lesson, path) == ("a student", (False, None, None, True, True))
     assert start_homework(window, "Another").task.number.text() == ""
