@@ -1,7 +1,8 @@
 """A learner on many samples: the very hypotheses that it returns for each alone, by the quickest way that there is."""
 
+import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,8 @@ from pacgui.work import DEFAULT_WORK, Stop, metered
 _PLACING_WORK = 200_000, 100
 _LEARNER_WORK = 1_500_000, 2000  # of a learner that checks its input as scikit-learn does
 _STEP_WORK = 2  # for each point, in each step of a learner that runs a batch in compiled code
+_MOSTLY_PYTHON = 1000  # points; on fewer, two threads that place fits would only fight over the GIL
+_TURN = threading.Lock()
 
 
 class Outcome(NamedTuple):
@@ -59,26 +62,24 @@ def fit_each(
     budget: int = DEFAULT_WORK,
 ) -> list[Outcome]:
     """Return what `H.erm` finds on each sample. `realizable` says that they are likely to be consistent."""
-    solver, (count, m) = H.solver, labels.shape
-    tries_placing = realizable and solver.places_any_choice
+    m = labels.shape[1]
+    outcomes: list[Outcome | None] = [None] * len(labels)
+    solved = H.solver.solve_many(points, erm_weights(labels, tie_rule), stop) if tie_rule == "balanced" else None
+    if solved is not None:
+        mistakes = np.count_nonzero(solved.inside != (labels > 0), axis=1).tolist()
+        rows = zip(solved.hypotheses, mistakes, solved.work.tolist(), strict=True)
+        outcomes = [None if found is None else Outcome(found, wrong, True, work) for found, wrong, work in rows]
+    elif realizable and H.solver.places_any_choice:
+        with _TURN if m < _MOSTLY_PYTHON else nullcontext():
+            placed = [_placed(H, tie_rule, *sample, stop) for sample in zip(points, labels > 0, strict=True)]
+        outcomes = [None if found is None else Outcome(found, 0, True, _PLACING_WORK[1] * m) for found in placed]
 
     def fit(row: int) -> tuple[Region, int, bool]:
         stop.check()
-        if tries_placing and (placed := _placed(H, tie_rule, points[row], labels[row] > 0)) is not None:
-            return placed, 0, True
         found = H.erm(Sample(points[row], labels[row]), tie_rule=tie_rule, budget=budget, stop=stop)
         return found.hypothesis, found.mistakes, found.exact
 
-    solved = solver.solve_many(points, erm_weights(labels, tie_rule), stop) if tie_rule == "balanced" else None
-    if solved is None:
-        return [_metered(fit, row, m, _PLACING_WORK) for row in range(count)]
-    mistakes = np.count_nonzero(solved.inside != (labels > 0), axis=1)
-    return [
-        _metered(fit, row, m, _PLACING_WORK) if hypothesis is None else Outcome(hypothesis, wrong, True, work)
-        for row, hypothesis, wrong, work in zip(
-            range(count), solved.hypotheses, mistakes.tolist(), solved.work.tolist(), strict=True
-        )
-    ]
+    return [outcome or _metered(fit, row, m, _PLACING_WORK) for row, outcome in enumerate(outcomes)]
 
 
 def _metered(fit: Callable[[int], tuple[Region, int, bool]], row: int, m: int, uncounted: tuple[int, int]) -> Outcome:
@@ -87,8 +88,9 @@ def _metered(fit: Callable[[int], tuple[Region, int, bool]], row: int, m: int, u
     return Outcome(*found, meter.work + uncounted[0] + uncounted[1] * m)
 
 
-def _placed(H: HypothesisClass, tie_rule: TieRule, points: Points, positive: Mask) -> Hypothesis | None:
+def _placed(H: HypothesisClass, tie_rule: TieRule, points: Points, positive: Mask, stop: Stop) -> Hypothesis | None:
     """Return the fit to a consistent sample, or None. A search could only choose the positives, so go on to placing."""
+    stop.check()
     sites = H.sites(points)
     inside = np.empty(len(sites), dtype=np.bool_)
     inside[sites.site_of] = positive

@@ -41,7 +41,7 @@ GLANCE_WORK = FRAME_WORK // 4
 _VARIED_COUNT, _GLANCE_COUNT = 200, 20  # hypotheses that stand for an infinite class
 _UNITS = 2**30  # solvers take integer weights
 _WORK = 5 * FRAME_WORK
-_SCORING_WORK, _POINT_WORK = 50_000, 10  # to count one hypothesis's mistakes
+_SCORING_WORK, _POINT_WORK = 100_000, 10  # to count one hypothesis's mistakes
 
 
 @dataclass(frozen=True, eq=False)
