@@ -9,8 +9,10 @@ import pytest
 from pacgui import Sample, hypothesis_class
 from pacgui.classes.solvers.base import Sites
 from pacgui.classes.solvers.exact.coordinates import exact_coordinates
+from pacgui.classes.solvers.half_plane_circle.half_plane import HalfPlaneSolver
 from pacgui.classes.solvers.polynomials import coefficient_search
 from pacgui.classes.solvers.polynomials.basis import TABLE_ERROR, even_basis
+from pacgui.classes.solvers.polynomials.boxes import AXES, Stack, explore
 from pacgui.classes.solvers.polynomials.coefficient_search import CoefficientSearch
 from pacgui.classes.solvers.polynomials.monomials import Lift
 from pacgui.classes.solvers.polynomials.parts import bound_by_parts
@@ -104,7 +106,7 @@ def test_linear_terms_agree_with_the_half_plane_solver_on_hundreds_of_sites(layo
     weights = rng.choice([-3, -1, 1, 2], len(sites))
     search = CoefficientSearch(lifted(sites, up_to_degree(1)), np.arange(len(sites)), weights, None, unlimited())
     assert search.run(unlimited())
-    assert np.maximum(weights, 0).sum() - search.limit == proven(hypothesis_class("half-plane").solver, sites, weights)
+    assert np.maximum(weights, 0).sum() - search.limit == proven(HalfPlaneSolver(), sites, weights)
 
 
 @pytest.mark.parametrize("layout", ["five digits", "tenths", "thirds", "three rows", "lattice ring"])
@@ -206,3 +208,30 @@ def test_interpreted_boxes_and_lemmas_give_what_compiled_ones_do():
     compiled = outcome()
     with interpreted():
         assert outcome() == compiled
+
+
+@pytest.mark.parametrize(("second", "bound"), [([2, 3], 5), ([1, 2], 3)], ids=["disjoint", "sharing a site"])
+def test_only_disjoint_lemmas_add_up(second, bound):
+    stack = Stack.empty(np.full(4, 9))
+    stack.add_lemma(np.array([0, 1]), 2, -1)
+    stack.add_lemma(np.array(second), 3, -1)
+    stack.start(np.zeros(4, dtype=int), np.zeros((AXES, 4), dtype=int))  # no cut decides these sites
+    stack.limit[0] = 6
+    is_stuck, depth = explore(stack, 0, unlimited())
+    assert is_stuck
+    assert stack.boxes[depth]["bound"] == bound
+
+
+def test_a_finish_settles_just_the_boxes_with_the_same_undecided_sites(monkeypatch):
+    finish, outcomes = CoefficientSearch._finish, []
+
+    def watched(search, depth, *budgets):
+        counts = search._stack.boxes["count"][: depth + 1].copy()
+        if is_settled := finish(search, depth, *budgets):
+            outcomes.append(search._depth + 1 == (counts > counts[-1]).sum())
+        return is_settled
+
+    monkeypatch.setattr(CoefficientSearch, "_finish", watched)
+    CONICS.erm(Sample(grid(6, 6), np.random.default_rng(0).choice([-1, 1], 36)))
+    assert outcomes
+    assert all(outcomes)
