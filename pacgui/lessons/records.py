@@ -83,4 +83,5 @@ class LessonRecord(Record, frozen=True):
     homework: bool = False
 
 
-KEYS = {field.encode_name for each in (*Record.__subclasses__(), Recipe) for field in msgspec.structs.fields(each)}
+_TABLES: list[type[msgspec.Struct]] = [*Record.__subclasses__(), Recipe]
+KEYS = {key for table in _TABLES for key in table.__struct_encode_fields__}
