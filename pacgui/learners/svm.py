@@ -160,14 +160,17 @@ class SvmRun(Run):
 
 
 def _constant_if_as_good(run: SvmRun) -> SvmRun:
-    """Where w = 0 is best, the solver's w is only its error, and so are the boundary and the margin that it implies."""
+    """Where w = 0 is best, the solver's w is only its error, and so are the boundary and the margin that it implies.
+
+    With as many + as −, every b from −1 to 1 is then as good, and their middle says + everywhere.
+    """
     labels = run.sample.labels
     majority, lead = int(np.sign(labels.sum())), abs(int(labels.sum()))
     objective = run.margin**-2 / (2 * run.learner.C) + np.maximum(1 - labels * run.scores, 0).sum()  # divided by C
-    if not run.has_converged or not majority or objective < len(labels) - lead:
+    if not run.has_converged or objective < (len(labels) - lead) * (1 - 1e-13):  # a gain beyond rounding
         return run
     flat = HalfPlane(Fraction(0), Fraction(0), Fraction(majority))
-    return replace(run, hypothesis=flat, wrong=labels != majority, scores=np.full(len(labels), float(majority)))
+    return replace(run, hypothesis=flat, wrong=labels != (majority or 1), scores=np.full(len(labels), float(majority)))
 
 
 class Svm(Learner):

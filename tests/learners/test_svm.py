@@ -101,3 +101,13 @@ def test_leaving_out_a_point_that_only_limits_the_bias_is_refitted_too():
 def test_where_no_line_beats_a_constant_there_is_no_boundary():
     run = pacgui.learner("svm").run(Sample([0.1, 0.4, 0.8], [-1, 1, -1]))  # any slope adds to the hinge loss
     assert (run.margin, run.description, run.mistakes) == (np.inf, "− everywhere", 1)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_even_split_with_no_best_direction_says_plus_everywhere(seed):
+    """The two labels have the same mean, so w = 0."""
+    rng = np.random.default_rng(seed)
+    corners = np.array([(0, 0), (1, 1), (0, 1), (1, 0)]) * rng.integers(1, 9, 2) + rng.integers(0, 9, 2)
+    order = rng.permutation(4)
+    run = pacgui.learner("svm").run(pacgui.Sample(corners[order] / 10, np.array([1, 1, -1, -1])[order]))
+    assert (run.description, run.mistakes, run.margin) == ("+ everywhere", 2, np.inf)
