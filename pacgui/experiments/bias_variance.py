@@ -39,6 +39,7 @@ class Decomposition:
     is_integrated: bool  # over all samples; otherwise the numbers are estimates
     interval: tuple[float, float] | None  # 95%, for an estimated risk, unless rare samples are too wild for one
     is_finite: bool  # if not, the variance over all samples is infinite, and the numbers only describe those drawn
+    wild_share: float  # of the variance, from the 1% of the samples whose fits lie farthest from the mean
     x: Floats
     mean_fit: Floats  # at `x`
     fan: Floats  # the fits to the first few samples, at `x`
@@ -88,7 +89,11 @@ def bias_variance(
     found = {}
     for degree, values, fan in zip(degrees, fits, fans, strict=True):
         mean = weights @ values
-        bias_squared, variance = (mean - target(nodes)) ** 2 @ shares, weights @ (values - mean) ** 2 @ shares
+        spreads = (values - mean) ** 2 @ shares
+        bias_squared, variance = (mean - target(nodes)) ** 2 @ shares, weights @ spreads
+        order = np.argsort(-spreads)
+        wild = order[weights[order].cumsum() <= 0.01 + 1e-9]
+        wild_share = float(weights[wild] @ spreads[wild] / (variance or 1))
         is_finite, has_spread = (not noise or _has_moment(order, m, degree, intercept) for order in (2, 4))
         # With fewer points, much of the mean comes from rare samples that leave an end of [−1, 1] bare, even without
         # noise. At m = 30 and degree 7, a "95%" interval holds the mean in about half of the runs.
@@ -97,7 +102,9 @@ def bias_variance(
         interval = Mean.of((risks[:count] + risks[count:]) / 2).interval if has_interval and not is_integrated else None
         mean_fit = np.polynomial.Legendre.fit(nodes, mean, degree)(drawn_at)
         numbers = float(bias_squared), float(variance), float(noise) ** 2
-        found[degree] = Decomposition(degree, *numbers, is_integrated, interval, is_finite, drawn_at, mean_fit, fan)
+        found[degree] = Decomposition(
+            degree, *numbers, is_integrated, interval, is_finite, wild_share, drawn_at, mean_fit, fan
+        )
     return found
 
 

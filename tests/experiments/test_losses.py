@@ -64,6 +64,13 @@ def test_no_interval_is_given_where_it_would_often_miss(noise):
     assert [degree for degree, each in bias_variance(30, noise, count=40).items() if each.interval] == [0, 1, 2, 3]
 
 
+def test_at_a_high_degree_a_few_wild_fits_make_most_of_the_variance():
+    """A constant fit is nearly normal, and the top 1% of a χ² with one degree of freedom holds 8.4% of its mean."""
+    found = bias_variance(30, 0.5, count=2000)
+    assert found[0].wild_share == pytest.approx(0.084, abs=0.015)
+    assert found[7].wild_share > 0.5
+
+
 def test_three_labels_against_brute_force():
     problem = three_labels(COSTS, m=60)
     cuts = list(combinations_with_replacement([step / 20 for step in range(21)], 2))

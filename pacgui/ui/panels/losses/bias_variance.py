@@ -89,6 +89,10 @@ class BiasVariancePanel(Topic[_Findings]):
         numbers = f"bias² {sign} {decimal(found.bias_squared)} and variance {sign} {decimal(found.variance)}"
         claim = f"Fitted to {counted(result.m, 'point')}, degree {found.degree} has "
         claim += f"{numbers}." if found.is_finite else "infinite variance: rare samples give wild fits."
+        if found.is_finite and found.wild_share > 0.5:  # the fan is too small to hold them
+            claim += (
+                f" The wildest 1% of fits, which swing out where data is scarce, cause {found.wild_share:.0%} of it."
+            )
         if asked > found.degree:
             claim += f" Degree {asked} needs more points."
         self.headline.setText(unbroken(claim))
