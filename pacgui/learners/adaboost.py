@@ -12,6 +12,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from pacgui.classes import hypothesis_class
 from pacgui.classes.base import Heaviest, HypothesisClass
 from pacgui.classes.options import Option
 from pacgui.classes.solvers.base import Sites
@@ -167,6 +168,10 @@ class AdaBoost(Learner):
     default_class = "stump"
     step_name = "round"
     rounds = Option(30, 1, 2000, "The most rounds")
+
+    def starting_class(self, H: HypothesisClass) -> HypothesisClass:
+        """Every round searches the class twice, and a rich class leaves nothing to boost."""
+        return hypothesis_class("two-sided-threshold" if H.on_line else self.default_class)
 
     def _run(self, problem: Problem) -> AdaBoostRun:
         sample, H = problem.sample, problem.H

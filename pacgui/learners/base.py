@@ -165,6 +165,10 @@ class Learner(Configurable, ABC):
         """Return the class that goes with this learner: the one that it needs or answers from, or else H."""
         return H
 
+    def starting_class(self, H: HypothesisClass) -> HypothesisClass:
+        """Return the class that the window takes when this learner is picked. It should give a result at once."""
+        return self.suited_class(H)
+
     def run(
         self,
         sample: Sample,

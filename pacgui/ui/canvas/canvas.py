@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
+from pacgui.classes.base import HypothesisClass
 from pacgui.geometry.points import Ints, Mask, Points
 from pacgui.learners.base import Learner
 from pacgui.sample import Sample
@@ -112,11 +113,12 @@ class Canvas(Plot):
         tracer.traced.connect(self.redraw)
         return tracer
 
-    def choose_learner(self, learner: Learner) -> None:
-        """Change the learner, with the class that suits it unless that is locked, and show its result."""
+    def choose_learner(self, learner: Learner, H: HypothesisClass | None = None) -> None:
+        """Change the learner, and show its result. A class that is not locked becomes H, or one that suits better."""
         document = self.document
-        is_class_free = "class" not in document.view.locked
-        scene = document.scene.with_learner(learner) if is_class_free else replace(document.scene, learner=learner)
+        scene = replace(document.scene, learner=learner)
+        if "class" not in document.view.locked:
+            scene = scene.with_class(learner.starting_class(H or scene.hypothesis_class))
         document.edit("Change learner", scene)
         if document.scene.learner == learner:
             self.options.set(step=None)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QWidget
 
+from pacgui.classes.base import HypothesisClass
 from pacgui.classes.options import BaseOption, Option
 from pacgui.learners import LEARNERS, learner
 from pacgui.learners.adaboost import AdaBoost
@@ -56,6 +57,7 @@ class LearnerBar(QObject):
         self._window, self._document = window, window.document
         self._last = {name: learner(name) for name in LEARNERS}  # each learner keeps its options
         self._shown: object = None
+        self._displaced: dict[HypothesisClass, HypothesisClass] = {}  # the user's class, by the one that a learner took
         self.boxes: dict[str, QComboBox | NumberBox[Any]] = {}
         self.picker = described(QComboBox(), "Learner", "")
         self.picker.setObjectName("learnerPicker")
@@ -82,7 +84,7 @@ class LearnerBar(QObject):
 
     def swap_memory(self, learners: dict[str, Learner]) -> dict[str, Learner]:
         """Let the picker offer these learners, and the others with their default options. Return those that it had."""
-        had, self._shown = self._last, None
+        had, self._shown, self._displaced = self._last, None, {}
         self._last = {name: learner(name) for name in LEARNERS} | learners
         with QSignalBlocker(self.picker):
             self._list_learners()
@@ -175,15 +177,29 @@ class LearnerBar(QObject):
                 _fit_to_text(box)
 
     def _choose(self) -> None:
-        self._window.canvas.choose_learner(self._last[self.picker.currentData()])
+        chosen, own = self._last[self.picker.currentData()], self._own_class
+        self._window.canvas.choose_learner(chosen, None if chosen.uses_class else own)
+        self._note_class(own)
+
+    @property
+    def _own_class(self) -> HypothesisClass:
+        """The class that the user chose. One that came with a learner is no yardstick for the next."""
+        H = self._document.scene.hypothesis_class
+        return self._displaced.get(H, H)
+
+    def _note_class(self, own: HypothesisClass) -> None:
+        self._displaced = {self._document.scene.hypothesis_class: own}
 
     def _choose_option(self, name: str, value: object) -> None:
         scene = self._document.scene
         chosen = scene.learner.with_options(**{name: value})
         H = scene.hypothesis_class  # it follows the kernel of an SVM, unless the user has picked another
         follows = scene.learner.suited_class(H) == H and not {"class", "options"} & set(self._document.view.locked)
-        changed = scene.with_learner(chosen) if follows else replace(scene, learner=chosen)
+        own, changed = self._own_class, replace(scene, learner=chosen)
+        if follows and chosen.suited_class(own) != scene.learner.suited_class(own):
+            changed = changed.with_class(chosen.suited_class(own))
         self._document.edit(f"Change {name}", changed, gesture=("learner option", name))
+        self._note_class(own)
 
 
 def _digits(option: Option[Any]) -> int:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtTest import QTest
 
 import pacgui
@@ -13,6 +13,7 @@ from pacgui import Sample, Scene, hypothesis_class, learner
 from pacgui.geometry.points import Box
 from pacgui.ui.canvas import steps
 from pacgui.ui.canvas.learners.adaboost import WeightLayer, disc_radii
+from pacgui.ui.canvas.learners.base import place_beside
 from pacgui.ui.canvas.learners.halving import TurnLayer, VersionSpaceLayer
 from pacgui.ui.canvas.learners.perceptron import UpdateLayer
 from pacgui.ui.canvas.learners.svm import MarginLayer, SupportLayer
@@ -170,11 +171,11 @@ def test_an_adversary_forces_three_mistakes_with_nine_thresholds_and_no_more(alo
     for x, button, left in ((0.45, LEFT, 4), (0.25, RIGHT, 2), (0.35, RIGHT, 1)):
         click(alone, (x, 0.5), button)
         assert len(layer(alone, VersionSpaceLayer).members) == left
-    assert caption(alone)[0] == "Halving: 3 mistakes, of at most 3. 1 of 9 hypotheses left."
+    assert caption(alone)[0] == "Halving: 3 mistakes, of at most 3. Hypotheses left: 1 of 9."
     assert alone.canvas.sample_layer.mistakes.tolist() == [0, 1, 2]
     click(alone, (0.05, 0.5))
     alone.settle()
-    assert caption(alone)[0] == "Halving: 3 mistakes. 0 of 9 hypotheses left."
+    assert caption(alone)[0] == "Halving: 3 mistakes. Hypotheses left: 0 of 9."
     assert "the game ends there" in caption(alone)[1]
 
 
@@ -301,3 +302,26 @@ def test_hiding_the_answers_does_not_push_erms_picker_onto_a_second_line(project
         projected.settle()
         assert projected.sides.y() == top
     assert projected.learner_bar.picker.isVisible()
+
+
+def test_a_class_that_came_with_one_learner_does_not_stay_for_the_next(alone):
+    load(alone, pacgui.example("xor").with_class(hypothesis_class("rectangle")))
+    steps = [
+        ("svm", "half-plane"),
+        ("polynomial", "polynomial"),
+        ("gaussian", "rectangle"),
+        ("polynomial", "polynomial"),
+        ("adaboost", "stump"),
+        ("nearest-neighbors", "rectangle"),
+    ]
+    for choice, name in steps:
+        is_kernel = choice in ("polynomial", "gaussian")
+        alone.learner_bar.boxes["kernel"].setCurrentText(choice) if is_kernel else pick(alone, choice)
+        assert alone.document.scene.hypothesis_class.name == name
+
+
+def test_a_label_beside_the_pointer_keeps_off_the_points():
+    marks, room = np.array([(100.0, 75.0), (120.0, 125.0)]), QRectF(0, 0, 300, 300)
+    place = place_beside(QSizeF(90, 18), np.array([100.0, 100.0]), 14, room, marks, 6)
+    assert room.contains(place)
+    assert not any(place.adjusted(-6, -6, 6, 6).contains(QPointF(*mark)) for mark in [*marks, (100, 100)])

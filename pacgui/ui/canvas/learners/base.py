@@ -1,8 +1,10 @@
 """What the learners' layers share, and the two that serve every learner."""
 
+from itertools import product
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from pacgui.classes.base import HypothesisClass
@@ -25,17 +27,21 @@ def member_noun(H: HypothesisClass) -> str:
     return "of the class" if noun == "hypothesis" else noun
 
 
-def write_beside(painter: QPainter, viewport: Viewport, pixel: Floats, clearance: float, text: str) -> None:
-    """Write above a pixel, or below it at the top of the plot and under the number line."""
-    colors, (x, y), room = theme(), pixel.tolist(), viewport.rect
-    painter.setFont(font := colors.font(bold=True))
-    place = QRectF(QPointF(), QFontMetricsF(font).size(0, text)).adjusted(0, 0, 6, 0)
-    is_below = y - clearance - place.height() < room.top() or (viewport.on_line and 0 < y - viewport.line_height < 30)
-    place.moveCenter(QPointF(x, y + (clearance + place.height() / 2) * (1 if is_below else -1)))
-    place.moveLeft(max(min(place.left(), room.right() - place.width()), room.left()))
-    painter.fillRect(place, tint(colors.paper, 0.85))
-    painter.setPen(QColor(colors.ink))
-    painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
+def place_beside(size: QSizeF, pixel: Floats, clearance: float, room: QRectF, marks: Points, radius: float) -> QRectF:
+    """Return the nearest place for a label, around a pixel and within `room`, that covers the fewest marks."""
+    places = []
+    for rings, (dx, dy) in product((0, 1, 2), ((0, -1), (0, 1), (1, 0), (-1, 0))):
+        gap, place = clearance + rings * size.height(), QRectF(QPointF(), size)
+        place.moveCenter(QPointF(*pixel) + QPointF(dx * (gap + size.width() / 2), dy * (gap + size.height() / 2)))
+        if dy:
+            place.moveLeft(max(min(place.left(), room.right() - place.width()), room.left()))
+        places.append(place)
+
+    def cost(place: QRectF) -> tuple[bool, int]:
+        reach = size.width() / 2 + radius, size.height() / 2 + radius
+        return not room.contains(place), int((np.abs(marks - place.center().toTuple()) < reach).all(axis=1).sum())
+
+    return min(places, key=cost)
 
 
 class LearnerLayer(Layer):
@@ -57,15 +63,24 @@ class LearnerLayer(Layer):
     def mark_radius(self, viewport: Viewport) -> float:
         return mark_radius(int(viewport.shows(self.canvas.sample_pixels()).sum()))
 
+    def write_beside(self, painter: QPainter, viewport: Viewport, pixel: Floats, clearance: float, text: str) -> None:
+        colors = theme()
+        painter.setFont(font := colors.font(bold=True))
+        size, marks = QFontMetricsF(font).size(0, text) + QSizeF(6, 0), self.canvas.sample_pixels()
+        place = place_beside(size, pixel, clearance, viewport.rect, marks, self.mark_radius(viewport))
+        painter.fillRect(place, tint(colors.paper, 0.85))
+        painter.setPen(QColor(colors.ink))
+        painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
+
     def point_out(self, painter: QPainter, viewport: Viewport, row: int, text: str) -> None:
-        """Ring the point of a step, and write `text` beside it."""
+        """Mark the point of a step, and write `text` beside it. A ring would look like the point under the pointer."""
         colors, pixels = theme(), self.canvas.sample_pixels()[row : row + 1]
         if not viewport.shows(pixels, 0)[0]:
             return
-        radius = max(2.3 * self.mark_radius(viewport), 13 * colors.scale)
-        paint_symbols(painter, pixels, "ring", QColor(colors.ink), radius)
+        radius = max(2.8 * self.mark_radius(viewport), 16 * colors.scale)
+        paint_symbols(painter, pixels, "diamond", QColor(colors.ink), radius)
         if text:
-            write_beside(painter, viewport, pixels[0], radius + 2, text)
+            self.write_beside(painter, viewport, pixels[0], radius + 2, text)
 
 
 class BestLayer(LearnerLayer):

@@ -13,6 +13,9 @@ from pacgui.view import View
 from pacgui.words import counted, number
 
 _LINE = 72  # characters that fit under the canvas
+_PERCEPTRON_RULE = (
+    "It starts from w = (0, 0, 0), and appends a 1 to each x. Wherever y⟨w, x⟩ ≤ 0, even if it is 0, it adds y·x to w."
+)
 GAME = "You are the adversary. Click where the hypotheses disagree, and give the label that the majority does not."
 
 
@@ -23,7 +26,7 @@ def headline(stage: Stage, H: HypothesisClass, fit: Fit | None, view: View) -> s
     tally = f"{learner.title}{when}: {counted(int(stage.counted.sum()), 'mistake')}."
     if isinstance(run := stage.run, HalvingRun):
         seen = len(stage.counted)
-        left = f"{run.sizes[seen]:,} of {run.class_size:,} hypotheses left."
+        left = f"Hypotheses left: {run.sizes[seen]:,} of {run.class_size:,}."
         if view.hides("counts", "dimension"):
             return tally
         return (
@@ -40,7 +43,7 @@ def account(stage: Stage, may_count: bool) -> str:
     """Say what the step did, or how the run ended. Unless it `may_count`, it keeps the number of steps to itself."""
     run = stage.run
     if stage.taken == 0 and isinstance(run, PerceptronRun):
-        return "It starts from w = (0, 0, 0). To each point it appends a 1, and it says + where ⟨w, x⟩ ≥ 0."
+        return _PERCEPTRON_RULE
     if isinstance(run, HalvingRun) and stage.step is not None:
         has_ended = len(stage.counted) > run.realizable_points
         return run.remark if has_ended else stage.step.description if may_count else ""

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from pacgui.experiments.stage import Stage
 from pacgui.geometry.regions import Rectangle, Region
 from pacgui.learners.halving import HalvingRun, MajorityVote
-from pacgui.ui.canvas.learners.base import LearnerLayer, write_beside
+from pacgui.ui.canvas.learners.base import LearnerLayer
 from pacgui.ui.kit.drawing import Viewport, paint_outline
 from pacgui.ui.kit.plot import Key
 from pacgui.ui.kit.theme import theme
@@ -66,7 +66,7 @@ class VersionSpaceLayer(_GameLayer):
         if self.game is None:
             return []
         keys = [Key("hypothesis left", theme().ink, "hairline")] * bool(self.members)
-        return [*keys, Key("they disagree", theme().muted, "area")]
+        return [*keys, Key("split vote", theme().muted, "area")]
 
 
 class TurnLayer(_GameLayer):
@@ -94,4 +94,4 @@ class TurnLayer(_GameLayer):
         if (stage.taken or has_ended) and (row := len(stage.counted) - 1) >= 0:
             self.point_out(painter, viewport, row, point_letter(row) + ": none left" * has_ended)
         if (offer := self.offer) and (position := self.canvas.pointer.position) is not None:
-            write_beside(painter, viewport, viewport.to_pixels(np.array([position]))[0], 14 * theme().scale, offer)
+            self.write_beside(painter, viewport, viewport.to_pixels(np.array([position]))[0], 14 * theme().scale, offer)

@@ -30,4 +30,4 @@ class UpdateLayer(LearnerLayer):
     def legend(self) -> list[Key]:
         if self.update is None:
             return []
-        return [Key("caused the update", theme().ink, "ring"), Key("line before", theme().muted, "line", DASHED)]
+        return [Key("caused the update", theme().ink, "diamond"), Key("line before", theme().muted, "line", DASHED)]

@@ -55,15 +55,15 @@ class NeighborsTheorem(Theorem[_Found]):
         if not limits.bayes:
             headline = "The Bayes error of this world is 0, so as m grows the mean true risk tends to 0."
         marks: list[Mark] = [
-            Band("y", limits.bayes, 2 * limits.bayes, colors.truth, opacity=0.15),
-            Rule("y", limits.bayes, colors.truth, "Bayes error"),
-            *([Rule("y", 2 * limits.bayes, colors.truth, "twice that")] if limits.bayes else []),
+            Band("y", limits.bayes, 2 * limits.bayes, colors.muted, opacity=0.15),
+            Rule("y", limits.bayes, colors.muted, "Bayes error"),
+            *([Rule("y", 2 * limits.bayes, colors.muted, "twice that")] if limits.bayes else []),
             Rule("y", limits.limit, colors.ink, style=DOTTED),
-            Curve(found.sizes, found.means, colors.fit),
-            Dots(found.sizes, found.means, colors.fit),
+            Curve(found.sizes, found.means, colors.truth),
+            Dots(found.sizes, found.means, colors.truth),
         ]
         legend = [
-            Key(f"mean of {found.counts.min():,} or more trials", colors.fit),
+            Key(f"mean of {found.counts.min():,} or more trials", colors.truth),
             Key("its limit", colors.ink, style=DOTTED),
         ]
         top = 1.1 * max(float(found.means.max()), 2 * limits.bayes, 0.5)
