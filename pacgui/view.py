@@ -98,6 +98,12 @@ class View(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
         others = {key: value for key, value in self.parts.items() if key != owner}
         return replace(self, parts=others if names is None else {**others, owner: tuple(names)})
 
+    def with_canvas(self, is_shown: bool) -> "View":
+        """Return the view with or without the canvas beside the panel."""
+        if is_shown == bool(self.parts.get("canvas", True)):
+            return self
+        return self.with_parts("canvas", None if is_shown else ())
+
     def with_options(self, owner: str, options: Mapping[str, OptionValue]) -> "View":
         """Return the view in which `owner` has these options, and its defaults for the rest."""
         others = {key: value for key, value in self.options.items() if key != owner}

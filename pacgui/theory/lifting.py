@@ -1,7 +1,7 @@
-"""Points lifted onto the paraboloid z = x² + y², where a circle is a plane.
+"""Points lifted onto a surface, where a curved boundary is a plane.
 
 The circle r² − |p − c|² ≥ 0 is linear in x, y and z = x² + y², so the points inside it are those whose lifts lie on or
-below one plane. That holds for any origin and unit, so these are chosen to put the points in the unit disk.
+below one plane. Likewise, any polynomial is linear in x, y and z, if z is minus the sum of its curved terms.
 """
 
 import math
@@ -11,26 +11,44 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pacgui.geometry.exact import exact, exact_point, local_coefficients
+from pacgui.geometry.monomials import CONSTANT, Power, shown_name
 from pacgui.geometry.outlines import cut
 from pacgui.geometry.points import Box, Floats, as_points
-from pacgui.geometry.regions import Disk
+from pacgui.geometry.regions import Algebraic, Disk
+from pacgui.words import all_digits, number
 
 _SQUARE = np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)])
+_PARABOLOID = {(2, 0): 1.0, (0, 2): 1.0}
+_MOST_WRITTEN = 3  # terms of a surface
+_ANGLES = np.linspace(0, math.tau, 145)
+UNIT_DISK = np.linspace(0, 1, 73)[:, None, None] * np.column_stack(
+    [np.cos(_ANGLES), np.sin(_ANGLES)]
+)  # rings of a mesh
 
 
-def on_paraboloid(points: Floats) -> Floats:
-    """Return (x, y, x² + y²) for each (x, y)."""
-    return np.concatenate([points, (points**2).sum(axis=-1, keepdims=True)], axis=-1)
+def _values(terms: dict[Power, float], points: Floats) -> Floats:
+    x, y = np.moveaxis(points, -1, 0)
+    return sum((coefficient * x**i * y**j for (i, j), coefficient in terms.items()), np.zeros(points.shape[:-1]))
 
 
 @dataclass(frozen=True, eq=False)
 class Lifting:
-    """All coordinates count from `origin`, in `unit`s."""
+    """x and y count from `origin`, in `unit`s, and z is scaled to run from 0 to 1 over the unit disk."""
 
     origin: Floats
     unit: float
-    points: Floats  # rows (x, y, z)
-    plane: Floats | None  # (a, b, c, k): the circle holds a point where a·x + b·y + c ≥ k·z
+    flat: Floats  # rows (x, y)
+    surface: dict[Power, float]  # z, as a polynomial in x and y
+    plane: Floats | None  # (a, b, c, k): the region holds a point where a·x + b·y + c ≥ k·z
+
+    @property
+    def points(self) -> Floats:
+        """Rows (x, y, z)."""
+        return self.lift(self.flat)
+
+    def lift(self, places: Floats) -> Floats:
+        """Return (x, y, z) for each (x, y)."""
+        return np.concatenate([places, _values(self.surface, places)[..., None]], axis=-1)
 
     def plane_corners(self, half_side: float = 1.0) -> Floats:
         """Return the corners of the part of the plane over a square about the origin, from z = 0 to 1."""
@@ -42,33 +60,49 @@ class Lifting:
             corners = cut(corners, high - corners[:, axis])
         return np.asarray(corners)
 
-    def section(self) -> Floats:
-        """Return points in order along the lifted circle, as far as it lies over the unit disk."""
+    def section(self) -> list[Floats]:
+        """Return the curves in which the plane meets the surface, over the unit disk."""
+        from contourpy import contour_generator
+
         if self.plane is None:
-            return np.zeros((0, 3))
-        a, b, c, k = self.plane.tolist()
-        k = max(k, 1e-6)  # a larger circle looks just as straight
-        x, y = a / (2 * k), b / (2 * k)
-        distance, radius = math.hypot(x, y), math.sqrt(max(x * x + y * y + c / k, 0.0))
-        if abs(distance - radius) > 1:
-            return np.zeros((0, 3))
-        is_whole = distance + radius <= 1
-        reach = (
-            math.pi if is_whole else math.acos(np.clip((distance**2 + radius**2 - 1) / (2 * distance * radius), -1, 1))
-        )
-        angles = math.atan2(-y, -x) + np.linspace(-reach, reach, 97)
-        return on_paraboloid(np.column_stack([x + radius * np.cos(angles), y + radius * np.sin(angles)]))
+            return []
+        (a, b, c, k), (x, y, z) = self.plane, np.moveaxis(self.lift(UNIT_DISK), -1, 0)
+        curves = contour_generator(x, y, a * x + b * y + c - k * z, line_type="Separate").lines(0.0)
+        return [self.lift(np.asarray(curve)) for curve in curves]
 
 
-def lifting(points: ArrayLike, circle: Disk | None = None) -> Lifting:
-    """Lift points onto the paraboloid, and a circle to its plane."""
+def lifting(points: ArrayLike, region: Algebraic | None = None) -> Lifting:
+    """Lift points onto the surface on which the region's boundary is a plane. Without one, that is the paraboloid."""
     flat = as_points(points)
     frame = Box.around(flat)
-    origin = np.array(frame.center)
+    origin, size = np.array(frame.center), max(frame.width, frame.height)
+    # Far from the origin, a surface about it would look flat.
+    origin = np.zeros(2) if np.hypot(*origin) <= 2 * size else origin.round(1 - math.floor(math.log10(size)))
     unit = 1.05 * float(np.hypot(*(flat - origin).T).max(initial=0.0)) or frame.width
-    plane = None
-    if circle is not None:
-        scale = exact(unit)
-        local = local_coefficients(circle.terms, exact_point(origin), (scale, scale))
-        plane = np.array([local.get(power, 0.0) for power in ((1, 0), (0, 1), (0, 0), (2, 0))]) * (1, 1, 1, -1)
-    return Lifting(origin, unit, on_paraboloid((flat - origin) / unit), plane)
+    flat = (flat - origin) / unit
+    if region is None:
+        return Lifting(origin, unit, flat, _PARABOLOID, None)
+    local = local_coefficients(region.terms, exact_point(origin), (exact(unit), exact(unit)))
+    curved = {power: -coefficient for power, coefficient in local.items() if sum(power) > 1}
+    heights = _values(curved, UNIT_DISK)
+    low, span = float(heights.min()), float(np.ptp(heights))
+    surface = {power: value / span for power, value in (curved | {CONSTANT: -low}).items()} if span else {}
+    plane = np.array([local.get((1, 0), 0.0), local.get((0, 1), 0.0), local.get(CONSTANT, 0.0) - low, span])
+    return Lifting(origin, unit, flat, surface, plane)
+
+
+def surface_in_words(found: Lifting, region: Algebraic) -> str | None:
+    """Return z in the points' own coordinates, up to its scale, such as "x² + y²". None if it has no short formula."""
+    if isinstance(region, Disk):
+        return " + ".join(
+            f"({name} {'−' if at > 0 else '+'} {all_digits(abs(at))})²" if at else f"{name}²"
+            for name, at in zip("xy", found.origin.tolist(), strict=True)
+        )
+    curved = {power: -value for power, value in region.terms.items() if value and sum(power) > 1}
+    if found.origin.any() or not 0 < len(curved) <= _MOST_WRITTEN:
+        return None
+    largest, text = max(map(abs, curved.values())), ""
+    for power, value in curved.items():
+        factor = f"{number(float(abs(value) / largest))} " * (abs(value) != largest)
+        text += f" {'+' if value > 0 else '−'} {factor}{shown_name(power)}"
+    return "−" * text.startswith(" −") + text[3:]

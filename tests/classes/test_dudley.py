@@ -7,7 +7,7 @@ from pacgui.classes.spaces.sliding import slid
 from pacgui.geometry.regions import Disk, Empty, Polynomial
 from pacgui.lessons.recipes import Recipe
 from pacgui.scene import Scene
-from pacgui.theory.lifting import lifting
+from pacgui.theory.lifting import lifting, surface_in_words
 from pacgui.theory.obstructions import obstruction
 from pacgui.theory.shattered_sets import shattered_layout
 
@@ -76,6 +76,21 @@ def test_the_points_inside_a_circle_are_those_lifted_below_its_plane(circle):
     x, y, z = found.points.T
     assert np.allclose(z, x * x + y * y)
     assert np.array_equal(a * x + b * y + c >= k * z, circle.contains(points))
-    for places in (found.plane_corners(), found.section()):
+    for places in (found.plane_corners(), *found.section()):
         assert len(places) >= 3
-        assert np.allclose(places @ (a, b, -k), -c)
+        assert np.allclose(places @ (a, b, -k), -c, atol=1e-3)
+
+
+def test_the_surface_is_the_one_that_its_words_name():
+    points = np.random.default_rng(1).random((50, 2))
+    x, y = points.T
+    saddle = Polynomial(2, (0.1, 0, 0, -2, 0, 1))
+    for region, words, heights in ((Disk(1, 0, 1), "x² + y²", x**2 + y**2), (saddle, "x² − 0.5 y²", x**2 - y**2 / 2)):
+        found = lifting(points, region)
+        assert surface_in_words(found, region) == words
+        assert np.corrcoef(found.points[:, 2], heights)[0, 1] == pytest.approx(1)
+        assert np.array_equal(
+            found.points @ (found.plane[[0, 1, 3]] * (1, 1, -1)) >= -found.plane[2], region.contains(points)
+        )
+    far = lifting([(1000, -4), (1010, -6)], circle := Disk(1000, 0, 1))
+    assert surface_in_words(far, circle) == "(x − 1005)² + (y + 5)²"

@@ -12,6 +12,7 @@ import pacgui
 from pacgui.files.examples import example_path
 from pacgui.files.scene_file import SavedScene, decode_scene, encode_scene
 from pacgui.ui.files.views import shown_panels
+from pacgui.ui.kit.part_menu import list_parts
 from pacgui.view import ALL_ANSWERS, View
 from tests.ui.driver import CTRL, LEFT, action, choose_class, click, load, press
 
@@ -56,7 +57,7 @@ def test_keys_step_through_the_panels_and_the_parts_of_one(window):
     small = shown_parts(panel)
     for name in ("lower-bound", "upper-bound", "growth", "growth-table", "lifting"):
         press(window, Key.Key_BracketRight)
-        assert shown_parts(panel) == ["headline", name]
+        assert shown_parts(panel) == ["headline", name, *["lifting-controls"] * (name == "lifting")]
     press(window, Key.Key_BracketRight)
     assert shown_parts(panel) == small
     press(window, Key.Key_1, CTRL)
@@ -182,3 +183,49 @@ def test_the_numbers_of_a_panel_are_not_offered_while_they_are_hidden(window):
     press(window, Key.Key_R)
     window.settle()
     assert offered() == 1
+
+
+def test_every_way_back_from_the_panel_alone_brings_the_canvas(window):
+    alone, canvas_alone = action(window, "Panel alone"), action(window, "Canvas alone")
+    for way_back in ([alone], [canvas_alone] * 2, [action(window, "Explore")], [action(window, "Reset layout")]):
+        window.workspaces.reveal("hoeffding", enlarged=False)
+        alone.trigger()
+        assert (window.canvas.isVisible(), window.workspaces.isVisible(), alone.isChecked()) == (False, True, True)
+        for each in way_back:
+            each.trigger()
+        assert (window.canvas.isVisible(), window.workspaces.isVisible(), alone.isChecked()) == (True, True, False)
+
+
+def listed_parts(panel):
+    list_parts(menu := QMenu(panel), panel.parts)
+    return {each.text(): each for each in menu.actions() if each.text()}
+
+
+def test_a_note_joins_the_picture_and_does_not_replace_it(window):
+    panel = window.workspaces.reveal("hoeffding", enlarged=False)
+    window.settle()
+    listed_parts(panel)["Detail"].trigger()
+    assert {"tail", "detail"} <= set(shown_parts(panel))
+    panel.parts.choose("lemma")
+    window.settle()
+    assert "s = λ/m = 0.15" in " ".join(panel.lemma_note.text().split())
+
+
+def test_why_opens_the_picture_of_the_class_with_its_slider_and_the_menu_ticks_it(projected):
+    why = projected.class_bar.why
+    assert not why.isVisible()
+    choose_class(projected, "sine")
+    why.click()
+    projected.settle()
+    [panel] = shown_panels(projected)
+    entries = listed_parts(panel)
+    assert [text for text, each in entries.items() if each.isChecked()] == ["Turn ω", "Wave controls"]
+    assert not {"Lifting", "Lifting controls", "Growth controls"} & set(entries)
+    panel.parts.choose("wave")
+    projected.settle()
+    assert panel.page.slider.isVisible()
+    assert projected.canvas.subject.hypothesis.frequency == 11
+    choose_class(projected, "dudley")
+    projected.settle()
+    assert shown_parts(panel) == ["headline", "lifting", "lifting-controls"]
+    assert projected.canvas.subject.name == "ERM fit"

@@ -27,7 +27,8 @@ class DudleyProof(FiniteProof):
         )
         self.why_no_more = (
             f"With only {counted(count, 'coefficient')}, the values at {count + 1} points obey a relation "
-            "Σ λᵢ f(xᵢ) = 0. Label − where λᵢ < 0, and + elsewhere: those signs would make the sum positive."
+            "Σ λᵢ f(xᵢ) = 0, with some λᵢ < 0. Label those points − and the others +: these signs would make the "
+            "sum positive."
         )
 
     def layout(self, size: int) -> Points:

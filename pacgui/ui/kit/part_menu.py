@@ -9,14 +9,17 @@ from pacgui.ui.kit.widgets import add_action
 
 
 def list_parts(menu: QMenu, parts: Parts) -> None:
-    """Fill a menu with the parts that can stand alone, and then the controls, which join whatever is shown."""
+    """Fill a menu with the pictures, which stand alone, and then notes and controls, which join whatever is shown."""
     menu.clear()
-    for name in (None, *parts.choices):
-        title = "Overview" if name is None else parts[name].title
-        add_action(menu, title, partial(parts.choose, name), checkable=True).setChecked(name == parts.chosen)
+    pictures, lone = parts.pictures, parts.lone_picture
+    is_overview = lone is None and parts.is_small
+    if lone is None:
+        add_action(menu, "Overview", partial(parts.choose, None), checkable=True).setChecked(is_overview)
+    for name in pictures:
+        choose = partial(parts.choose, None if name == lone else name)
+        add_action(menu, parts[name].title, choose, checkable=True).setChecked(parts.shows(name) and not is_overview)
     menu.addSeparator()
     for part in parts:
-        if part.is_controls:
-            add_action(menu, part.title, partial(parts.toggle, part.name), checkable=True).setChecked(
-                parts.shows(part.name)
-            )
+        if part.name not in (*pictures, "headline") and (part.is_offered or parts.shows(part.name)):
+            toggle = add_action(menu, part.title, partial(parts.toggle, part.name), checkable=True)
+            toggle.setChecked(parts.shows(part.name))

@@ -105,6 +105,10 @@ class Parts(QObject):
         return view.enlarged and view.panel == self.owner and self._document.medium != "projector"
 
     @property
+    def is_small(self) -> bool:
+        return not self.is_large and self.owner not in self._document.view.parts
+
+    @property
     def choices(self) -> list[str]:
         """The parts that can be chosen to stand alone under the headline."""
         offered = (part for part in self if part.is_offered or self.shows(part.name))
@@ -114,6 +118,17 @@ class Parts(QObject):
     def overview(self) -> list[str]:
         """Those of the choices that make up the small form."""
         return [name for name in self.choices if self[name].in_small_form and name not in self._set_aside]
+
+    @property
+    def pictures(self) -> list[str]:
+        """The choices but for notes, which alone would leave the panel nearly empty."""
+        return [name for name in self.choices if name == self.chosen or not self[name].is_only_words]
+
+    @property
+    def lone_picture(self) -> str | None:
+        """The picture of the small form, if it has just one."""
+        shown = [name for name in self.overview if name in self.pictures]
+        return shown[0] if len(shown) == 1 else None
 
     @property
     def chosen(self) -> str | None:

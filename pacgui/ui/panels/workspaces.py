@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
@@ -184,7 +185,10 @@ class Workspaces(_Stack):
         panel = self._last_panels.get(workspace, panel_types(workspace)[0].name)
         if workspace == "explore" == workspace_of(self.shown_panel) and self.isVisible():
             panel = None
-        self._document.change_view(panel=panel, canvas_alone=False)
+        view = self._document.view
+        # Explore's panels all speak of the points.
+        view = view.with_canvas(True) if workspace == "explore" else view
+        self._document.set_view(replace(view, panel=panel, canvas_alone=False))
 
     def reveal(self, name: str, enlarged: bool = True) -> Panel:
         """Put the panel called `name` beside the canvas."""

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
+import msgspec
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
@@ -14,7 +15,7 @@ from pacgui.classes.options import BaseOption
 from pacgui.ui.kit.icons import class_icon
 from pacgui.ui.kit.parts import Parts
 from pacgui.ui.kit.theme import styling, theme, tint
-from pacgui.ui.kit.widgets import Text, described, plain_tooltip, row, tab_through
+from pacgui.ui.kit.widgets import Text, button, described, plain_tooltip, row, tab_through
 from pacgui.ui.shell.learner_bar import class_role
 from pacgui.ui.shell.option_controls import OptionControl, option_control
 from pacgui.ui.state.document import Document
@@ -99,6 +100,7 @@ class ClassBar(QWidget):
         self._list_classes()
         self._options = row()
         self._capacity = Text(wrap=False)
+        self.why = button("Why?", "Show the picture that explains this VC dimension", self._show_why)
         self._tie_label = Text("Among ties", color="muted", wrap=False)
         self.tie_rule = described(
             QComboBox(), "Tie rule", "Many hypotheses make the fewest mistakes; pick which to show"
@@ -114,7 +116,7 @@ class ClassBar(QWidget):
         self.parts = Parts(document, "bar", self)
         add = partial(self.parts.add, small=True, controls=True)
         add("class", "Class", choice)
-        add("dimension", "VC dimension", self._capacity)
+        add("dimension", "VC dimension", row(self._capacity, self.why))
         add("tie-rule", "Rule for ties", ties)
         self.setLayout(row(*self.parts))
 
@@ -197,10 +199,19 @@ class ClassBar(QWidget):
         meaning = "d is the VC dimension: the most points that the class can label in every way."
         size = "\nN is the number of hypotheses in the class." * ("N" in self._capacity.text())
         described(self._capacity, "Capacity", meaning + size)
+        # Shapes have their proofs in Shattering, and the opening screen stays as it is.
+        has_picture = (H.on_line or not H.is_shape) and H.proof().picture is not None
+        self.why.setVisible(has_picture and learner.uses_class and self._document.view.has_tabs)
         self.picker.setEnabled(self._document.view.has_tabs or "class" not in self._document.view.locked)
         has_room = self._document.medium != "projector" or self.parts.owner in self._document.view.parts
         for widget in (self._tie_label, self.tie_rule):
             widget.setVisible(len(H.tie_rules) > 1 and has_room and learner.facts(H).is_exact_minimizer)
+
+    def _show_why(self) -> None:
+        view, page = self._document.view, self._document.scene.hypothesis_class.proof().picture
+        view = view.with_options("shattering", {**view.options.get("shattering", {}), "page": page})
+        view = view.with_parts("shattering", None)
+        self._document.set_view(msgspec.structs.replace(view, panel="shattering", canvas_alone=False))
 
     def _take_back(self) -> None:
         """Show the scene's class again, after a choice that was refused."""

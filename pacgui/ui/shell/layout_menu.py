@@ -3,12 +3,14 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu
 
 from pacgui.ui.kit.part_menu import list_parts
 from pacgui.ui.kit.parts import Parts
 from pacgui.ui.kit.widgets import add_action
 from pacgui.ui.panels.workspaces import GROUPS, WORKSPACES, panel_groups, panel_names, panel_types
+from pacgui.ui.state.document import Document
 
 if TYPE_CHECKING:
     from pacgui.ui.shell.window import MainWindow
@@ -21,10 +23,8 @@ def install(window: "MainWindow") -> None:
         for position, name in enumerate(WORKSPACES, start=1)
     ]
     menu.addSeparator()
-    alone = add_action(
-        menu, "&Canvas alone", lambda: document.change_view(canvas_alone=alone.isChecked()), "C", checkable=True
-    )
-    document.view_changed.connect(lambda: alone.setChecked(document.view.canvas_alone))
+    alone = add_action(menu, "&Canvas alone", partial(_toggle_canvas_alone, document), "C", checkable=True)
+    panel_alone = add_action(menu, "Pan&el alone", partial(_toggle_panel_alone, document), "Shift+C", checkable=True)
 
     panels = window.presentation.panel_menu
     panels.setTitle("Pa&nel")
@@ -40,10 +40,22 @@ def install(window: "MainWindow") -> None:
 
     def follow_view() -> None:
         """A stray key must not take a lesson's picture away. The Panel menu remains as a way out."""
-        for action in (*workspaces, alone, *steps.actions()):
+        alone.setChecked(document.view.canvas_alone)
+        panel_alone.setChecked(not document.view.has_canvas)
+        for action in (*workspaces, alone, panel_alone, *steps.actions()):
             action.setEnabled(document.view.has_tabs)
 
     document.view_changed.connect(follow_view)
+
+
+def _toggle_canvas_alone(document: Document) -> None:
+    view = document.view
+    document.set_view(replace(view.with_canvas(True), canvas_alone=not view.canvas_alone))
+
+
+def _toggle_panel_alone(document: Document) -> None:
+    view = document.view
+    document.set_view(replace(view.with_canvas(not view.has_canvas), canvas_alone=False))
 
 
 def _list_panels(window: "MainWindow", menu: QMenu) -> None:
@@ -59,6 +71,8 @@ def _list_panels(window: "MainWindow", menu: QMenu) -> None:
                 add_action(group, panel.title, reveal, checkable=True).setChecked(panel.name == shown)
         menu.addSeparator()
     add_action(menu, "None: the canvas alone", lambda: window.document.change_view(canvas_alone=True))
+    toggle = add_action(menu, "Hide the canvas", partial(_toggle_panel_alone, window.document), checkable=True)
+    toggle.setChecked(not window.document.view.has_canvas)
 
 
 def _parts(window: "MainWindow") -> Parts:
@@ -76,9 +90,7 @@ def _step_panel(window: "MainWindow", step: int) -> None:
 def _step_part(window: "MainWindow", step: int) -> None:
     """Notes are passed over, since they would leave the panel nearly empty. The menu still has them."""
     parts = _parts(window)
-    names = [name for name in parts.choices if name == parts.chosen or not parts[name].is_only_words]
-    pictures = [name for name in parts.overview if name in names]
-    twin = pictures[0] if len(pictures) == 1 else None  # the small form shows the same, and takes its turn
+    names, twin = parts.pictures, parts.lone_picture  # the small form shows the same as its twin, and takes its turn
     choices: list[str | None] = [*names] if twin else [None, *names]
     following = choices[(choices.index(parts.chosen or twin) + step) % len(choices)]
     parts.choose(None if following == twin else following)

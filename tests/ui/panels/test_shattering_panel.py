@@ -416,8 +416,10 @@ def test_turning_omega_gives_every_labeling_and_the_page_follows_the_class(windo
 
     load(window, SQUARE, "dudley", terms=("1", "xy"))
     assert (panel.page.name, visible_tabs(panel)[-2:]) == ("lifting", ["growth", "lifting"])
-    assert "2 terms, so d = 2" in panel.page.argument.text()
-    assert offered(window).name == "Best circle"
+    assert "lifts to (1, xy)" in panel.page.argument.text()
+    assert panel.page.argument.text().endswith("d = 2.")
+    assert panel.page.picture.lifted.region == window.document.fitting.current.hypothesis
+    assert offered(window) is None
     load(window, SQUARE, "ring")
     assert (panel.page.name, visible_tabs(panel)[-1]) == ("lower-bound", "growth")
     assert not {"lifting", "wave"} & set(panel.parts.choices)

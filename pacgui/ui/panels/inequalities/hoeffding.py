@@ -17,7 +17,7 @@ from pacgui.ui.kit.number_slider import NumberSlider
 from pacgui.ui.kit.options import OptionRecord
 from pacgui.ui.kit.plot import Key, round_step
 from pacgui.ui.kit.theme import theme
-from pacgui.ui.kit.widgets import button, screen_only
+from pacgui.ui.kit.widgets import Text, button, screen_only
 from pacgui.ui.panels.bounds.dials import Dial
 from pacgui.ui.panels.capacity.layout import footnote, readout, side_by_side
 from pacgui.ui.panels.experiment.readouts import ChartPart, decimal
@@ -108,7 +108,7 @@ class HoeffdingPanel(Topic[_Tails]):
         self.parts.changed.connect(lambda: self.content.setStretchFactor(pictures, 3 * (not pictures.isEmpty())))
         bounds = self.add_part("best-lambda", "The bounds against λ", self.bounds, stretch=2, kind=ChartPart)
         tail.companions = bounds.companions = ("lambda",)
-        steps = readout(self.parts, "steps", "The steps", Formula(_CHAIN, size=1.0), footnote(_STEPS), answers=())
+        steps = readout(self.parts, "steps", "The steps", Formula(_CHAIN, size=1.5), Text(_STEPS), answers=())
         self.content.addWidget(steps)
 
     @property
@@ -195,7 +195,9 @@ class HoeffdingPanel(Topic[_Tails]):
         self.lemma.set_labels("gap x of one flip", "")
         self.lemma.draw(marks, (x[0] - 0.03, x[-1] + 0.03), (low - margin, high + margin), legend)
         heights = f"exp(s²/8) = {decimal(bound)} bounds the chord’s height at 0, which is {decimal(at_zero)}"
-        self.lemma_note.setText(unbroken(f"With s = {number(s)}, {heights}."))
+        used = number(self.options.value.lam / proof.m)
+        own = f" The lemma holds for every s, and the proof takes s = λ/m = {used}." * (used != number(s))
+        self.lemma_note.setText(unbroken(f"Drawn with s = {number(s)}: {heights}.{own}"))
 
     def _draw_bounds(self, tails: _Tails, lam: float, end: float) -> None:
         colors, proof, lams = theme(), tails.proof, np.linspace(0, end, 200)

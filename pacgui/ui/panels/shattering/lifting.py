@@ -1,4 +1,4 @@
-"""The sample lifted onto the paraboloid, where a circle is a plane: why d is the number of terms."""
+"""The sample lifted onto a surface, where its curved boundary is a plane: why d is the number of terms."""
 
 import math
 from collections.abc import Sequence
@@ -13,12 +13,13 @@ from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from pacgui.classes.base import HypothesisClass
 from pacgui.classes.circle import Circles
+from pacgui.classes.proofs.dudley import DudleyProof
+from pacgui.geometry.monomials import shown_name
 from pacgui.geometry.points import Floats, Points
-from pacgui.geometry.regions import Disk, Hypothesis
+from pacgui.geometry.regions import Algebraic, Disk
 from pacgui.sample import Sample
-from pacgui.theory.lifting import Lifting, lifting, on_paraboloid
+from pacgui.theory.lifting import UNIT_DISK, Lifting, lifting, surface_in_words
 from pacgui.theory.sweeps import at_most
-from pacgui.ui.canvas.subject import Subject
 from pacgui.ui.kit.drawing import mark_radius, paint_marks, paint_symbols
 from pacgui.ui.kit.options import Options
 from pacgui.ui.kit.theme import theme, tint
@@ -28,48 +29,59 @@ from pacgui.ui.panels.shattering.options import ShatteringOptions
 from pacgui.ui.panels.shattering.page import Page, PicturePart, Prose
 from pacgui.ui.panels.space.cloud import Turn
 from pacgui.ui.panels.space.landscape import ARROWS
-from pacgui.words import counted
-from pacgui.work import FRAME_WORK, Stop
+from pacgui.work import Stop
 
 _MOST_POINTS, _MOST_STEMS = 400, 40
 _HEIGHT = 1.25  # of the rim, in radii: a deep bowl keeps the lifted points apart
 _GAP = 0.3  # between the bowl and the flat points under it, as a share of its height
 _FLOOR = np.array([0, 0, -_GAP])
-_ANGLES = np.linspace(0, math.tau, 73)
-_MESH = on_paraboloid(
-    np.sqrt(np.linspace(0, 1, 25))[:, None, None] * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-)
+_MOST_NAMED = 6  # terms
 
 
 class _Lifted(NamedTuple):
     sample: Sample  # the part that is drawn
     size: int  # of the whole sample
     lifting: Lifting
-    circle: Disk | None
-    name: str
+    mesh: Floats
+    section: list[Floats]
+    region: Algebraic | None
+    color: str  # a field of the theme, as on the canvas
 
 
-def _lift(sample: Sample, guess: Hypothesis | None, stop: Stop) -> _Lifted:
-    circle, name = guess, ""
-    if not isinstance(guess, Disk):
-        fit = Circles().erm(sample, budget=10 * FRAME_WORK, stop=stop)
-        circle, name = fit.hypothesis, "Best circle" if fit.exact else "Best circle found"
-    shown, disk = at_most(_MOST_POINTS, sample), circle if isinstance(circle, Disk) else None
-    return _Lifted(shown, len(sample), lifting(shown.points, disk), disk, name)
+def _lift(sample: Sample, region: Algebraic | None, color: str, _stop: Stop) -> _Lifted:
+    shown = at_most(_MOST_POINTS, sample)
+    found = lifting(shown.points, region)
+    return _Lifted(shown, len(sample), found, found.lift(UNIT_DISK[::3, ::2]), found.section(), region, color)
+
+
+def _lead(lifted: _Lifted) -> str:
+    if lifted.region is None:
+        return "Add + and − points to see a boundary become a plane."
+    if not lifted.lifting.surface:
+        return "This boundary uses no curved term, so it is flat without lifting."
+    surface = surface_in_words(lifted.lifting, lifted.region)
+    what = "a circle" if isinstance(lifted.region, Disk) else "this boundary"
+    return f"Lifted {f'to z = {surface}' if surface else 'by its curved terms'}, {what} is a plane."
 
 
 def _moral(H: HypothesisClass) -> str:
-    lead = "Inside the circle is below the plane. Planes combine 4 terms (1, x, y, z), so their VC dimension is 4."
     if isinstance(H, Circles):
-        return f"{lead} A circle takes only the side below, so d = 3."
-    if H.proof().picture != "lifting":
-        return lead
-    d = int(H.vc_dimension)
-    return f"{lead} Any terms lift the same way: this class has {counted(d, 'term')}, so d = {d}."
+        return (
+            "Inside the circle is below the plane. Planes combine 4 terms (1, x, y, z), but a circle takes only the "
+            "side below, so d = 3."
+        )
+    d, proof = int(H.vc_dimension), H.proof()
+    vector = f"its {d} terms"
+    if isinstance(proof, DudleyProof) and d <= _MOST_NAMED:
+        vector = f"({', '.join(map(shown_name, proof.powers))})"
+    return (
+        f"With an axis for each term, a point lifts to {vector}, and every boundary is flat. {d} such "
+        f"{'vectors' if d > 1 else 'vector'} can be independent and take any signs, but never {d + 1}. So d = {d}."
+    )
 
 
 class _Bowl(QWidget):
-    """The paraboloid over the plane of the points. Dragging turns it."""
+    """The surface over the plane of the points. Dragging turns it."""
 
     turned = Signal()  # a turn is complete
 
@@ -78,7 +90,7 @@ class _Bowl(QWidget):
         self.lifted: _Lifted | None = None
         self.turn, self.rise = Turn(), 1.0
         self._last = QPointF()
-        described(self, "The points on the paraboloid", "Drag, or press the arrow keys, to look from another side.")
+        described(self, "The lifted points", "Drag, or press the arrow keys, to look from another side.")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumHeight(110)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -111,8 +123,7 @@ class _Bowl(QWidget):
         if self.lifted is None:
             return
         colors, found, positive = theme(), self.lifted.lifting, self.lifted.sample.positive
-        section, flat = found.section(), (1, 1, 0)
-        own = colors.fit if self.lifted.name else colors.guess  # as on the canvas
+        mesh, flat, own = self.lifted.mesh, (1, 1, 0), getattr(colors, self.lifted.color)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
@@ -122,8 +133,9 @@ class _Bowl(QWidget):
                 if len(places):
                     (painter.drawPolygon if fill else painter.drawPolyline)(arrayToQPolygonF(*self._pixels(places).T))
 
-            draw(_MESH[-1] * flat + _FLOOR, colors.faint, 1, fill=0.45)
-            draw(section * flat + _FLOOR, own, 1.2)
+            draw(mesh[-1] * flat + _FLOOR, colors.faint, 1, fill=0.45)
+            for curve in self.lifted.section:
+                draw(curve * flat + _FLOOR, own, 1.2)
             shadows, pixels = self._pixels(found.points * flat + _FLOOR), self._pixels(found.points)
             radius = min(mark_radius(len(pixels)), max(round(self.height() / 35), 3))
             for side, color in ((positive, colors.positive), (~positive, colors.negative)):
@@ -132,19 +144,20 @@ class _Bowl(QWidget):
                 if len(pixels) <= _MOST_STEMS:
                     painter.drawLines([QLineF(*ends) for ends in np.hstack([shadows, pixels])[side].tolist()])
             painter.setOpacity(0.4)
-            for wire in (*_MESH[6::6], *_MESH.swapaxes(0, 1)[:-1:6]):
+            for wire in (*mesh[6::6], *mesh.swapaxes(0, 1)[:-1:6]):
                 draw(wire, colors.muted, 0.8)
             painter.setOpacity(self.rise)
             draw(found.plane_corners(), own, 0.8, fill=0.15)
             painter.setOpacity(1)
-            draw(section, own, 2.4)
+            for curve in self.lifted.section:
+                draw(curve, own, 2.4)
             paint_marks(painter, pixels, positive, radius)
 
 
 class LiftingPage(Page):
     name, title = "lifting", "Lifting"
     purpose = "Why the VC dimension is the number of terms"
-    question = "What does a circle become when the points are lifted?"
+    question = "What does a curved boundary become when the points are lifted?"
     answers = ("dimension", "fit")
     answer_title = "the lifting"
     is_for_some_classes = True
@@ -152,12 +165,13 @@ class LiftingPage(Page):
     def __init__(self, panel: Panel, options: Options[ShatteringOptions]) -> None:
         super().__init__(panel, options)
         self.argument, self.picture = Prose(), _Bowl()
-        purpose = "Raise the points from their plane onto the paraboloid"
+        purpose = "Raise the points from their plane onto the surface"
         self.slider = described(QSlider(Qt.Orientation.Horizontal), "Lift", purpose)
         self.slider.setRange(0, 100)
         options.bind("lift", self.slider)
         self.add_part(self.name, self.title, self.picture, self.argument, kind=PicturePart)
-        self.add_part("lifting-controls", "Lifting controls", row(Text("Lift", wrap=False), self.slider), controls=True)
+        self.add_slider("lifting-controls", "Lifting controls", row(Text("Lift", wrap=False), self.slider))
+        self.document.fitting.changed.connect(lambda: panel.schedule_refresh() if self.is_shown else None)
         self._job = self.job(self._show)
         self.picture.turned.connect(
             lambda: options.set(azimuth=self.picture.turn.around, elevation=self.picture.turn.above)
@@ -171,14 +185,17 @@ class LiftingPage(Page):
         self.picture.update()
 
     def refresh(self) -> None:
-        if not self.is_hidden:
-            scene = self.document.scene
-            request = scene.sample, scene.guess
+        scene, fit = self.document.scene, self.document.fitting.current
+        if scene.hypothesis_class.proof().picture != self.name:  # a file can ask for this page with any class
+            self.retract()
+            self.picture.lifted = None
+            self.picture.update()
+            self.argument.clear()
+            self.say("Lifting explains circles, polynomials and Dudley classes. Choose one of them.")
+        elif not self.is_hidden and fit is not None:
+            region, color = (fit.hypothesis, "fit") if scene.guess is None else (scene.guess, "guess")
+            request = scene.sample, region if isinstance(region, Algebraic) else None, color
             self._job.submit(partial(_lift, *request), key=(*request, scene.hypothesis_class))
-
-    def retract(self) -> None:
-        super().retract()
-        self.panel.canvas.offer(self, None)
 
     def table(self) -> Sequence[Sequence[object]] | None:
         if (lifted := self.picture.lifted) is None:
@@ -189,11 +206,6 @@ class LiftingPage(Page):
     def _show(self, lifted: _Lifted) -> None:
         H, self.picture.lifted = self.document.scene.hypothesis_class, lifted
         self.picture.update()
-        if lifted.circle is None:
-            self.say(f"Add {'some + ' * bool(lifted.size)}points to see a circle become a plane.")
-        else:
-            self.say("Lifted to z = x² + y², a circle is a plane.")
+        self.say(_lead(lifted))
         shown = f" Shown: {len(lifted.sample)} of {lifted.size:,} points." * (len(lifted.sample) < lifted.size)
         self.argument.setText(_moral(H) + shown)
-        is_on_canvas = isinstance(H, Circles) or H.on_line or not lifted.name or lifted.circle is None
-        self.panel.canvas.offer(self, None if is_on_canvas else Subject(lifted.name, lifted.circle))

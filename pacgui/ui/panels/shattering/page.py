@@ -103,10 +103,16 @@ class Page(QObject):
         is_main = name == self.name
         if traits.setdefault("answers", self.answers):
             self._covered_parts.append(name)
-        part = self.panel.parts.add(name, title, *items, small=is_main, **traits)
+        traits.setdefault("small", is_main)
+        part = self.panel.parts.add(name, title, *items, **traits)
         self.panel.body.addWidget(part, int(is_main))
         self.part_names.append(name)
         return part
+
+    def add_slider(self, name: str, title: str, controls: QLayout) -> None:
+        """Add controls that are the point of the picture, and so stay with it in every form."""
+        self.add_part(name, title, controls, controls=True, small=True)
+        self.panel.parts[self.name].companions = (name,)
 
     def job(self, on_result: Callable[[Any], None], **options: Any) -> Job:
         self._jobs.append(self.panel.job(on_result, **options))

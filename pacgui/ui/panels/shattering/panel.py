@@ -90,8 +90,9 @@ class ShatteringPanel(Panel):
                 self.tabs.setTabText(index, text)
         for index, page in enumerate(self.pages.values()):
             is_wanted = page.name == self._picture if page.is_for_some_classes else True
-            self.parts[page.name].is_offered = is_wanted
             is_wanted &= index != _UPPER or is_hidden or math.isfinite(d)
+            for name in page.part_names:
+                self.parts[name].is_offered = page.is_shown if self.parts[name].is_controls else is_wanted
             # A call that changes nothing makes Qt forget to lay out the tabs for an earlier one.
             if (is_visible := is_wanted or index == self.tabs.currentIndex()) != self.tabs.isTabVisible(index):
                 self.tabs.setTabVisible(index, is_visible)
@@ -100,17 +101,23 @@ class ShatteringPanel(Panel):
         """Leave a page that explained the last class, and does not explain this one."""
         if (H := self.document.scene.hypothesis_class) != self._class:
             before, self._class, self._picture = self._picture, H, H.proof().picture
-            if before == self.options.value.page != self._picture:
-                self.options.set(page=self._picture or LowerBoundPage.name)
+            if before is not None and before != self._picture:
+                following = self._picture or LowerBoundPage.name
+                if before in self.document.view.parts.get(self.name, ()):
+                    self._list_page(following)
+                if before == self.options.value.page:
+                    self.options.set(page=following)
 
     def _list_chosen_page(self, index: int) -> None:
         """A list of parts overrides the page, so a tab that the user chooses has to change the list."""
-        view, name = self.document.view, self.tabs.tabData(index)
-        if name != self.options.value.page and (listed := view.parts.get(self.name)) is not None:
+        if (name := self.tabs.tabData(index)) != self.options.value.page:
+            self._list_page(name)
+
+    def _list_page(self, name: str) -> None:
+        if (listed := (view := self.document.view).parts.get(self.name)) is not None:
             of_pages = {part for page in self.pages.values() for part in page.part_names}
-            self.document.set_view(
-                view.with_parts(self.name, [*(each for each in listed if each not in of_pages), name])
-            )
+            kept = [each for each in listed if each not in of_pages]
+            self.document.set_view(view.with_parts(self.name, [*kept, name, *self.parts[name].companions]))
 
     def _turn_page(self) -> None:
         others = [page for page in self.pages.values() if page.name != self.options.value.page]

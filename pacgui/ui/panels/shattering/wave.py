@@ -9,8 +9,11 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from pacgui.classes.sine import Sines
+from pacgui.geometry.exact import exact
 from pacgui.geometry.points import Box, Ints
+from pacgui.geometry.regions import Sine
 from pacgui.theory.sine_digits import SineDigits
+from pacgui.ui.canvas.subject import Subject
 from pacgui.ui.kit.drawing import Viewport, mark_radius, paint_marks
 from pacgui.ui.kit.number_box import NumberBox
 from pacgui.ui.kit.options import Options
@@ -150,7 +153,7 @@ class WavePage(Page):
         options.bind("wave_points", self.how_many)
         self.add_part(self.name, self.title, self.picture, self.argument, kind=PicturePart)
         controls = row(Text("ω", wrap=False), self.slider, self.how_many)
-        self.add_part("wave-controls", "Wave controls", controls, controls=True)
+        self.add_slider("wave-controls", "Wave controls", controls)
         self.slider.valueChanged.connect(lambda stop: options.set(frequency=self._frequency_at(stop)))
         self.picture.turned.connect(lambda frequency: self.slider.setValue(self._stop_near(frequency)))
         options.changed.connect(self.refresh)
@@ -177,6 +180,13 @@ class WavePage(Page):
             f"Each point reads one binary digit of ω, so ω counts through all {1 << size} labelings. "
             "With larger ω or x, this works for sets of every size."
         )
+        turned = Subject("Turned sine", Sine(exact(frequency)), caption=f"Turned to ω = {all_digits(frequency)}")
+        is_on_canvas = isinstance(H, Sines) and self.is_shown and self.panel.is_active and not self.is_hidden
+        self.panel.canvas.offer(self, turned if is_on_canvas else None)
+
+    def retract(self) -> None:
+        super().retract()
+        self.panel.canvas.offer(self, None)
 
     def table(self) -> Sequence[Sequence[object]]:
         digits = self.picture.digits
