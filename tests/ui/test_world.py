@@ -153,6 +153,8 @@ def test_the_error_region_is_shown_only_with_its_fit(window):
         assert "error region" not in legend()
         assert "target" in legend()
         action(window, switch).trigger()
+    load(window, replace(GAME, world=replace(GAME.world, noise=0.5)))
+    assert not {"target", "disagreement"} & set(legend())  # the labels are coin tosses
 
 
 def test_dragging_components(window):
@@ -307,6 +309,9 @@ def test_the_risk_and_its_parts_follow_the_subject(window, expanded):
     empirical = np.mean(GAME.sample.positive & (GAME.sample.points[:, 1] > 0.5))
     assert f"Yours: true risk 0.125 · empirical {number(empirical)}" in words(window)
     assert window.world.readout.bar.parts[-1] == ("the rest 0.12", 0.125)
+    window.canvas.options.set(fit_beside_guess=False)
+    assert f"empirical {number(empirical)} · gap {number(0.125 - empirical)}" in words(window)
+    assert window.canvas.subject_layer.shape is None
     window.document.change_view(subject="fit")
     assert "Yours" not in words(window)
     assert window.world.readout.bar.parts[-1][1] < 0.05

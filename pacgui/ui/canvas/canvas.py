@@ -19,6 +19,7 @@ from pacgui.ui.canvas.layers import BoundaryLayer, DraggableLayer, GridLayer, Sh
 from pacgui.ui.canvas.learners import add_learner_layers
 from pacgui.ui.canvas.options import OWNER, CanvasOptions
 from pacgui.ui.canvas.pointer import PointerLayer
+from pacgui.ui.canvas.polynomial_curve import PolynomialLayer
 from pacgui.ui.canvas.rulers import fine_steps, grid_steps, is_on_line, on_lattice
 from pacgui.ui.canvas.sample_layer import SampleLayer, ScaleLabelLayer
 from pacgui.ui.canvas.subject import Subject, SubjectTracker
@@ -66,7 +67,7 @@ class Canvas(Plot):
         self.tracker = SubjectTracker(document, self)
         self.options = Options(document, OWNER, CanvasOptions, self)
         self.pointer, self._sketches = PointerLayer(document), SketchLayer(self.tracer())
-        self.subject_layer = SubjectLayer(document, self.tracker, self.tracer())
+        self.subject_layer = SubjectLayer(document, self.tracker, self.tracer(), self.options)
         self.guess_layer = guess_handles(self)
         self.sample_layer = SampleLayer(document, self.tracker, self.options)
         self._drag: Drag | None = None
@@ -78,6 +79,7 @@ class Canvas(Plot):
         scale = ScaleLabelLayer(self.sample_layer)
         for layer in (*scenery, self._sketches, self.guess_layer, self.sample_layer, scale, self.pointer):
             self.add_layer(layer)
+        self.add_layer(PolynomialLayer(self.subject_layer, self.options))
         add_learner_layers(self)
 
         self.options.changed.connect(self._follow_step)
@@ -131,7 +133,10 @@ class Canvas(Plot):
 
     def offer(self, owner: object, subject: Subject | None) -> None:
         """Make `subject` what the canvas is about, until `owner` offers another or None. The latest offer wins."""
+        before = self.hint
         self.tracker.offer(owner, subject)
+        if self.hint != before and self.document.view.has_canvas:
+            self.hint_changed.emit(self.hint)
 
     @property
     def subject(self) -> Subject | None:
@@ -149,7 +154,9 @@ class Canvas(Plot):
 
     def flip(self, rows: Ints) -> None:
         """Flip the labels that are on screen, and never those that a preview covers."""
-        if (subject := self.subject) is None or subject.labeling is None:
+        if self.tracker.ignores_labels:
+            self.document.refused.emit("Labels play no part here.")
+        elif (subject := self.subject) is None or subject.labeling is None:
             text = "Flip label" if len(rows) == 1 else "Flip labels"
             self.document.edit_sample(text, self.document.scene.sample.flipped(rows), keep_selection=True)
         elif subject.flip is None:
@@ -168,7 +175,11 @@ class Canvas(Plot):
     @property
     def click_hint(self) -> str:
         left, right = "+−" if self.label > 0 else "−+"
-        return f"Left click adds {left}, right click adds {right}."
+        return (
+            "A click adds a point."
+            if self.tracker.ignores_labels
+            else f"Left click adds {left}, right click adds {right}."
+        )
 
     @property
     def hint(self) -> str:

@@ -10,10 +10,12 @@ from PySide6.QtGui import QPainter
 from pacgui.geometry.outlines import Outline
 from pacgui.geometry.points import Floats
 from pacgui.geometry.regions import Region
+from pacgui.ui.canvas.options import CanvasOptions
 from pacgui.ui.canvas.rulers import grid_steps
 from pacgui.ui.canvas.subject import SubjectTracker
 from pacgui.ui.canvas.tracer import Tracer
 from pacgui.ui.kit.drawing import Viewport, paint_outline
+from pacgui.ui.kit.options import Options
 from pacgui.ui.kit.plot import Drag, Key, Layer
 from pacgui.ui.kit.theme import theme, tint
 from pacgui.ui.state.document import Document
@@ -79,9 +81,11 @@ class SubjectLayer(_DocumentLayer):
 
     depth = 40
 
-    def __init__(self, document: Document, tracker: SubjectTracker, tracer: Tracer) -> None:
+    def __init__(
+        self, document: Document, tracker: SubjectTracker, tracer: Tracer, options: Options[CanvasOptions]
+    ) -> None:
         super().__init__(document)
-        self._tracker, self._tracer = tracker, tracer
+        self._tracker, self._tracer, self._options = tracker, tracer, options
         self.outline: Outline = []  # as last painted
 
     @property
@@ -90,7 +94,9 @@ class SubjectLayer(_DocumentLayer):
         if subject is None or (self.document.view.hides("fit") and not subject.hides_own_answers):
             return None
         if self._tracker.source == "guess":
-            return None if fit is None else Shape(fit.hypothesis, "fit", self.document.learning.name, 0.04)
+            if fit is None or not self._options.value.fit_beside_guess:
+                return None
+            return Shape(fit.hypothesis, "fit", self.document.learning.name, 0.04)
         return None if subject.hypothesis is None else Shape(subject.hypothesis, subject.color, subject.name, 0.13)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:

@@ -77,9 +77,10 @@ class SampleLayer(Layer):
             paint_stems(painter, viewport, marks, is_plus, radius)
         stacks = stacks_among(points, positive, rows, viewport.on_line)
         counts = paint_counts(painter, viewport, pixels, stacks, 1.9 * radius) if stacks else []
-        paint_marks(painter, marks, is_plus, radius)
-        if 0 < len(selected) <= _MOST_RINGS:
-            _paint_selected(painter, pixels[selected], positive[selected], radius)
+        self._paint_points(painter, marks, is_plus, radius)
+        if 0 < len(selected) <= _MOST_RINGS:  # again, above their neighbors
+            _paint_halos(painter, pixels[selected], radius)
+            self._paint_points(painter, pixels[selected], positive[selected], radius)
         wrong = self.mistakes
         paint_mistakes(painter, pixels.take(in_view(wrong), axis=0), mistake_symbol(len(wrong)), radius, len(points))
         if is_live and len(document.spotlight):
@@ -90,7 +91,15 @@ class SampleLayer(Layer):
             self.letters = letter_places(viewport, pixels, np.flatnonzero(shown), ring, counts)
             paint_letters(painter, self.letters)
 
+    def _paint_points(self, painter: QPainter, pixels: Points, positive: Mask, radius: float) -> None:
+        if self._tracker.ignores_labels:
+            paint_symbols(painter, pixels, "dot", QColor(theme().ink), 0.7 * radius, len(pixels))
+        else:
+            paint_marks(painter, pixels, positive, radius)
+
     def legend(self) -> list[Key]:
+        if self._tracker.ignores_labels:
+            return [Key("point", theme().ink, "dot", is_obvious=True)]
         colors, wrong = theme(), self._tracker.wrong
         keys = [
             Key("positive", colors.positive, "plus", is_obvious=True),
@@ -118,10 +127,9 @@ class ScaleLabelLayer(Layer):
             painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def _paint_selected(painter: QPainter, pixels: Points, positive: Mask, radius: float) -> None:
-    """Draw marks again, above their neighbors, each on a halo whose rim stands out in either theme."""
+def _paint_halos(painter: QPainter, pixels: Points, radius: float) -> None:
+    """Draw halos whose rims stand out in either theme."""
     colors = theme()
     size = max(2.05 * radius, 10 * colors.scale)
     paint_symbols(painter, pixels, "dot", QColor(colors.ink), size + 1.8 * colors.scale)
     paint_symbols(painter, pixels, "dot", QColor(colors.selection), size)
-    paint_marks(painter, pixels, positive, radius)

@@ -29,6 +29,7 @@ class Subject:
     hides_own_answers: bool = False  # it holds nothing that the view hides, and so is always drawn
     hint: str = ""  # under the caption, on screen
     reason: str = ""  # stands there instead while the panel, which also gives it, is out of sight
+    ignores_labels: bool = False  # the points are then drawn as plain dots
     flip: Callable[[Ints], object] | None = None  # flips these rows of `labeling`, if the user may
 
 
@@ -63,6 +64,10 @@ class SubjectTracker(QObject):
     @property
     def is_relabeled(self) -> bool:
         return self.subject is not None and self.subject.labeling is not None
+
+    @property
+    def ignores_labels(self) -> bool:
+        return self.subject is not None and self.subject.ignores_labels
 
     @property
     def is_hidden(self) -> bool:

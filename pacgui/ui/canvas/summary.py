@@ -160,7 +160,8 @@ class Summary(QWidget):
         if (mistakes := self._mistakes()) is None:
             return "Yours: counting mistakes…", ""
         headline = f"Yours: {counted(mistakes, 'mistake')}."
-        if (fit := self._fit_to(size)) is not None and not self._document.view.hides("fit"):
+        is_compared = self._canvas.options.value.fit_beside_guess and not self._document.view.hides("fit")
+        if (fit := self._fit_to(size)) is not None and is_compared:
             if (stage := self._document.learning.stage) is not None:
                 headline += f" {stage.run.learner.title}: {stage.mistakes:,}."
             headline += f" {'Best' if fit.exact else 'ERM fit, not proven best'}: {fit.mistakes:,}."

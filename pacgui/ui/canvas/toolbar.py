@@ -41,6 +41,7 @@ class CanvasTools(QToolBar):
             group.actions()[0].setChecked(True)
         styling().changed.connect(self._restyle)
         canvas.document.view_changed.connect(self._follow_medium)
+        canvas.hint_changed.connect(self._follow_medium)
         self._follow_medium()
         self._restyle()
 
@@ -89,6 +90,8 @@ class CanvasTools(QToolBar):
             and name not in _FOR_A_TALK
             and not (action in self.tool_actions.actions() and action.isChecked())
         ]
+        if self._canvas.tracker.ignores_labels:
+            spared += self._order[: len(self.label_actions.actions()) + 1]  # with their separator
         wanted = [action for action in self._order if action not in spared and not (is_talk and action.isSeparator())]
         if wanted != self.actions():
             for action in self.actions():  # `clear` would delete them

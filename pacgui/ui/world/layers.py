@@ -112,6 +112,8 @@ def _paint_component(painter: QPainter, viewport: Viewport, world: World, compon
 @lru_cache(maxsize=4)
 def _best_outline(world: World, box: Box, on_line: bool) -> Outline | None:
     """Return the target or the Bayes rule, or None where it has no picture: a planar shape has none on the line."""
+    if world.noise == 0.5:  # the labels are coin tosses, so no rule is best
+        return None
     if isinstance(world.distribution, Atoms) and world.target is None:
         return None
     if not on_line:

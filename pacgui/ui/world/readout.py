@@ -69,13 +69,17 @@ def _with_error(risk: Risk) -> str:
     return number(risk.value) + (f" ± {number(risk.error, 1)}" if risk.error else "")
 
 
+def _gap(risk: Risk, empirical: float) -> str:
+    return f"gap {number(float(round_risk(risk.value - empirical)))}"
+
+
 class RiskReadout(QObject):
     """Fills `headline`, `bar` and `detail`, in gray while they trail the scene. A hidden world is never measured."""
 
     def __init__(self, canvas: Canvas, parent: QObject) -> None:
         super().__init__(parent)
         self._document = document = canvas.document
-        self._tracker = canvas.tracker
+        self._tracker, self._options = canvas.tracker, canvas.options
         self._risks: _Risks | None = None
         self._least: _Least | None = None
         self._wants_risks = self._wants_parts = False
@@ -99,6 +103,7 @@ class RiskReadout(QObject):
         document.changed.connect(self._ask)
         document.learning.changed.connect(self._ask)
         canvas.subject_changed.connect(self._follow_subject)
+        canvas.options.changed.connect(self._show)
         document.view_changed.connect(self._wrap_for_medium)
         self._wrap_for_medium()
 
@@ -225,11 +230,12 @@ class RiskReadout(QObject):
             return "Measuring true risk…"
         if not self._is_of_fit:
             rest = f" · empirical {number(risks.other_empirical)}"
-            rest += f" · {scene.learner.title}’s true risk {_with_error(risks.of_fit)}" * (
-                self._tracker.source == "guess"
-            )
+            if self._tracker.source == "guess" and self._options.value.fit_beside_guess:
+                rest += f" · {scene.learner.title}’s true risk {_with_error(risks.of_fit)}"
+            elif self._tracker.source == "guess":
+                rest += f" · {_gap(risk, risks.other_empirical)}"
             return f"{name}: true risk {_with_error(risk)}" + rest * bool(scene.sample)
         empirical = risks.fit.empirical_risk
-        gap = f"gap {number(float(round_risk(risks.of_fit.value - empirical)))}"
+        gap = _gap(risks.of_fit, empirical)
         last = "not sampled from this world" if scene.is_foreign_to_world and not self._wants_parts else gap
         return f"True risk {_with_error(risk)} · empirical {number(empirical)} · {last}"

@@ -196,6 +196,7 @@ def test_no_bin_mixes_failures_with_successes(epsilon):
     assert np.array_equal(edges[bins + 1] > epsilon, values > epsilon)
     assert ((edges[bins] - 1e-9 < values) & (values <= edges[bins + 1] + 1e-9)).all()
     assert len(edges) < 80
+    assert edges[bins[values == 0] + 1] > 1e-12  # no bar stands left of the least risk
 
 
 def test_learning_curves_put_the_size_that_sufficed_beside_the_size_asked_for(window):

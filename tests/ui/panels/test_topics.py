@@ -53,10 +53,15 @@ def test_every_row_of_tabs_fits_and_a_group_reopens_where_it_was_left(window):
 def test_the_sliders_of_hoeffding_and_the_coins(window):
     panel = show(window, "hoeffding")
     panel.lam.slider.setValue(0)
-    assert "λ = 0, Markov’s bound on P(gap ≥ 0.1) is vacuous; the exact value is 0.0284" in said(window, panel)
+    assert "λ = 0, Markov’s bound on P(gap ≥ 0.1) is 1 or more, which says nothing; the exact value is 0.0284" in said(
+        window, panel
+    )
     press(window, panel, "Best λ")
     assert "is 0.134;" in said(window, panel)
     assert min(row[1] for row in panel.table()[1:]) == pytest.approx(0.133514, abs=1e-6)
+    panel.options.set(after_lemma=True)
+    press(window, panel, "Best λ")
+    assert "λ = 40, the bound after the lemma on P(gap ≥ 0.1) is 0.135;" in said(window, panel)
     panel.options.set(markov=False)
     assert "Hoeffding’s bound on P(gap ≥ 0.1) is 0.135; the exact value is 0.0284" in said(window, panel)
     panel.parts.choose("best-lambda")
@@ -94,6 +99,8 @@ def test_regression_is_the_canvas_subject_and_the_costs_move_the_cuts(window):
     x, y = sample.points.T
     assert [row[2] for row in panel.table()[1:]] == pytest.approx(np.polyval(np.polyfit(x, y, 1), x))
     assert "mean squared error" in offered(window).caption
+    assert [key.text for key in window.canvas.sample_layer.legend()] == ["point"]
+    assert "−" not in window.canvas.hint
     window.document.change_view(hidden_answers=ALL_ANSWERS)
     assert "error" not in said(window, panel) + offered(window).caption
     window.document.change_view(hidden_answers=())

@@ -4,19 +4,26 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, NamedTuple
 
+import numpy as np
 from msgspec import Meta
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QPainter
 
 from pacgui.experiments.candidates import CandidateTable, mdl_table
 from pacgui.scene import Scene
 from pacgui.theory.description_length import ScoredDescription, shortest_descriptions
-from pacgui.theory.interval_code import Description, frame_ends
+from pacgui.theory.interval_code import Description, cuts, frame_ends
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
+from pacgui.ui.kit.drawing import Viewport
 from pacgui.ui.kit.options import OptionRecord
+from pacgui.ui.kit.plot import Key, Layer, Plot
+from pacgui.ui.kit.theme import theme, tint
 from pacgui.ui.kit.widgets import Text, button, described
 from pacgui.ui.panels.capacity.captions import explained
 from pacgui.ui.panels.capacity.layout import footnote, readout
 from pacgui.ui.panels.capacity.trade_off import TradeOff, guarantee, penalty_formula
+from pacgui.ui.panels.capacity.word_tree import WordTree
 from pacgui.ui.panels.topic import Reports, Topic
 from pacgui.ui.state.document import Document
 from pacgui.words import counted, number
@@ -28,10 +35,12 @@ _CODE = (
     "interval’s first and last cell. The code is prefix-free: no word is the start of another."
 )
 _MOST_SPELLED_ENDS = 6
+_DEEPEST_DRAWN = 7  # finer cells would merge
 
 
 class MdlOptions(OptionRecord, frozen=True):
     bits: Annotated[int, Meta(ge=1, le=10_000)] | None = None  # of the description on the canvas; None for MDL's pick
+    cells: bool = False  # whether the canvas shows the cells of that description
 
 
 class MdlResult(NamedTuple):
@@ -56,6 +65,23 @@ def _spelled(description: Description) -> str:
     return f"{head}   {depth} (b = {description.depth})   {listed}"
 
 
+class _CellLayer(Layer):
+    depth = 5
+    description: Description | None = None
+
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        if self.description is not None:
+            x, rect = cuts(self.description.frame, self.description.depth), viewport.rect
+            columns = viewport.to_pixels(np.column_stack([x, x]))[:, 0].clip(-1e4, 1e4).tolist()
+            painter.setPen(tint(theme().accent, 0.55))
+            painter.drawLines([QLineF(column, rect.top(), column, rect.bottom()) for column in columns])
+
+    def legend(self) -> list[Key]:
+        if self.description is None:
+            return []
+        return [Key(f"{2**self.description.depth} cells", theme().accent, "hairline")]
+
+
 class MdlPanel(Topic[MdlResult]):
     name = "mdl"
     title = "MDL"
@@ -77,6 +103,11 @@ class MdlPanel(Topic[MdlResult]):
         self.word = described(Text(bold=True), "Code word", "The hypothesis on the canvas, as the code spells it")
         self.content.addWidget(readout(self.parts, "code", "The code word", self.word, footnote(_CODE)))
         self.content.addWidget(readout(self.parts, "penalty", "The penalty", penalty_formula("mdl"), answers=()))
+        self._cells, self._tree, self.tree = _CellLayer(), WordTree(), Plot("The tree of short words")
+        canvas.add_layer(self._cells)
+        self.tree.add_layer(self._tree)
+        self.add_part("words", "Prefix-free words", self.tree, stretch=1, answers=())
+        self.parts.set_aside(("words",))
 
     def refresh(self) -> None:
         scene = self.document.scene
@@ -98,7 +129,17 @@ class MdlPanel(Topic[MdlResult]):
         self.trade_off.show_candidates(
             result.candidates, "length of the description, in bits", self._kept_index(result)
         )
+        if self.parts.shows("words"):
+            self._tree.shows_blocked = not self.hides_answers
+            for side in ("left", "bottom"):
+                self.tree.plotItem.hideAxis(side)
+            self.tree.redraw()
         self._sketch()
+
+    def clear_canvas(self) -> None:
+        super().clear_canvas()
+        self._cells.description = None
+        self.canvas.redraw()
 
     def table(self) -> Sequence[Sequence[object]] | None:
         if self.result is None:
@@ -128,7 +169,14 @@ class MdlPanel(Topic[MdlResult]):
         description = front.described[index].description
         self.back.setEnabled(self._kept_index(front) != pick)
         self.word.setText(f"Code word:   {_spelled(description)}")
-        name = "MDL’s pick" if index == pick else f"Best in {counted(description.bits, 'bit')}"
+        has_cells = self.options.value.cells and not is_hidden and description.depth <= _DEEPEST_DRAWN
+        self._cells.description = description if has_cells else None
+        self.canvas.redraw()
+        name = (
+            "MDL’s pick"
+            if index == pick and description.bits != self.options.value.bits
+            else f"Best in {counted(description.bits, 'bit')}"
+        )
         self.show_instead(
             [] if is_hidden else [explained(Shape(description.hypothesis, "ink", name), front.scene.sample)]
         )

@@ -155,8 +155,9 @@ class NoFreeLunchPanel(Topic[_Findings]):
         learner, is_own = LEARNERS[result.comparison.learner].title, runs is result.own
         if is_own:
             self.ring_title.setText(f"{learner}, on the canvas’s sample")
-        else:
-            self.ring_title.setText(f"{learner}, in trial {trial + 1:,}" + " (not on the canvas)" * bool(result.own))
+        else:  # the number matters only beside the button that changes it
+            which = f"in trial {trial + 1:,}" if self.parts.shows("settings") else "on one target and sample"
+            self.ring_title.setText(f"{learner}, {which}" + " (not on the canvas)" * bool(result.own))
         is_offered = is_own and not is_hidden
         self.show_instead([Shape(result.hypothesis, "fit", learner)] if result.hypothesis and is_offered else [])
 

@@ -4,14 +4,19 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QSignalBlocker
 
 from pacgui.experiments.candidates import CandidateTable, srm_table
 from pacgui.scene import Scene
+from pacgui.theory.bounds.catalog import srm_weight
 from pacgui.theory.model_selection import FAMILIES, Family, Selection, SelectionRule, select
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
+from pacgui.ui.kit.charts import Chart, Curve, Dots, Histogram, Mark, Rule
 from pacgui.ui.kit.options import OptionRecord
+from pacgui.ui.kit.plot import Key
+from pacgui.ui.kit.theme import theme
 from pacgui.ui.kit.widgets import button, row
 from pacgui.ui.panels.capacity.captions import explained
 from pacgui.ui.panels.capacity.layout import footnote, readout
@@ -73,6 +78,9 @@ class SrmPanel(Topic[SrmResult]):
         self.add_part("picks", "Each rule’s pick", row(*self.picks.values(), None), controls=True, answers=ALL_ANSWERS)
         penalty = readout(self.parts, "penalty", "The penalty", penalty_formula("srm"), footnote(_PENALTY), answers=())
         self.content.addWidget(penalty)
+        self.shares = Chart("Each class’s share of δ", "class k", "share of δ")
+        self.add_part("shares", "Each class’s share of δ", self.shares, stretch=1, answers=())
+        self.parts.set_aside(("shares",))
 
     @property
     def family_name(self) -> str:
@@ -86,7 +94,7 @@ class SrmPanel(Topic[SrmResult]):
         with QSignalBlocker(self.families):
             self.families.setCurrentIndex(self.families.findData(self.family_name))
         if len(scene.sample) < 2:
-            self.explain("Add points, or open the example, to see which class each rule picks.", _PURPOSE)
+            self.explain("Choosing a class needs at least 2 points.", _PURPOSE)
             return
         key = family, scene.sample, scene.delta, scene.seed, scene.test
         self.ask(partial(_choose, family, scene), *key, scene.world, scene.is_sampled, scene.is_foreign_to_world)
@@ -97,7 +105,7 @@ class SrmPanel(Topic[SrmResult]):
         selection, candidates = result.selection, result.candidates
         picks, family, risks = selection.picks, selection.family, candidates.out_of_sample.risks
         best, greedy = (candidates.names[picks[rule]] for rule in ("SRM", "ERM"))
-        comparison = "ERM agrees" if best == greedy else f"with no penalty, ERM picks {greedy}"
+        comparison = f"with no penalty, the pick would be {'the same' if best == greedy else greedy}"
         self.headline.setText(f"Structural risk minimization picks {best}; {comparison}.")
         notes = [guarantee(result.scene, selection.candidates[picks["SRM"]].bound, "family", "SRM’s pick")]
         unproven = [
@@ -113,7 +121,21 @@ class SrmPanel(Topic[SrmResult]):
         for rule, control in self.picks.items():
             outcome = "" if risks is None else f"\n{candidates.out_of_sample.name} {number(risks[picks[rule]])}"
             control.setText(f"{rule}: {candidates.names[picks[rule]]}{outcome}")
+        if self.parts.shows("shares"):
+            self._draw_shares(len(family.classes))
         self._sketch()
+
+    def _draw_shares(self, count: int) -> None:
+        colors, ranks = theme(), np.arange(1, count + 1)
+        shares = [srm_weight(rank) for rank in ranks.tolist()]
+        marks: list[Mark] = [
+            Histogram(np.arange(count + 1) + 0.5, shares, colors.accent),
+            Rule("y", 1, colors.muted, "all of δ"),
+            Curve(ranks, np.cumsum(shares), colors.ink),
+            Dots(ranks, np.cumsum(shares), colors.ink),
+        ]
+        legend = [Key("share of class k", colors.accent, "area"), Key("total up to k", colors.ink, "dot")]
+        self.shares.draw(marks, (0.3, count + 0.7), (0, 1.1), legend)
 
     def table(self) -> Sequence[Sequence[object]] | None:
         if self.result is None:

@@ -133,7 +133,10 @@ class TradeOff(QObject):
         colors = theme()
         self.candidates, self._kept, x = candidates, kept, candidates.complexity
         inks = {"ERM": colors.fit, "hold-out": colors.series[2], self._rule: colors.ink}
-        picks = [Rule("x", x[pick], inks[rule], rule) for rule, pick in reversed(candidates.picks.items())]
+        names = {"ERM": "fewest mistakes"}  # on the canvas, "ERM fit" is the fit within one class
+        picks = [
+            Rule("x", x[pick], inks[rule], names.get(rule, rule)) for rule, pick in reversed(candidates.picks.items())
+        ]
         empirical = Key("empirical risk", colors.fit, style=DASH_DOT), candidates.empirical
         penalty = Key("penalty", colors.series[1], style=DASHED), candidates.penalty
         total = Key("their sum" + ", a bound on true risk" * candidates.is_bound, colors.series[0])
@@ -141,7 +144,8 @@ class TradeOff(QObject):
         self.sums.plot(candidates, sums, [pick for pick in picks if pick.label != "hold-out"])
         self.sums.set_labels("" if self._parts.shows("risks") else axis, "risk")
         if candidates.is_bound:
-            self.conditions.setText(f"The bound {_conditions(candidates.out_of_sample.scene, self._fixed)}")
+            useless = " Here every sum is at least 1, and so says nothing." * bool(sums[-1][1].min() >= 1)
+            self.conditions.setText(f"The bound {_conditions(candidates.out_of_sample.scene, self._fixed)}{useless}")
         else:
             self.conditions.setText(f"{Obstacle.NOT_SAMPLED.value} So the sum says nothing about true risk.")
         self.conditions.setHidden(self._parts.shows("detail"))  # which has the same conditions

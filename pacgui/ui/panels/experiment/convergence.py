@@ -7,6 +7,7 @@ import numpy as np
 
 from pacgui.experiments.convergence import GLANCE_WORK, MANY_POINTS, Deviation, UniformConvergence, uniform_convergence
 from pacgui.experiments.trials import world_of
+from pacgui.geometry.regions import Intervals
 from pacgui.sample import MAX_POINTS
 from pacgui.scene import Scene
 from pacgui.ui.canvas.canvas import Canvas
@@ -20,7 +21,7 @@ from pacgui.ui.panels.experiment.base import Experiment, learning_problem
 from pacgui.ui.panels.experiment.readouts import Caveat, ChartPart, decimal
 from pacgui.ui.panels.topic import Reports
 from pacgui.ui.state.document import Document
-from pacgui.words import all_digits
+from pacgui.words import all_digits, unbroken
 from pacgui.work import Stop
 
 _MOST_CORNERS = 1500  # of a curve
@@ -79,12 +80,10 @@ class ConvergencePanel(Experiment[UniformConvergence]):
     def present(self, result: UniformConvergence) -> None:
         spread, epsilon = result.deviation, self.document.scene.epsilon
         value, sign = spread.value, "=" if spread.exact else "≥"
-        distance, limit = f"V {sign} {decimal(value)}", f"ε = {all_digits(epsilon)}"
+        distance, limit = unbroken(f"V {sign} {decimal(value)}"), unbroken(f"ε = {all_digits(epsilon)}")
         verdict = {
-            True: f"This sample is ε-representative: true and empirical risk differ by at most {distance}, "
-            f"within {limit}.",
-            False: f"This sample is not ε-representative: true and empirical risk differ by {distance} for some "
-            f"hypothesis, more than {limit}.",
+            True: f"This sample is ε-representative: the largest difference, {distance}, is within {limit}.",
+            False: f"This sample is not ε-representative: the largest difference, {distance}, exceeds {limit}.",
             None: f"The search found no hypothesis whose two risks differ by more than {limit}, "
             f"but that proves nothing: {distance}.",
         }
@@ -112,7 +111,7 @@ class ConvergencePanel(Experiment[UniformConvergence]):
         self.numbers.title = f"An ERM’s estimation error is at most 2V{doubt}. The dashed line is {limit}."
         self.numbers.set_bars(rows, max(1.1 * epsilon, *(bar.value for bar in rows)), epsilon)
         (self._draw_scatter if spread.thresholds is None else self._draw_thresholds)(result, epsilon)
-        self.sketch_answer([Shape(spread.hypothesis(spread.farthest), "ink", "risks differ most", 0.04, DASHED)])
+        self.sketch_answer([Shape(spread.hypothesis(spread.farthest), "ink", "risks differ most", 0, DASHED)])
 
     def table(self) -> Sequence[Sequence[object]] | None:
         if self.result is None:
@@ -131,14 +130,18 @@ class ConvergencePanel(Experiment[UniformConvergence]):
         margin = 0.04 * (high - low or 1.0)
         rows = np.union1d(np.linspace(0, len(spread.thresholds) - 1, _MOST_CORNERS).astype(np.int64), [spread.farthest])
         x = spread.thresholds.clip(low - margin, high + margin)
-        true, empirical = spread.true_risks, spread.empirical_risks
+        true, empirical, has_dots = spread.true_risks, spread.empirical_risks, len(x) <= 120
         marks: list[Mark] = [
             Ribbon(x[rows], true[rows] - epsilon, true[rows] + epsilon, colors.truth),
             Curve(x[rows], true[rows], colors.truth, 1.6),
-            Dots(x, empirical, colors.fit) if len(x) <= 120 else Curve(x[rows], empirical[rows], colors.fit, 1.6),
+            Dots(x, empirical, colors.fit) if has_dots else Curve(x[rows], empirical[rows], colors.fit, 1.6),
             Curve(x[spread.farthest], [true[spread.farthest], empirical[spread.farthest]], colors.ink, 3),
         ]
-        legend = [Key("true risk", colors.truth), _band_key(epsilon), Key("empirical risk", colors.fit)]
+        legend = [Key("true risk", colors.truth), _band_key(epsilon)]
+        legend.append(Key("empirical risk", colors.fit, "dot" if has_dots else "line"))
+        if isinstance(fit := found.fit.hypothesis, Intervals) and fit.ends:
+            marks.append(Dots(fit.ends[0], found.fit.empirical_risk, colors.fit, 8, "ring"))
+            legend.append(Key("ERM fit", colors.fit, "ring"))
         self.chart.set_labels("threshold", f"risk, m = {len(found.scene.sample):,}")
         top = min(1.0, max(true.max() + epsilon, empirical.max())) + 0.03
         self.chart.draw(marks, (low - margin, high + margin), (-0.03, top), [*legend, _distance_key(spread)])

@@ -91,7 +91,7 @@ class CoinsPanel(Topic[_Flips]):
         self.detail.setText(
             unbroken(
                 "A fair coin is like a hypothesis with true risk 0.5, and ERM picks the luckiest. For N coins, "
-                f"the union bound is √(ln(N/δ)/2m). {odds}"
+                f"the union bound is √(ln(N/δ)/(2m)). {odds}"
             )
         )
         if self.parts.shows("gaps"):
@@ -116,14 +116,21 @@ class CoinsPanel(Topic[_Flips]):
             Curve(_COUNT_RANGE, coins.bounds[0], colors.series[2], 1.6, DASHED),
             Dots(coins.luckiest + 1, gaps[coins.luckiest], colors.fit, 8, "ring"),
         ]
-        legend = [Key("luckiest", colors.fit, "ring"), Key("bound for one coin", colors.series[2], style=DASHED)]
+        legend = [
+            Key("luckiest", colors.fit, "ring"),
+            Key("breaks the bound", colors.mistake, "diamond"),
+            Key("bound for one coin", colors.series[2], style=DASHED),
+        ]
         if pays:
             marks.append(Curve(_COUNT_RANGE, coins.bounds[-1], colors.accent, 2.4))
             legend.append(Key("union bound", colors.accent))
-        top = max(every.bounds[-1], every.gaps.max())  # the axes hold still while the coins grow
+            legend[1] = Key("breaks the union bound", colors.mistake, "diamond")
+        # The axes hold still while the coins grow, and while m stays between two powers of ten.
+        reach = every.bounds[-1] * np.sqrt(every.m / 10 ** int(np.log10(every.m)))
+        top = max(reach, every.gaps.max())
         name = f"coin, with {counted(coins.m, 'flip')} each and δ = {all_digits(coins.delta)}"
         self.gaps.set_labels(unbroken(name), "gap")
-        self.gaps.draw(marks, _COUNT_RANGE, (min(every.gaps.min(), 0) - 0.08 * top, 1.12 * top), legend)
+        self.gaps.draw(marks, _COUNT_RANGE, (min(every.gaps.min(), -0.8 * reach) - 0.08 * top, 1.12 * top), legend)
 
     def _draw_chances(self, flips: _Flips, count: int) -> None:
         colors, numbers, delta = theme(), np.arange(1, MAX_COINS + 1), flips.coins.delta

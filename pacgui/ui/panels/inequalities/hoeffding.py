@@ -31,7 +31,7 @@ _S_STOPS = [tenths / 10 for tenths in range(51)]
 _LEAST_CHANCE = 1e-280
 _CHAIN = (
     r"\mathbb{P}(\text{gap} \ge \varepsilon) \le e^{-\lambda\varepsilon}\,\mathbb{E}\,e^{\lambda\cdot\text{gap}}"
-    r" \le e^{-\lambda\varepsilon + \lambda^2/8m}"
+    r" \le e^{-\lambda\varepsilon + \lambda^2/(8m)}"
 )
 _LEMMA = "The exponential lies under its chord, so its mean is at most the chord’s height at 0."
 _STEPS = (
@@ -48,6 +48,7 @@ class HoeffdingOptions(OptionRecord, frozen=True):
     m: Annotated[int, Meta(ge=1, le=MAX_FLIPS)] = 100
     risk: Annotated[float, Meta(ge=0.01, le=0.99)] = 0.5
     markov: bool = True  # without it, the tail shows the inequality and none of its proof
+    after_lemma: bool = False  # the line, the headline and the best λ are those of the proof's second step
 
 
 class _Tails(NamedTuple):
@@ -87,7 +88,7 @@ class HoeffdingPanel(Topic[_Tails]):
         options.changed.connect(self.restyle)
         box = NumberBox("λ", "Markov’s inequality is applied to exp(λ·gap)", 0.0, 0.0, _MOST_LAMBDA, digits=6)
         self.lam = NumberSlider("λ", options.bind("lam", box), [0.0])
-        self.best = button("Best λ", "Choose the λ at which Markov’s bound is least", self._choose_best)
+        self.best = button("Best λ", "Choose the λ at which the bound is least", self._choose_best)
         self.add_controls(self.lam, self.best, name="lambda", title="Slider for λ", small=True)
         box = NumberBox("s", "The lemma holds for exp(sx) with any s", 0.0, 0.0, float(MAX_S), step=0.1, digits=4)
         self.s = NumberSlider("s", options.bind("s", box), _S_STOPS)
@@ -122,10 +123,11 @@ class HoeffdingPanel(Topic[_Tails]):
         proof, lam = result.proof, self.options.value.lam
         self.lam.set_stops(stops := _stops(proof))
         self.best.setEnabled(not self.hides_answers)
-        markov, event = float(proof.markov_bound(lam)), f"P(gap ≥ {all_digits(proof.epsilon)})"
-        bound = _chance(markov) if markov < 1 else "vacuous"
+        value, event = float(self._bound(proof, lam)), f"P(gap ≥ {all_digits(proof.epsilon)})"
+        bound = _chance(value) if value < 1 else "1 or more, which says nothing"
+        name = "the bound after the lemma" if self.options.value.after_lemma else "Markov’s bound"
         exact = "0" if proof.epsilon > proof.risk else _chance(result.at_epsilon)
-        claim = f"With λ = {number(lam)}, Markov’s bound on {event} is {bound}; the exact value is {exact}."
+        claim = f"With λ = {number(lam)}, {name} on {event} is {bound}; the exact value is {exact}."
         if not self.options.value.markov:
             bound = _chance(float(proof.hoeffding_bound()))
             claim = f"With m = {proof.m:,}, Hoeffding’s bound on {event} is {bound}; the exact value is {exact}."
@@ -151,14 +153,17 @@ class HoeffdingPanel(Topic[_Tails]):
         header = "lambda", "markov_bound", "lemma_bound", "exact_tail", "hoeffding_bound", "m", "epsilon", "true_risk"
         return [header, *((*row, *fixed) for row in rows)]
 
+    def _bound(self, proof: HoeffdingProof, lam: float, gaps: Floats | None = None) -> Floats:
+        return (proof.lemma_bound if self.options.value.after_lemma else proof.markov_bound)(lam, gaps)
+
     def _choose_best(self) -> None:
-        best = self._proof.best_lambda
+        best = self._proof.hoeffding_lambda if self.options.value.after_lemma else self._proof.best_lambda
         self.options.set(lam=float(f"{best:.4g}") if np.isfinite(best) else _stops(self._proof)[-1])
 
     def _draw_tail(self, tails: _Tails, lam: float) -> None:
         colors, (proof, gaps, exact, at_epsilon) = theme(), tails
         few = gaps[::10]  # enough for a smooth curve
-        hoeffding, markov = proof.hoeffding_bound(few), np.minimum(proof.markov_bound(lam, few), 1e300)
+        hoeffding, markov = proof.hoeffding_bound(few), np.minimum(self._bound(proof, lam, few), 1e300)
         floor = max(min(hoeffding[-1] / 10, (at_epsilon or 1) / 10), _LEAST_CHANCE)
         marks: list[Mark] = [
             Ribbon(gaps, np.full(len(gaps), floor), np.maximum(exact, floor), colors.truth),
@@ -171,12 +176,13 @@ class HoeffdingPanel(Topic[_Tails]):
         if self.options.value.markov:
             marks += [
                 Curve(few, markov, colors.accent, 3),
-                Dots(proof.epsilon, proof.markov_bound(lam), colors.accent, 5),
+                Dots(proof.epsilon, self._bound(proof, lam), colors.accent, 5),
             ]
-            legend.insert(0, Key(f"Markov, λ = {number(lam)}", colors.accent))
+            name = "after the lemma" if self.options.value.after_lemma else "Markov"
+            legend.insert(0, Key(f"{name}, λ = {number(lam)}", colors.accent))
         else:
             marks.append(Dots(proof.epsilon, proof.hoeffding_bound(), colors.series[2], 5))
-        self.tail.set_labels(f"gap t, in {counted(proof.m, 'flip')} of a coin", "P(gap ≥ t)")
+        self.tail.set_labels(f"gap, in {counted(proof.m, 'flip')} of a coin", "chance of this gap or more")
         self.tail.draw(marks, (0, gaps[-1]), (floor, max(4, floor**-0.1)), legend)
 
     def _draw_lemma(self, proof: HoeffdingProof, s: float) -> None:

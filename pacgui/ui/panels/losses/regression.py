@@ -136,8 +136,11 @@ class RegressionPanel(Topic[list[Regression]]):
         self._on_canvas.fit = None if self.hides_answers else fit
         self._follow_drag()
         caption = f"Least squares, degree {fit.degree}" + f": {error}" * (not self.hides_answers)
-        hint = "The target is y. The labels play no part."
-        self.canvas.offer(self, Subject("Least squares", None, caption=caption, hint=hint, hides_own_answers=True))
+        hint = "The fit predicts each point’s height y from its x."
+        subject = Subject(
+            "Least squares", None, caption=caption, hint=hint, hides_own_answers=True, ignores_labels=True
+        )
+        self.canvas.offer(self, subject)
         self.canvas.redraw()
 
     def table(self) -> Sequence[Sequence[object]] | None:
