@@ -7,7 +7,6 @@ from math import ceil, comb, cosh, exp, log, pi, sqrt
 import numpy as np
 import pytest
 
-from pacgui.classes import CLASSES
 from pacgui.experiments.bias_variance import bias_variance
 from pacgui.experiments.learner_comparison import compare_learners
 from pacgui.experiments.no_free_lunch import hard_target
@@ -87,21 +86,22 @@ ANSWERS = [
     ("hoeffding", "Large gaps are rare", exp(-2 * 200 * 0.1**2)),
     ("hoeffding", "Precision is expensive", 100 * (0.1 / 0.05) ** 2),
     ("hoeffding-proof", "A mean limits the extremes", 10 / 50),
-    ("hoeffding-proof", "Magnify the gap", exp(0)),
+    ("hoeffding-proof", "Magnify the gap", cosh(20 / 200) ** 100 / exp(20 * 0.1)),
     ("hoeffding-proof", "Choose the best λ", min(range(500), key=lambda lam: lam**2 / 1600 - 0.1 * lam)),
     ("luckiest-coin", "Somebody gets lucky", 1 - (1 - heads_at_most(37)) ** 1000),
     ("luckiest-coin", "ERM picks the luckiest", 0.5),
     ("luckiest-coin", "Cover every coin", 0.05 / 1000),
     ("luckiest-coin", "What more coins cost", 100 * log(1000 / 0.05) / log(10 / 0.05)),
     ("uniform-convergence", "Why that is enough", 0.2 + 2 * 0.1),
-    ("uniform-convergence", "Enough points for ERM", ceil(2 * log(400) / 0.1**2)),
+    ("uniform-convergence", "Finite classes converge", next(m for m in range(999) if 20 * exp(-0.02 * m) <= 0.05)),
+    ("uniform-convergence", "Enough points for ERM", ceil(2 * log(2000) / 0.1**2)),
     ("regression", "The squared loss", min(np.arange(101) / 100, key=lambda y: 3 * (y - 0.1) ** 2 + (y - 0.9) ** 2)),
     ("regression", "Bending to fit", 6 - 1),
     ("regression", "Bias and variance", 0.5 + 0.5 / 200),  # sin πx has mean 0 and variance 1/2
     ("costs", "Some mistakes cost more", 1 / (1 + 9)),
     ("costs", "The same bound, scaled", 200 * (10 / 2) ** 2),
     ("no-free-lunch", "The unseen points", (20 - 7) / 20 / 2),
-    ("no-free-lunch", "Cleverness does not help", 0.95**10 / 2),
+    ("no-free-lunch", "A contrary twin", 0.95**10 / 2),
     ("no-free-lunch", "All polynomials at once", 12 - 1),
     ("srm", "Charge for richness", 400 * (srm_penalty(4, 400) - srm_penalty(3, 400))),
     ("mdl", "Write a hypothesis in bits", 6 * (4 * 32 - 1).bit_length()),
@@ -134,6 +134,7 @@ def test_the_coins():
     assert all(
         1 < 2 * np.sinh(s / 2) / s < cosh(s / 2) <= exp(s**2 / 8) for s in (0.5, 3, 5)
     )  # at 0, even, at the ends
+    assert says("hoeffding-proof", "Magnify the gap", f"{cosh(20 / 200) ** 100:.2f}")
     assert int(100 * (0.5 - sqrt(log(20) / 200))) == 37
     assert says("luckiest-coin", "Somebody gets lucky", f"{heads_at_most(37):.3f}")
     luckiest = "luckiest-coin", "ERM picks the luckiest"
@@ -146,11 +147,12 @@ def test_uniform_convergence():
     assert deviation(solved, pi / 4) <= 0.05 < deviation(start, pi / 4)
     assert sorted(np.bincount((10 * start.points[:, 0]).astype(int))) == [0, 0, *[1] * 6, 2, 2]
     assert deviation(scene_of("uniform-convergence", "Why that is enough").sample, 0.2, 0.2) == pytest.approx(0.1)
-    least = next(m for m in range(1000) if 20 * exp(-0.02 * m) <= 0.05)
-    verdicts = [passes("uniform-convergence", "Finite classes converge", m=m) for m in (least - 1, least, 2 * least)]
-    assert verdicts == [False, True, False]
+    scene = scene_of("uniform-convergence", "Finite classes converge")
+    few, enough, stricter, most = (deviation(scene.drawn(m, scene.seed).sample, pi / 4) for m in (20, 300, 381, 1521))
+    assert few > 0.1 > enough > stricter > 0.05 > most
+    least = next(m for m in range(1000) if 20 * exp(-0.02 * m) <= 0.01)
     assert value("uniform-convergence", "Enough points for ERM", "size:finite-uniform") == least
-    assert says("uniform-convergence", "Enough points for ERM", f"{ceil(log(10 / 0.05) / 0.1)} points")
+    assert says("uniform-convergence", "Enough points for ERM", f"{ceil(log(10 / 0.01) / 0.1)} points")
 
 
 def test_the_lines_through_two_points_of_the_wave():
@@ -159,7 +161,7 @@ def test_the_lines_through_two_points_of_the_wave():
     slopes = (np.sin(pi * a) - np.sin(pi * b)) / (a - b)
     heights = np.sin(pi * a) - slopes * a
     risk = np.mean(slopes**2 / 3 + heights**2 - 2 * slopes / pi) + 0.5  # E x² = 1/3, and E x sin πx = 1/π
-    assert says("regression", "A line through two points", f"from {0.5 + 0.5 / 2} to {risk:.2f}")
+    assert says("regression", "A line through two points", f"from {0.5 + 0.5 / 2} to about {risk:.1f}")
     flat, sloping = bias_variance(m=2, noise=0).values()
     assert sloping.bias_squared < flat.bias_squared
     assert sloping.variance > flat.variance
@@ -175,8 +177,10 @@ def test_the_cuts_by_brute_force():
     first, second = cuts([[0, 1, 2], [1, 0, 1], [2, 1, 0]])
     assert [value("costs", "Set the costs", name) for name in ("first-cut", "second-cut")] == [first, second]
     assert cuts([[0, 1, 2], [1, 0, 1], [9, 9, 0]])[1] < second
-    assert cuts([[0, 1, 2], [1, 0, 10], [2, 1, 0]]) == (first, 0.7)
-    assert passes("costs", "Set the costs", {"b_as_c": 10})
+    assert cuts([[0, 1, 2], [1, 0, 3], [2, 1, 0]]) == (first, 0.65)
+    _, b, c = np.bincount(problem.labels[(second <= problem.x) & (problem.x < 0.65)])
+    assert says("costs", "Set the costs", f"Between {second} and 0.65", f"{b} B’s and {c} C’s")
+    assert [passes("costs", "Set the costs", {"b_as_c": cost}) for cost in (2, 3, 5, 10)] == [False, True, True, False]
     assert not passes("costs", "Set the costs", {"c_as_b": 10})
     assert says("costs", "The same bound, scaled", f"N = {len(pairs)}")
 
@@ -200,9 +204,15 @@ def test_alternating_labels_are_the_worst_for_copying_the_nearest():
     assert hard_target("nearest", m=10).tolist() == [1, -1] * 10
 
 
-def test_only_a_class_that_cuts_off_the_arc_pays_for_the_lunch():
-    passing = {name for name in CLASSES if passes("no-free-lunch", "Pay with prior knowledge", class_name=name)}
-    assert {"half-plane", "circle"} <= passing <= {"half-plane", "circle", "dudley"}
+def test_arcs_shatter_three_points_of_a_ring_and_a_half_plane_learns_this_one():
+    def arcs(m):
+        return {frozenset((start + i) % m for i in range(length)) for start in range(m) for length in range(m + 1)}
+
+    lunch = "no-free-lunch", "Pay with prior knowledge"
+    assert accepts(*lunch, max(m for m in range(1, 8) if len(arcs(m)) == 2**m))
+    scene = Changes(class_name="half-plane", m=60).applied_to(scene_of(*lunch))
+    atoms = scene.world.distribution
+    assert (scene.fit().hypothesis.predict(atoms.points) == atoms.labels).all()
 
 
 def test_srm_by_a_sweep():
@@ -213,8 +223,29 @@ def test_srm_by_a_sweep():
     penalties = f"from {srm_penalty(3, 400):.3f} to {srm_penalty(4, 400):.3f}"
     assert says("srm", "Charge for richness", penalties, f"only {mistakes[2] - mistakes[3]},")
     assert value("srm", "Charge for richness", "srm-intervals") == srm_pick(scene.sample) == 3
-    for m in (20, 100, 300):
-        assert passes("srm", "Richness has to be earned", m=m) == (srm_pick(scene.drawn(m).sample) == 1) == (m < 300)
+    earned = "srm", "Richness has to be earned"
+    terms = [(fewest_mistakes(scene_of(*earned).sample, k), srm_penalty(k, 100)) for k in range(1, 26)]
+    sums = [count / 100 + penalty for count, penalty in terms]
+    assert says(*earned, *(f"penalty {penalty:.2f}" for _, penalty in terms[:3]))
+    assert says(*earned, f"makes {terms[0][0]} ", f"Two make {terms[1][0]},", f"Three make {terms[2][0]},")
+    assert sums == sorted(sums)
+    assert accepts(*earned, sums[0])
+
+
+def test_srm_affords_the_targets_degree_with_400_points_and_not_with_100():
+    def pick(sample):
+        m, labels, sums = len(sample), sample.positive[sample.points[:, 0].argsort()], []
+        best = np.zeros((2, 41))  # by the first sign, and the changes of sign so far
+        for label in labels:
+            best = np.minimum.accumulate(best, axis=1) + ((np.arange(41) + np.arange(2)[:, None]) % 2 != label)
+        for degree in range(1, 41):
+            growth = 2 * sum(comb(m - 1, i) for i in range(degree + 1))
+            penalty = sqrt(2 * log(growth) / m) + sqrt(log(pi**2 * degree**2 / (6 * 0.05)) / (2 * m))
+            sums.append(best[:, : degree + 1].min() / m + penalty)
+        return 1 + np.argmin(sums)
+
+    scene = scene_of("srm", "Is this a free lunch?")
+    assert (pick(scene.sample), pick(Changes(m=100).applied_to(scene).sample)) == (6, 1)
 
 
 def test_mdl_by_a_sweep():
@@ -222,6 +253,9 @@ def test_mdl_by_a_sweep():
     cells = (32 * sample.points[:, 0]).astype(int)
     mistakes = fewest_mistakes(sample, 3, cells)
     assert mistakes == 48
+    clean = scene_of("mdl", "Write a hypothesis in bits").sample
+    coarse, fine = (fewest_mistakes(clean, 3, (count * clean.points[:, 0]).astype(int)) for count in (32, 128))
+    assert coarse > fine == 0
     assert value("mdl", "Pay by the bit", "mdl-bits") == len("00100" + "1" + "00101") + 6 * 5
     assert says("mdl", "Pay by the bit", f"{mistakes / 400 + mdl_penalty(41):.3f}")
     bound = fewest_mistakes(sample, 25) / 400 + mdl_penalty(1)
