@@ -153,7 +153,7 @@ def test_the_error_region_is_shown_only_with_its_fit(window):
         assert "error region" not in legend()
         assert "target" in legend()
         action(window, switch).trigger()
-    load(window, replace(GAME, world=replace(GAME.world, noise=0.5)))
+    load(window, replace(GAME, world=World(GAME.world.distribution, GAME.world.target, noise=0.5)))
     assert not {"target", "disagreement"} & set(legend())  # the labels are coin tosses
 
 
