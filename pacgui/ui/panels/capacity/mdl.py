@@ -23,7 +23,7 @@ from pacgui.ui.kit.widgets import Text, button, described
 from pacgui.ui.panels.capacity.captions import explained
 from pacgui.ui.panels.capacity.layout import footnote, readout
 from pacgui.ui.panels.capacity.trade_off import TradeOff, guarantee, penalty_formula
-from pacgui.ui.panels.capacity.word_tree import WordTree
+from pacgui.ui.panels.capacity.word_tree import TreePart, WordTree
 from pacgui.ui.panels.topic import Reports, Topic
 from pacgui.ui.state.document import Document
 from pacgui.words import counted, number
@@ -106,7 +106,7 @@ class MdlPanel(Topic[MdlResult]):
         self._cells, self._tree, self.tree = _CellLayer(), WordTree(), Plot("The tree of short words")
         canvas.add_layer(self._cells)
         self.tree.add_layer(self._tree)
-        self.add_part("words", "Prefix-free words", self.tree, stretch=1, answers=())
+        self.add_part("words", "Prefix-free words", self.tree, stretch=1, answers=(), kind=TreePart)
         self.parts.set_aside(("words",))
 
     def refresh(self) -> None:
