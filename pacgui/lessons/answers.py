@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 
 from pacgui.typed_numbers import read_number
+from pacgui.words import number
 
 _OPERATORS: dict[type, Callable[..., float]] = {
     ast.Add: operator.add,
@@ -17,15 +18,26 @@ _OPERATORS: dict[type, Callable[..., float]] = {
     ast.USub: operator.neg,
 }
 # No "log": books differ on its base.
-_FUNCTIONS: dict[str, Callable[[float], float]] = {"ln": math.log, "lg": math.log2, "sqrt": math.sqrt, "exp": math.exp}
+_FUNCTIONS: dict[str, Callable[[float], float]] = {
+    "ln": math.log,
+    "lg": math.log2,
+    "sqrt": math.sqrt,
+    "exp": math.exp,
+}
 _CONSTANTS = {"e": math.e, "pi": math.pi}
 _SIGNS = str.maketrans({"−": "-", "×": "*", "·": "*", "^": "**", "π": "pi"})
+_UNWRITTEN_TIMES = re.compile(r"(?<=[\d.)])\s*(?![eE][-+]?\d)(?=[a-zE(])")  # as in 2 ln(3), but not 2e3
 _LONGEST = 100
-ADVICE = "Type a number, such as 0.25 or 25%, or arithmetic with + − * / ^, ln, lg, sqrt and exp"
+ADVICE = "Type a number, such as 0.25 or 25%, or arithmetic with + − * / ^, ln, log2, sqrt and exp"
 
 
 def is_arithmetic(text: str) -> bool:
     return bool(re.search(r"[*/^(]|[^eE]\s*[-+]", text.strip().translate(_SIGNS)))
+
+
+def worked_out(text: str) -> str:
+    """Return a sentence with the value of arithmetic, or nothing for a plain number."""
+    return f"That comes to {number(read_answer(text), 5)}." if is_arithmetic(text) else ""
 
 
 def read_answer(text: str, is_count: bool = False) -> float:
@@ -37,8 +49,8 @@ def read_answer(text: str, is_count: bool = False) -> float:
         return math.inf
     if not is_arithmetic(text):
         return read_number("The answer", text, integer=is_count and "," in text)
-    # Python would warn of a number that touches a letter, and reads some such as other bases.
-    if len(text) > _LONGEST or re.search(r"[^\w\s.*/+()-]|\d(?![eE][-+]?\d)[^\W\d]", source := text.translate(_SIGNS)):
+    source = _UNWRITTEN_TIMES.sub("*", text.translate(_SIGNS).replace("log2", "lg"))
+    if len(text) > _LONGEST or re.search(r"[^a-z0-9E\s.*/+()-]", source):
         raise ValueError(ADVICE)
     try:
         value = _evaluated(ast.parse(source, mode="eval").body)

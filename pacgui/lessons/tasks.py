@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from pacgui.lessons.answers import is_arithmetic, read_answer
+from pacgui.lessons.answers import is_arithmetic, read_answer, worked_out
 from pacgui.lessons.conditions import Condition
 from pacgui.lessons.facts import LessonQuantity, SceneFacts, Unsupported
 from pacgui.lessons.prose import Prose, plain
@@ -12,7 +12,6 @@ from pacgui.lessons.recipes import Changes
 from pacgui.lessons.showing import Setting
 from pacgui.typed_numbers import read_number
 from pacgui.view import Lock, Secret
-from pacgui.words import number as written_number
 
 DEFAULT_TOLERANCE = 0.02  # as a share of the answer, unless that is a whole number
 
@@ -71,9 +70,9 @@ class NumberQuestion:
         if self._is_near(given, answer) or (is_percentage and self._is_near(given / 100, answer)):
             return Verdict(True)
         replies = (reply for number, reply in self.wrong if self._is_near(given, value_of(number, facts)))
-        worked_out = plain(f"That comes to {written_number(given, 5)}.") if is_arithmetic(text) else ()
+        value = plain(worked_out(text)) * is_arithmetic(text)
         needs_rounding = isinstance(answer, int) and answer > 1 and abs(given - answer) < 1
-        return Verdict(False, worked_out + next(replies, plain("It has to be a whole number.") * needs_rounding))
+        return Verdict(False, value + next(replies, plain("It has to be a whole number.") * needs_rounding))
 
     def _is_near(self, given: float, value: float) -> bool:
         if math.isinf(value):

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QLineEdit, QSizePolicy, QWidget
 
-from pacgui.lessons.answers import ADVICE
+from pacgui.lessons.answers import ADVICE, worked_out
 from pacgui.lessons.prose import filled, plain
 from pacgui.lessons.tasks import ChoiceQuestion, Goal, NumberQuestion, Task
 from pacgui.ui.kit.theme import theme, tint
@@ -60,7 +60,7 @@ class TaskBox(QWidget):
         self.choices: list[ChoiceButton] = []
         self._choice_list = vertical_layout(choice_area := QWidget(), spacing=4)
         self.number = described(QLineEdit(), "Your answer", ADVICE)
-        self.number.setPlaceholderText("A number, or arithmetic such as ln(20)/0.1")
+        self.number.setPlaceholderText("A number, or arithmetic")
         self.number.setMaxLength(60)
         self.number.returnPressed.connect(self._commit)
         self.number.editingFinished.connect(self._keep_homework)
@@ -113,7 +113,8 @@ class TaskBox(QWidget):
         elif exercise.reply:
             self.reply.say(filled(exercise.reply, exercise.values), "Not yet.", "mistake")
         elif exercise.is_homework and attempt.answer:
-            self.reply.say(filled(plain("You can change your answer until you hand in."), {}), "Saved.")
+            note = f"{worked_out(attempt.answer)} You can change your answer until you hand in."
+            self.reply.say(filled(plain(note.strip()), {}), "Saved.")
         else:
             self.reply.say([])
 
