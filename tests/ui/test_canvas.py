@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
-from pacgui import Sample, Scene, hypothesis_class
+from pacgui import Sample, Scene, example, hypothesis_class
 from pacgui.geometry.exact import exact
 from pacgui.sample import MAX_POINTS
 from pacgui.ui.kit.theme import theme
@@ -268,3 +268,12 @@ def test_a_full_sample_refuses_another_point_with_a_message(window):
     click(window, (0.5, 0.5), RIGHT)
     assert len(sample(window)) == MAX_POINTS
     assert "at most 200,000 points" in window.banner.message.text()
+
+
+def test_a_click_beside_a_line_of_a_finite_class_lands_on_it(window):
+    load(window, example("version-space"))
+    click(window, (2.97, 7.03))
+    click(window, (7.5, 1.97))
+    corner, side = sample(window).points[-2:].tolist()
+    assert corner == [3, 7]
+    assert side == [pytest.approx(7.5, abs=0.05), 2]

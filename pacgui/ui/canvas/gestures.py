@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 
 from pacgui.geometry.points import Box, Ints, Points
 from pacgui.sample import Sample
-from pacgui.ui.canvas.rulers import shifted
+from pacgui.ui.canvas.rulers import drawn_to_grid, shifted
 from pacgui.ui.kit.plot import Drag
 
 if TYPE_CHECKING:
@@ -55,6 +55,11 @@ def _is_plus(canvas: "Canvas", row: int) -> bool:
     return bool(canvas.tracker.positive[row])
 
 
+def _landing(canvas: "Canvas", position: Points) -> Points:
+    landed, grid = canvas.landing(position), canvas.document.scene.hypothesis_class.grid
+    return landed if grid is None else drawn_to_grid(landed, grid, canvas.data_viewport)
+
+
 class _Gesture(Drag):
     """A gesture that is a click until the pointer has left the place of the press."""
 
@@ -73,7 +78,7 @@ class _Gesture(Drag):
     def carry(self, rows: Ints, origins: Points, lead: Points, pixel: QPointF) -> None:
         """Move `rows` from `origins` as far as the pointer has moved, with the `lead` point on the lattice."""
         viewport = self.canvas.data_viewport
-        target = self.canvas.landing(lead + viewport.to_data(pixel) - viewport.to_data(self.start))
+        target = _landing(self.canvas, lead + viewport.to_data(pixel) - viewport.to_data(self.start))
         if viewport.on_line:
             target[1] = lead[1]
         positions = shifted(origins, target - lead) if len(rows) > 1 else target[None]
@@ -87,7 +92,7 @@ class _Add(_Gesture):
     def __init__(self, canvas: "Canvas", pixel: QPointF, label: int) -> None:
         super().__init__(canvas, pixel)
         sample = self.document.scene.sample
-        self._row, self._origin = len(sample), canvas.landing(canvas.data_viewport.to_data(pixel))
+        self._row, self._origin = len(sample), _landing(canvas, canvas.data_viewport.to_data(pixel))
         canvas.edit_in_gesture("Add point", sample.added(Sample([self._origin], [label])), self)
 
     def drag_to(self, pixel: QPointF) -> None:

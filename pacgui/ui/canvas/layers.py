@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 
 from pacgui.geometry.outlines import Outline
 from pacgui.geometry.points import Floats
-from pacgui.geometry.regions import Region
+from pacgui.geometry.regions import PointSet, Region
 from pacgui.ui.canvas.options import CanvasOptions
 from pacgui.ui.canvas.rulers import grid_steps
 from pacgui.ui.canvas.subject import SubjectTracker
@@ -107,7 +107,8 @@ class SubjectLayer(_DocumentLayer):
     def legend(self) -> list[Key]:
         if (shape := self.shape) is None or not self.document.scene.sample:
             return []
-        return [Key(shape.caption, getattr(theme(), shape.color), "area")]
+        remark = " (single points, drawn large)" * isinstance(shape.region, PointSet)
+        return [Key(shape.caption + remark, getattr(theme(), shape.color), "area")]
 
 
 class BoundaryLayer(Layer):

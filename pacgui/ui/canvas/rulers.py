@@ -9,6 +9,8 @@ from pacgui.scene import Scene
 from pacgui.ui.kit.drawing import Viewport
 from pacgui.ui.kit.plot import round_step
 
+_GRID_REACH = 5  # pixels
+
 
 def is_on_line(scene: Scene) -> bool:
     """Return whether the canvas may leave y out. A learner that ignores the class reads y, unless that is always 0."""
@@ -36,6 +38,19 @@ def multiples(counts: Floats, step: float) -> Floats:
 def on_lattice(points: Points, steps: tuple[float, float]) -> Points:
     rounded = [multiples(np.round(points[..., axis] / step), step) for axis, step in enumerate(steps)]
     return np.stack(rounded, axis=-1).clip(-MAX_COORDINATE, MAX_COORDINATE)
+
+
+def drawn_to_grid(point: Points, grid: Floats, viewport: Viewport) -> Points:
+    """Put a point that is a few pixels from a line of a finite class's grid on that line, where its side matters.
+
+    A crowded grid draws nothing, or no point could be placed between its lines.
+    """
+    drawn, spacing = point.copy(), np.diff(grid).min(initial=np.inf)
+    for axis in range(1 if viewport.on_line else 2):
+        nearest, reach = grid[np.abs(grid - point[axis]).argmin()], _GRID_REACH * viewport.pixel_size[axis]
+        if abs(nearest - point[axis]) <= reach <= spacing / 4:
+            drawn[axis] = nearest
+    return drawn
 
 
 def shifted(points: Points, offset: Points) -> Points:

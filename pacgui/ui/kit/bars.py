@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from pacgui.ui.kit.theme import styling, theme, tint
 
 _SHORTEST_TRACK, _GAP = 70, 8  # pixels, before the theme's scale
+_SHORTEST_CAPPED = 14  # a shorter interval with end caps would read as the letter H
 _USUAL_WIDTH = 380
 _WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
 
@@ -130,7 +131,8 @@ class Bars(QWidget):
         if bar.interval:
             low, high = map(across, bar.interval)
             painter.setPen(colors.pen(colors.ink, 1))
-            painter.drawLines([QLineF(low, y, high, y), *(QLineF(x, y - 3, x, y + 3) for x in (low, high))])
+            ends = (low, high) if high - low >= _SHORTEST_CAPPED * colors.scale else ()
+            painter.drawLines([QLineF(low, y, high, y), *(QLineF(x, y - 3, x, y + 3) for x in ends)])
         if self._mark is not None:
             painter.setPen(colors.pen(colors.ink, 1.2, Qt.PenStyle.DashLine))
             painter.drawLine(QLineF(across(self._mark), track.top() - 3, across(self._mark), track.bottom() + 3))

@@ -125,6 +125,11 @@ class Chart(Plot):
         self.set_ranges(x_range, y_range, equal_axes)
         self.set_legend(legend)
 
+    def set_log(self, log: str) -> None:
+        """Make the axes that `log` names logarithmic. Draw again afterward."""
+        self._log, self._layer.is_log = log, ["x" in log, "y" in log]
+        self.plotItem.setLogMode(*self._layer.is_log)
+
     def sizeHint(self) -> QSize:
         """Return the least size at which a chart is worth reading. It takes any spare room."""
         return QSize(200, 130) * theme().scale
@@ -139,11 +144,11 @@ class Chart(Plot):
 class _Marks(Layer):
     def __init__(self, log: str) -> None:
         self.marks: Sequence[Mark] = ()
-        self._is_log = ["x" in log, "y" in log]
+        self.is_log = ["x" in log, "y" in log]
 
     def scaled(self, x: ArrayLike, y: ArrayLike) -> Points:
         points = np.column_stack(np.broadcast_arrays(np.atleast_1d(x), np.atleast_1d(y))).astype(np.float64)
-        points[:, self._is_log] = np.log10(np.maximum(points[:, self._is_log], 1e-300))
+        points[:, self.is_log] = np.log10(np.maximum(points[:, self.is_log], 1e-300))
         return points
 
     def pixels(self, viewport: Viewport, x: ArrayLike, y: ArrayLike) -> Points:

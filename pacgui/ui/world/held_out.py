@@ -31,7 +31,7 @@ def _report(scene: Scene, name: str, hypothesis: Region, with_bound: bool, stop:
 
 class HeldOutReadout(Text):
     def __init__(self, document: Document) -> None:
-        super().__init__()
+        super().__init__(bold=True)
         self.setObjectName("testRisk")
         self.setToolTip(
             plain_tooltip(

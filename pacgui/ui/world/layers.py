@@ -61,8 +61,10 @@ class DistributionLayer(Layer):
 
     def legend(self) -> list[Key]:
         world = self._document.scene.visible_world
-        if world is None or not isinstance(world.distribution, Atoms):
+        if world is None or isinstance(world.distribution, Mixture):
             return []
+        if not isinstance(world.distribution, Atoms):
+            return [Key("where points fall", theme().truth)] if world.on_line else []
         return [Key("point of the world", tint(theme().muted, 0.3).name(QColor.NameFormat.HexArgb), "dot")]
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:

@@ -243,3 +243,12 @@ def test_the_calculator_takes_a_typed_dimension_and_the_stand_in(window, panel):
     panel.inputs.power.click()
     assert answer(window, panel, "vc-inequality") == f"m = {vc_size(lambda m: m**10):,}"
     assert "mᵈ in place of Π(m)" in words(panel)
+
+
+def test_a_small_epsilon_stays_clear_of_the_axis(window):
+    panel = next(each for each in window.workspaces.panels if each.name == "bounds")
+    for epsilon in (0.001, 0.1):
+        window.document.edit("Change ε", replace(window.document.scene, epsilon=epsilon))
+        window.settle()
+        frame = panel.plot.data_viewport.rect
+        assert frame.top() < panel.plot.to_pixels(1, epsilon)[0, 1] < frame.bottom() - 0.05 * frame.height()

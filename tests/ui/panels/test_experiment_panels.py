@@ -212,6 +212,7 @@ def test_the_chains_of_both_proofs(window):
     assert chain[1] == pytest.approx(0.8**8, abs=0.03)
     assert chain[-1] == pytest.approx(9 * math.exp(-0.8))
     assert panel.headline.text().startswith("This sample is misleading")
+    assert sketches(window, panel) == ["bad, yet consistent"] * 2  # 0.4 and 0.5
     QTest.mouseClick(panel.strips, LEFT)
     window.settle()
     assert readings(panel.chain)["4 exp(−εm/4)"] == pytest.approx(4 * math.exp(-4.4))
@@ -305,7 +306,7 @@ def test_what_to_do_next_shows_whatever_the_view_hides(window):
     ("name", "parts", "caveat"),
     [
         ("trials", ("headline", "histogram", "failures"), "not the chance that any one fit is good"),
-        ("learning-curves", ("headline", "curves"), "each m on its own, not for all at once"),
+        ("learning-curves", ("headline", "curves"), "whose size is chosen before it is drawn"),
         ("uniform-convergence", ("headline", "risks", "estimation-error"), "only a lower bound on V"),
     ],
 )

@@ -23,6 +23,7 @@ from pacgui.ui.state.document import Document
 from pacgui.words import all_digits
 
 _GRAB_PIXELS = 10
+_LEAST_LINEAR = 0.05  # on a linear axis, a smaller ε would lie on the edge of the plot
 _MOST_CURVES = 6  # the theme has this many colors for them
 
 
@@ -136,7 +137,10 @@ class OneBoundChart(_EpsilonChart):
             return
         colors, [(bound, _, size, value)] = theme(), picture.bounds
         color = colors.series[0]
-        self.set_labels("points", "bound")  # the sentence beside it says on what
+        if self._gesture is None and self._is_logarithmic != (picture.epsilon < _LEAST_LINEAR):
+            self._is_logarithmic = not self._is_logarithmic
+            self.set_log("xy" if self._is_logarithmic else "x")
+        self.set_labels("points", f"bound on {bound.quantity}")
         marks: list[Mark] = [Rule("y", picture.epsilon, colors.muted, "ε")]
         if picture.m:
             whose = "m =" if self._document.medium == "page" else "your"
@@ -152,7 +156,7 @@ class OneBoundChart(_EpsilonChart):
             marks.append(Band("y", 0, 1, colors.muted, "no guarantee from this bound"))
         if size:
             marks.append(Dots(float(size), picture.epsilon, color, 5))
-        self._draw(marks, picture.axis_end, (0, 1.2))
+        self._draw(marks, picture.axis_end, (picture.epsilon / 4, 2) if self._is_logarithmic else (0, 1.2))
 
 
 class BoundsChart(_EpsilonChart):

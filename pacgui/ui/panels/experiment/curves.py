@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 from PySide6.QtWidgets import QCheckBox
 
-from pacgui.experiments.curves import LearningCurve, compared_curves
+from pacgui.experiments.curves import LearningCurve, Sufficed, compared_curves
 from pacgui.experiments.frequencies import percent
 from pacgui.experiments.trials import world_of
 from pacgui.learners import ERM, LEARNERS
@@ -34,7 +34,7 @@ from pacgui.words import all_digits, counted
 from pacgui.work import Stop
 
 _MOST_TRIALS = 10_000
-_EACH_M = "A bound holds for each m on its own, not for all at once. The trials describe this world only."
+_EACH_M = "A bound is for a sample whose size is chosen before it is drawn. The trials describe this world only."
 
 
 class CurvesOptions(OptionRecord, frozen=True):
@@ -44,6 +44,7 @@ class CurvesOptions(OptionRecord, frozen=True):
     seed: Seed = 1
     log: bool = False  # of the risk axis, which then cannot show an empirical risk of 0
     bounds: bool = True
+    one_bound: bool = False  # only the one that asks for the fewest points
     versus: str = ""  # the name of a second learner
     new_targets: bool = False
 
@@ -61,6 +62,13 @@ def _run(start: Callable[..., Reports[tuple[LearningCurve, ...]]], stop: Stop) -
 
 def _series(curve: LearningCurve) -> object:
     return trial_problem(curve.scene, curve.runs[0].new_targets), curve.runs[0].seed
+
+
+def _doubt(sufficed: Sufficed) -> str:
+    """Say so if the size that sufficed may have done so by luck."""
+    if sufficed.m is None or sufficed.enough == sufficed.m:
+        return ""
+    return f" ({sufficed.enough:,} by a clear margin)" if sufficed.enough else " (perhaps by luck)"
 
 
 class CurvesPanel(Experiment[_Curves]):
@@ -116,7 +124,7 @@ class CurvesPanel(Experiment[_Curves]):
         run = [None, *learners[1:]], chosen.largest, count, chosen.seed
         start = partial(compared_curves, scene, *run, new_targets=new_targets, work=work, earlier=earlier)
         self.ask(partial(_run, start), series, chosen.largest, count, work)
-        self.redraw_for(scene.epsilon, scene.delta, chosen.log, chosen.bounds)
+        self.redraw_for(scene.epsilon, scene.delta, chosen.log, chosen.bounds, chosen.one_bound)
 
     def present(self, result: _Curves) -> None:
         scene, chosen, curves = self.document.scene, self.options.value, result.curves
@@ -127,6 +135,8 @@ class CurvesPanel(Experiment[_Curves]):
             control.setVisible(has_goal)
         if has_goal:
             sizes = curves[0].sizes_asked(scene.epsilon, scene.delta)
+            if chosen.one_bound:
+                sizes = dict(sorted(sizes.items(), key=lambda each: each[1])[:1])
             self._draw(curves[0], scene, sizes if chosen.bounds else {})
             caveats = self._describe(curves[0], scene, {bound.title: size for bound, size in sizes.items()})
         else:
@@ -173,6 +183,8 @@ class CurvesPanel(Experiment[_Curves]):
             (x, y), (color, style) = bound_curve(bound, H, scene.delta, axis_end), look(bound)
             marks += [Curve(x, least + y, color, 1.6, style), Dots(float(size), goal, color)]
             legend.append(Key(f"L* + {bound.title}" if least else bound.title, color, style=style))
+            if len(sizes) == 1:
+                marks.append(Rule("x", size, color, f"{size:,} asked for", DOTTED))
         label_at = 0.75 if least and sizes else 0.0  # clear of the curves
         label = f"L* + ε = {decimal(goal)}" if least else f"ε = {all_digits(scene.epsilon)}"
         marks.append(Rule("y", goal, colors.ink, label, DASHED, label_at))
@@ -192,6 +204,7 @@ class CurvesPanel(Experiment[_Curves]):
         """Set the headline and the detail, and return the caveats."""
         sufficed = curve.sufficed(scene.epsilon, scene.delta)
         seen = f"no size up to {curve.sizes[-1]:,}" if sufficed.m is None else f"about {counted(sufficed.m, 'point')}"
+        doubt = _doubt(sufficed)
         best = min(sizes, key=sizes.__getitem__, default=None)
         asked = f"theory asks for {sizes[best]:,} ({best})" if best else "no bound gives a sample size"
         is_unproven = any(run.unproven for run in curve.runs)
@@ -200,7 +213,7 @@ class CurvesPanel(Experiment[_Curves]):
         goal = f"ε = {all_digits(scene.epsilon)} and δ = {all_digits(scene.delta)}"
         start = "For" if (learner := curve.scene.learner) == ERM else f"{learner.title}: for"
         targets = ", each with a new target" * curve.runs[0].new_targets
-        self.headline.setText(f"{start} {goal}, {seen} sufficed in the trials{targets}; {asked}.")
+        self.headline.setText(f"{start} {goal}, {seen} sufficed in the trials{doubt}{targets}; {asked}.")
         limit = "L* + ε" if curve.least.risk else "ε"
         remarks = [f"A size suffices if true risk exceeds {limit} in at most {percent(scene.delta)} of the samples."]
         verdicts = [f"{sufficed.too_few:,} is too few"] if sufficed.too_few else []

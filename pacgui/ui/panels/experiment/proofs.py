@@ -42,6 +42,7 @@ from pacgui.worlds.risk import member
 _EXAMPLES = "Each example shows one proof. It replaces your scene, and Undo brings yours back."
 _CONDITIONS = "These proofs need a finite class in a realizable world, or the tightest rectangle around a rectangle."
 _NOT_YET = "…"
+_MOST_SKETCHED = 8  # bad, consistent hypotheses; of more, the canvas shows the worst
 _HIT, _EMPTY = "positive", "negative"  # colors of strips. Neither is that of the fit or of its error region
 _STRIP_NAMES = {_HIT: "strip with a point", _EMPTY: "empty strip"}
 
@@ -124,6 +125,12 @@ class ProofsPanel(Experiment[_Findings]):
         tooltip = "Keep your points and your world, and fit the tightest rectangle"
         self.tightest = button("Use the tightest rectangle", tooltip, self._use_tightest)
         self.add_next_steps(self.tightest, *self._example_buttons())
+        document.view_changed.connect(self._place_fresh)
+        self._place_fresh()
+
+    def _place_fresh(self) -> None:
+        """A view that lists the world's controls, as a lesson's may, has that button already."""
+        self.fresh.setHidden("controls" in self.document.view.parts.get("world", ()))
 
     def refresh(self) -> None:
         scene = self.document.scene
@@ -154,9 +161,9 @@ class ProofsPanel(Experiment[_Findings]):
         rows = _chain(proof, result.runs, m)
         size = "" if isinstance(proof, Strips) else f"N = {len(proof.risks):,}, "
         self.chain.title = f"With {size}m = {m:,} and ε = {all_digits(proof.epsilon)}, each line is at most the next"
-        self.chain.set_bars(rows, 0.1 if rows[-1].value <= 0.1 else 1.0)
+        self.chain.set_bars(rows, 1.0)
         count = counted(len(result.runs[-1]) if result.runs else 0, "trial")
-        self.caveat.say(f"Percentages with a range come from {count}.", INTERVALS)
+        self.caveat.say(f"A full bar is 100%. Percentages with a range come from {count}.", INTERVALS)
 
     def table(self) -> Sequence[Sequence[object]] | None:
         if (found := self.result) is None or isinstance(found.proof, str):
@@ -200,9 +207,10 @@ class ProofsPanel(Experiment[_Findings]):
         margin, top = 0.06 * (float(np.ptp(x)) or 1.0), 1.1 * max(float(y.max()), proof.epsilon)
         self.chart.set_labels("threshold" if on_line else "empirical risk", "true risk")
         self.chart.draw(marks, (x.min() - margin, x.max() + margin), (-0.1 * top, top), legend)
-        worst = misleading[np.argsort(y[misleading])[-1:]]
-        shapes = [Shape(member(proof.boxes[row]), "mistake", "bad, yet consistent", style=DASHED) for row in worst]
-        self.sketch_answer(shapes)
+        is_few = len(misleading) <= _MOST_SKETCHED
+        shown = misleading if is_few else misleading[[y[misleading].argmax()]]
+        name = "bad, yet consistent" if is_few else "worst consistent"
+        self.sketch_answer([Shape(member(proof.boxes[row]), "mistake", name, 0, DASHED) for row in shown])
 
     def _show_strips(self, strips: Strips, sample: Sample) -> None:
         colors, hits = theme(), strips.hit_by(sample)

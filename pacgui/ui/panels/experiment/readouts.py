@@ -8,7 +8,7 @@ from pacgui.ui.kit.parts import Part, Parts
 from pacgui.ui.kit.widgets import Text
 from pacgui.words import number, scientific
 
-INTERVALS = "Ranges in parentheses are 95% confidence intervals."
+INTERVALS = "A range in parentheses shows the trials’ 95% margin of error."
 _VISIBLE_ERROR = 1e-4
 
 

@@ -29,7 +29,15 @@ from pacgui.ui.kit.widgets import Note, button, described, row
 from pacgui.ui.panels.bounds.dials import Dial
 from pacgui.ui.panels.experiment.base import Experiment, prepare, trial_problem
 from pacgui.ui.panels.experiment.binning import binned
-from pacgui.ui.panels.experiment.readouts import Caveat, ChartPart, decimal, estimate_caveat, limit_bar, observed_bar
+from pacgui.ui.panels.experiment.readouts import (
+    INTERVALS,
+    Caveat,
+    ChartPart,
+    decimal,
+    estimate_caveat,
+    limit_bar,
+    observed_bar,
+)
 from pacgui.ui.panels.experiment.settings import (
     MOST_TRIALS,
     Seed,
@@ -50,9 +58,7 @@ from pacgui.worlds.risk import MAX_MEMBERS, round_risk
 
 _NAMES: dict[Quantity, str] = {"risk": "true risk", "excess": "estimation error", "gap": "gap", "|gap|": "|gap|"}
 _MOST_BOUNDS = 3
-_OVER_SAMPLES = (
-    "The percentage counts samples, with a 95% confidence interval. It is not the chance that any one fit is good."
-)
+_OVER_SAMPLES = f"The percentage counts samples. It is not the chance that any one fit is good. {INTERVALS}"
 
 
 class TrialsOptions(OptionRecord, frozen=True):
@@ -240,7 +246,7 @@ class TrialsPanel(Experiment[Trials]):
             self.picked.say("", "Click a bar to put one of its samples on the canvas.")
         else:
             value = float(run.values(quantity)[trial])
-            marks.append(Rule("x", origin + value, colors.accent, "on the canvas", SOLID))
+            marks.append(Rule("x", origin + value, colors.accent, "this sample", SOLID))
             self.picked.say(f"Trial {trial:,} is on the canvas. Its {_NAMES[quantity]} is {decimal(value)}.")
         measured = "risk" if len(empirical_bins) else name
         self.histogram.set_labels(f"{measured} of the {'worst ERM' if run.worst else 'fit'}, m = {run.m:,}", "trials")

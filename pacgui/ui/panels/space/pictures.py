@@ -241,10 +241,10 @@ class CurvePicture(HeatMapPicture):
     def _paint_members(self, painter: QPainter, viewport: Viewport, floor: float) -> None:
         colors, radius = theme(), min(6 * theme().scale, viewport.rect.width() / len(self.stops) / 2)
         pixels = viewport.to_pixels(np.column_stack([self.stops, self.heights]))
-        for (x, y), value in zip(pixels.tolist(), self.heights, strict=True):
+        for (x, y), value, is_best in zip(pixels.tolist(), self.heights, self.is_best, strict=True):
             painter.setPen(colors.pen(colors.muted, 1))
             painter.drawLine(QLineF(x, floor, x, y))
-            painter.setBrush(self.shading.color(value))
+            painter.setBrush(QColor(colors.fit) if is_best else self.shading.color(value))
             painter.drawEllipse(QPointF(x, y), radius, radius)
 
     def position(self, place: Floats) -> Points:
