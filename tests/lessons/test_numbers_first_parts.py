@@ -75,6 +75,7 @@ def disk_risk(disk, x, y, radius):
         ("rectangle-game", "How many points?", ceil(6 / 0.1 * log(6 / 0.05))),
         ("pac-learnability", "Less risk is expensive", ceil(log(100 / 0.1) / 0.001)),
         ("pac-learnability", "Confidence is cheap", ceil(log(100 / 0.0001) / 0.01)),
+        ("pac-learnability", "Trials and the bound", next(m for m in range(99) if 0.89**m <= 0.05)),
     ],
 )
 def test_an_answer_has_its_closed_form(lesson, title, expected):
@@ -93,7 +94,7 @@ def test_an_answer_has_its_closed_form(lesson, title, expected):
         ("rectangle-game", "How many points?", "size:rectangle-strips", ceil(40 * log(80))),
         ("pac-learnability", "Less risk is expensive", "size:finite-realizable", ceil(log(1000) / 0.01)),
         ("pac-learnability", "Confidence is cheap", "size:finite-realizable", ceil(log(10000) / 0.01)),
-        ("pac-learnability", "Enough is not the same as needed", "size:finite-realizable", 52),
+        ("pac-learnability", "Trials and the bound", "size:finite-realizable", 52),
     ],
 )
 def test_a_quoted_number_has_its_closed_form(lesson, title, name, expected):
@@ -131,7 +132,7 @@ def test_the_lucky_sample_has_no_overlap():
 
 
 def test_more_intervals_lower_the_empirical_risk_and_raise_the_true_risk():
-    step = "overfitting", "Chasing the noise"
+    step = "overfitting", "More intervals"
     before, after = scene_at(*step), finished(*step).scene
     risks = [interval_risk(scene, THREE_INTERVALS, 0.1) for scene in (before, after)]
     assert value(*step, "true-risk") == pytest.approx(risks[0])
@@ -149,21 +150,16 @@ def test_the_test_set_points_to_the_only_k_that_passes():
     assert [k for k, scene in scenes.items() if interval_risk(scene, (0.15, 0.4, 0.6, 0.85), 0.12) <= 0.17] == [2]
 
 
-def test_eight_points_are_just_enough_for_the_promise():
-    """ERM takes the middle consistent threshold, or the higher of two."""
-
-    def failure(m):
-        def all_miss(low, high):  # the stretch from low to high, in tenths
-            return (1 - (high - low) / 10) ** m
-
-        def chance(low, high):  # that the consistent thresholds are just those from low to high
-            ends = product([(low, 1), (low - 1, -1)][: 1 + (low > 1)], [(high, 1), (high + 1, -1)][: 1 + (high < 9)])
-            return sum(s * t * all_miss(a, b) for (a, s), (b, t) in ends)
-
-        return sum(chance(low, high) for low in (1, 2) for high in range(2, 10) if (low + high + 1) // 2 > 3)
-
-    assert value("nine-thresholds", "The promise", "m") == 8
-    assert failure(8) < 0.05 < failure(7)
+def test_fourteen_points_are_just_enough_however_ties_are_broken():
+    """The highest consistent threshold is bad just when no point lies between 0.2 and 0.4."""
+    for step in (("nine-thresholds", "The promise"), ("pac-learnability", "Trials and the bound")):
+        for seed in range(20):
+            scene = scene_at(*step).drawn(4, seed)
+            assert scene.fit().hypothesis.ends == pytest.approx([max(consistent_tenths(scene.sample)) / 10])
+    m = value("nine-thresholds", "The promise", "m")
+    assert m == 14
+    assert 0.8**m < 0.05 < 0.8 ** (m - 1)
+    assert value_after("pac-learnability", "The definition", "m") == ceil(40 * log(80))
 
 
 def test_the_strips_from_the_points():

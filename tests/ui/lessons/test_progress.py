@@ -132,8 +132,8 @@ def test_a_lesson_takes_no_setting_from_free_play_and_leaves_none_behind(window)
         action(window, tool).trigger()
     before = window.canvas.tool, window.canvas.label, window.world.commands.size
 
-    begin(window, FIRST, 2)
-    assert (window.canvas.tool.value, window.canvas.label, document.view.options) == ("point", 1, {})
+    begin(window, FIRST, 5)
+    assert (window.canvas.tool.value, window.canvas.label, list(document.view.options)) == ("point", 1, ["canvas"])
     choose_class(window, "polynomial")
     assert document.scene.hypothesis_class.options == {"degree": 2}
     begin(window, course()[2].path)
