@@ -121,6 +121,8 @@ class LearnerBar(QObject):
 
     def _follow_scene(self) -> None:
         chosen = self._document.scene.learner
+        if self._document.scene.hypothesis_class not in self._displaced:
+            self._displaced = {}
         if (shown := (chosen, self.picker.currentData(), [_value(box) for box in self.boxes.values()])) == self._shown:
             return  # a control that differs from the scene, after an edit that was refused, is set back below
         is_listed = chosen.is_built_in or self._last.get(_OWN) == chosen
@@ -185,7 +187,7 @@ class LearnerBar(QObject):
     def _own_class(self) -> HypothesisClass:
         """The class that the user chose. One that came with a learner is no yardstick for the next."""
         H = self._document.scene.hypothesis_class
-        return self._displaced.get(H, H)
+        return H if self._document.learning.is_erm else self._displaced.get(H, H)
 
     def _note_class(self, own: HypothesisClass) -> None:
         self._displaced = {self._document.scene.hypothesis_class: own}

@@ -313,6 +313,9 @@ def test_a_class_that_came_with_one_learner_does_not_stay_for_the_next(alone):
         ("polynomial", "polynomial"),
         ("adaboost", "stump"),
         ("nearest-neighbors", "rectangle"),
+        ("perceptron", "half-plane"),
+        ("erm", "half-plane"),
+        ("nearest-neighbors", "half-plane"),
     ]
     for choice, name in steps:
         is_kernel = choice in ("polynomial", "gaussian")
@@ -325,3 +328,12 @@ def test_a_label_beside_the_pointer_keeps_off_the_points():
     place = place_beside(QSizeF(90, 18), np.array([100.0, 100.0]), 14, room, marks, 6)
     assert room.contains(place)
     assert not any(place.adjusted(-6, -6, 6, 6).contains(QPointF(*mark)) for mark in [*marks, (100, 100)])
+
+
+def test_the_perceptron_states_its_rule_and_why_a_score_of_0_is_an_update(alone):
+    load(alone, TWO)
+    for step, words in ((0, "y⟨w, x⟩ ≤ 0"), (1, "= 0, which counts as wrong")):
+        alone.canvas.options.set(step=step)
+        alone.settle()
+        assert words in caption(alone)[1]
+    assert layer(alone, UpdateLayer).legend()[0].swatch == "diamond"
