@@ -58,7 +58,7 @@ def _lead(lifted: _Lifted) -> str:
     if lifted.region is None:
         return "Add + and − points to see a boundary become a plane."
     if not lifted.lifting.surface:
-        return "This boundary uses no curved term, so it is flat without lifting."
+        return "This hypothesis uses no curved term, so there is nothing to lift."
     surface = surface_in_words(lifted.lifting, lifted.region)
     what = "a circle" if isinstance(lifted.region, Disk) else "this boundary"
     return f"Lifted {f'to z = {surface}' if surface else 'by its curved terms'}, {what} is a plane."
@@ -184,17 +184,16 @@ class LiftingPage(Page):
         self.picture.turn, self.picture.rise = Turn(chosen.azimuth, chosen.elevation), chosen.lift / 100
         self.picture.update()
 
+    @property
+    def _explains_class(self) -> bool:
+        """A file can ask for this page with any class."""
+        return self.document.scene.hypothesis_class.proof().picture == self.name
+
     def refresh(self) -> None:
         scene, fit = self.document.scene, self.document.fitting.current
-        if scene.hypothesis_class.proof().picture != self.name:  # a file can ask for this page with any class
-            self.retract()
-            self.picture.lifted = None
-            self.picture.update()
-            self.argument.clear()
-            self.say("Lifting explains circles, polynomials and Dudley classes. Choose one of them.")
-        elif not self.is_hidden and fit is not None:
+        if not self.is_hidden and fit is not None:
             region, color = (fit.hypothesis, "fit") if scene.guess is None else (scene.guess, "guess")
-            request = scene.sample, region if isinstance(region, Algebraic) else None, color
+            request = scene.sample, region if isinstance(region, Algebraic) and self._explains_class else None, color
             self._job.submit(partial(_lift, *request), key=(*request, scene.hypothesis_class))
 
     def table(self) -> Sequence[Sequence[object]] | None:
@@ -206,6 +205,6 @@ class LiftingPage(Page):
     def _show(self, lifted: _Lifted) -> None:
         H, self.picture.lifted = self.document.scene.hypothesis_class, lifted
         self.picture.update()
-        self.say(_lead(lifted))
+        self.say(_lead(lifted) if self._explains_class else "Choose circles or a Dudley class to see a plane here.")
         shown = f" Shown: {len(lifted.sample)} of {lifted.size:,} points." * (len(lifted.sample) < lifted.size)
-        self.argument.setText(_moral(H) + shown)
+        self.argument.setText((_moral(H) if self._explains_class else "") + shown)
