@@ -96,14 +96,14 @@ def test_tooltips_explain_what_is_on_screen(window):
 
 
 def test_learning_curves_go_on_when_left(window, qtbot, monkeypatch):
-    starts, may_finish, run = [], threading.Event(), curves.learning_curves
+    starts, may_finish, run = [], threading.Event(), curves.compared_curves
 
-    def held(*question):
+    def held(*question, **options):
         starts.append(question)
         may_finish.wait(20)
-        yield from run(*question)
+        yield from run(*question, **options)
 
-    monkeypatch.setattr(curves, "learning_curves", held)
+    monkeypatch.setattr(curves, "compared_curves", held)
     driver.load(window, example("nine-thresholds"))
     window.document.change_view(panel="learning-curves", options={"learning-curves": {"largest": 20, "count": 20}})
     qtbot.waitUntil(lambda: bool(starts))
@@ -116,7 +116,7 @@ def test_learning_curves_go_on_when_left(window, qtbot, monkeypatch):
     window.document.change_view(panel="learning-curves")
     window.settle()
     assert len(starts) == 1
-    assert panel.result.sizes[-1] == 20
+    assert panel.result.curves[0].sizes[-1] == 20
     assert panel.chart.isVisible()
 
 
