@@ -32,9 +32,9 @@ def _own_user_folders(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(name, str(home))
     if sys.platform != "linux":  # Windows and macOS ignore those variables
         monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(home))
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
-    (home / "pacgui").mkdir()
-    (home / "pacgui" / "pacgui.ini").write_text("[General]\nwelcomed=true\n")  # the first run has its own test
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home / "settings"))
+    (home / "settings" / "pacgui").mkdir(parents=True)
+    (home / "settings" / "pacgui" / "pacgui.ini").write_text("[General]\nwelcomed=true\n")  # the first run has its own test
 
 
 @pytest.fixture
