@@ -34,7 +34,9 @@ def _own_user_folders(tmp_path_factory, monkeypatch):
         monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(home))
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home / "settings"))
     (home / "settings" / "pacgui").mkdir(parents=True)
-    (home / "settings" / "pacgui" / "pacgui.ini").write_text("[General]\nwelcomed=true\n")  # the first run has its own test
+    (home / "settings" / "pacgui" / "pacgui.ini").write_text(
+        "[General]\nwelcomed=true\n"
+    )  # the first run has its own test
 
 
 @pytest.fixture

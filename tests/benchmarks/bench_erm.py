@@ -189,7 +189,7 @@ def against_a_frame(rng):
         ["Class", "Points", *NOISES, "Target"],
     )
     on_line = {name: 20_000 for name, kind in CLASSES.items() if kind.on_line}
-    for name, m in (FRAME_SIZES | on_line).items():
+    for name, m in (FRAME_SIZES | on_line | {"sine": 2000}).items():  # each point changes its label Ω times
         kind = warm(name)
         flipped, random = (time_erm(rng, kind, m, noise) for noise in NOISES.values())
         table.add(name, f"{m:,}", cell(*flipped), cell(*random), met=flipped[0] <= FRAME and flipped[1])

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from pacgui.classes import hypothesis_class
-from pacgui.geometry.regions import Disk, HalfPlane, Intervals, PointSet, Polynomial, Rectangle
+from pacgui.geometry.regions import Disk, HalfPlane, Intervals, PointSet, Polynomial, Rectangle, Sine
 from pacgui.work import Stop, Stopped
 from pacgui.worlds import Atom, Atoms, Gaussian, Mixture, UniformBox, UniformInterval, World
 from pacgui.worlds.risk import class_risks, member, member_boxes, rectangle_risks, round_risk, true_risk, true_risks
@@ -23,7 +23,7 @@ def test_risks_agree_with_an_independent_simulation(name):
         said = 1 if along_the_line else predictions(hypothesis, points)
         spread = math.sqrt(risk.value * (1 - risk.value) / count)
         assert abs(np.mean(said != labels) - risk.value) <= 4.5 * spread + 1e-6, hypothesis
-        assert risk.error < 1e-5
+        assert risk.error < (1e-4 if isinstance(hypothesis, Sine) else 1e-5)  # each of its stripes claims 1e-6
         assert batched == pytest.approx(risk.value, abs=1e-11 + risk.error)
 
 
