@@ -111,7 +111,8 @@ class TaskBox(QWidget):
             lead, color = ("✔ That’s it.", "fit") if attempt.outcome == "solved" else ("Here it is.", "accent")
             self.reply.say(filled(task.done, exercise.done_values), lead, color)
         elif exercise.reply:
-            self.reply.say(filled(exercise.reply, exercise.values), "Not yet.", "mistake")
+            is_under_way = task is not None and isinstance(task.question, Goal) and not task.question.needs_check
+            self.reply.say(filled(exercise.reply, exercise.values), "Not yet.", "muted" if is_under_way else "mistake")
         elif exercise.is_homework and attempt.answer:
             note = f"{worked_out(attempt.answer)} You can change your answer until you hand in."
             self.reply.say(filled(plain(note.strip()), {}), "Saved.")
