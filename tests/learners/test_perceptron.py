@@ -44,7 +44,7 @@ def test_every_update_is_that_of_a_hand_calculation_even_at_ties(unit):
 
 def test_a_step_shows_its_arithmetic():
     step = pacgui.learner("perceptron").run(Sample([(1, 2), (2, 0.5)], [1, -1])).steps[1]
-    assert step.description == "Point B is −, and ⟨w, x⟩ = 4. So w = (1, 2, 1) − (2, 0.5, 1) = (−1, 1.5, 0)."
+    assert step.description == "Point B is −, and its score is 4. So w = (1, 2, 1) − (2, 0.5, 1) = (−1, 1.5, 0)."
 
 
 @pytest.mark.parametrize("order", ["cyclic", "random"])

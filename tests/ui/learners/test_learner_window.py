@@ -12,7 +12,7 @@ import pacgui
 from pacgui import Sample, Scene, hypothesis_class, learner
 from pacgui.geometry.points import Box
 from pacgui.ui.canvas import steps
-from pacgui.ui.canvas.learners.adaboost import WeightLayer, disc_radii
+from pacgui.ui.canvas.learners.adaboost import WeakLayer, WeightLayer, disc_radii
 from pacgui.ui.canvas.learners.base import place_beside
 from pacgui.ui.canvas.learners.halving import TurnLayer, VersionSpaceLayer
 from pacgui.ui.canvas.learners.perceptron import UpdateLayer
@@ -105,8 +105,10 @@ def test_the_perceptron_steps_as_by_hand_and_plays_to_its_result(alone, monkeypa
     use(alone, "Rewind the learner", "Step forward")
     assert caption(alone)[0] == "Perceptron, update 1: 1 mistake. The best half-plane: 0."
     assert alone.canvas.sample_layer.mistakes.tolist() == [1]
+    assert [key.text for key in layer(alone, UpdateLayer).legend()] == ["caused the update"]
     use(alone, "Step forward")
-    assert caption(alone)[1] == "Point B is −, and ⟨w, x⟩ = 5. So w = (1, 2, 1) − (2, 1, 1) = (−1, 1, 0)."
+    assert layer(alone, UpdateLayer).legend()[1].text == "line before"
+    assert caption(alone)[1] == "Point B is −, and its score is 5. So w = (1, 2, 1) − (2, 1, 1) = (−1, 1, 0)."
     assert layer(alone, UpdateLayer).update.row == 1
     assert alone.document.view.options["canvas"] == {"step": 2}
     assert alone.canvas_card.steps.label.text() == "Update 2 of 2"
@@ -160,6 +162,8 @@ def test_adaboosts_points_swell_with_their_weight(alone):
     assert np.delete(weights, wrong) == pytest.approx([1 / 14] * 7)
     assert disc_radii(weights, 10) ** 2 == pytest.approx(1000 * weights)
     assert "ε = 0.3, so α = 0.424" in caption(alone)[1]
+    alone.canvas.options.set(step=3)
+    assert len(layer(alone, WeakLayer).members) == 3
 
 
 def test_an_adversary_forces_three_mistakes_with_nine_thresholds_and_no_more(alone):
@@ -167,7 +171,7 @@ def test_an_adversary_forces_three_mistakes_with_nine_thresholds_and_no_more(alo
     alone.canvas_card.steps.new_game.click()
     alone.settle()
     QTest.mouseMove(alone.canvas.viewport(), pixel(alone, (0.45, 0.5)))
-    assert layer(alone, TurnLayer).offer == "4 say +, 5 say −"
+    assert layer(alone, TurnLayer).offer == "4 for +, 5 for −"
     for x, button, left in ((0.45, LEFT, 4), (0.25, RIGHT, 2), (0.35, RIGHT, 1)):
         click(alone, (x, 0.5), button)
         assert len(layer(alone, VersionSpaceLayer).members) == left

@@ -1,5 +1,7 @@
 """AdaBoost's weights, as discs under the points, and the weak hypothesis of a round."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtGui import QPainter
 
@@ -7,12 +9,13 @@ from pacgui.geometry.points import Floats
 from pacgui.geometry.regions import Hypothesis
 from pacgui.learners.adaboost import AdaBoostRun, Round
 from pacgui.ui.canvas.learners.base import LearnerLayer
-from pacgui.ui.kit.charts import DASHED
+from pacgui.ui.kit.charts import DASHED, DOTTED
 from pacgui.ui.kit.drawing import Viewport, paint_outline, paint_symbols
 from pacgui.ui.kit.plot import Key
 from pacgui.ui.kit.theme import theme, tint
 
 _MOST_DISCS = 400  # of a larger sample, only the heaviest points get one
+_MOST_EARLIER = 4  # weak hypotheses that can be told apart
 _LARGEST = 60  # pixels of radius, before the theme's scale
 
 
@@ -52,15 +55,21 @@ class WeakLayer(LearnerLayer):
     depth = 66
 
     @property
-    def weak(self) -> Hypothesis | None:
-        """The member that the round chose. Its complement has the same boundary."""
+    def members(self) -> Sequence[Hypothesis]:
+        """The members chosen so far, or of many, only the last. A complement has the same boundary."""
         if (stage := self.stage) is None or stage.taken is None or not isinstance(step := stage.step, Round):
-            return None
-        return step.run.hypothesis.members[step.index]
+            return ()
+        return step.run.hypothesis.members[0 if step.index <= _MOST_EARLIER else step.index : step.index + 1]
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        if (weak := self.weak) is not None:
-            paint_outline(painter, viewport, viewport.outline(weak), theme().ink, fill=0, width=1.6, style=DASHED)
+        if not (outlines := [viewport.outline(member) for member in self.members]):
+            return
+        colors, (*earlier, last) = theme(), outlines
+        for outline in earlier:
+            paint_outline(painter, viewport, outline, colors.ink, fill=0, width=1.3, style=DOTTED)
+        paint_outline(painter, viewport, last, colors.paper, fill=0, width=3.5)  # the vote's edge would fill the dashes
+        paint_outline(painter, viewport, last, colors.ink, fill=0, width=1.8, style=DASHED)
 
     def legend(self) -> list[Key]:
-        return [] if self.weak is None else [Key("weak hypothesis", theme().ink, "line", DASHED)]
+        keys = [Key("weak hypothesis", theme().ink, "line", DASHED), Key("earlier one", theme().ink, "line", DOTTED)]
+        return keys[: len(self.members)]

@@ -14,9 +14,10 @@ from pacgui.words import counted, number
 
 _LINE = 72  # characters that fit under the canvas
 _PERCEPTRON_RULE = (
-    "It starts from w = (0, 0, 0), and appends a 1 to each x. Wherever y⟨w, x⟩ ≤ 0, even if it is 0, it adds y·x to w."
+    "It starts from w = (0, 0, 0), and appends a 1 to each point. "
+    "At a score of 0 or of the wrong sign, it adds a + or subtracts a −."
 )
-GAME = "You are the adversary. Click where the hypotheses disagree, and give the label that the majority does not."
+GAME = "You are the adversary. Add points one at a time, and force as many mistakes as you can."
 
 
 def headline(stage: Stage, H: HypothesisClass, fit: Fit | None, view: View) -> str:

@@ -65,7 +65,7 @@ class VersionSpaceLayer(_GameLayer):
     def legend(self) -> list[Key]:
         if self.game is None:
             return []
-        keys = [Key("hypothesis left", theme().ink, "hairline")] * bool(self.members)
+        keys = [Key("still voting", theme().ink, "line")] * bool(self.members)
         return [*keys, Key("split vote", theme().muted, "area")]
 
 
@@ -84,7 +84,7 @@ class TurnLayer(_GameLayer):
             return ""
         stage, run, vote = game
         is_next = stage.taken is None and run.realizable_points == len(run.sample)
-        return "{:,} say +, {:,} say −".format(*vote.votes(position)) if is_next else ""
+        return "{:,} for +, {:,} for −".format(*vote.votes(position)) if is_next else ""
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if (game := self.game) is None:

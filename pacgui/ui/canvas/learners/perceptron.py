@@ -28,6 +28,7 @@ class UpdateLayer(LearnerLayer):
             )
 
     def legend(self) -> list[Key]:
-        if self.update is None:
+        if (update := self.update) is None:
             return []
-        return [Key("caused the update", theme().ink, "diamond"), Key("line before", theme().muted, "line", DASHED)]
+        before = [Key("line before", theme().muted, "line", DASHED)] * bool(update.before.a or update.before.b)
+        return [Key("caused the update", theme().ink, "diamond"), *before]

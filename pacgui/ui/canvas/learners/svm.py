@@ -26,7 +26,9 @@ class _SvmLayer(LearnerLayer):
 
 
 class SupportLayer(_SvmLayer):
-    """A halo under each support vector, which leaves room for the ring of a mistake."""
+    """A halo under each support vector, which leaves room for the ring of a mistake. In the fit's color, it
+    would pass for an island of the + region.
+    """
 
     depth = 52
 
@@ -35,13 +37,13 @@ class SupportLayer(_SvmLayer):
             return
         pixels, radius = self.pixels(viewport, run.support), self.mark_radius(viewport)
         if mistake_symbol(len(pixels)) == "ring":
-            paint_symbols(painter, pixels, "dot", tint(theme().fit, 0.16), 2.0 * radius)
-            paint_symbols(painter, pixels, "ring", tint(theme().fit, 0.7), 2.0 * radius)
+            paint_symbols(painter, pixels, "dot", tint(theme().muted, 0.16), 2.0 * radius)
+            paint_symbols(painter, pixels, "ring", tint(theme().muted, 0.9), 2.0 * radius)
         else:
-            paint_symbols(painter, pixels, "dot", tint(theme().fit, 0.5), 1.5 * radius)
+            paint_symbols(painter, pixels, "dot", tint(theme().muted, 0.5), 1.5 * radius)
 
     def legend(self) -> list[Key]:
-        return [] if self.run is None else [Key("support vector", theme().fit, "ring")]
+        return [] if self.run is None else [Key("support vector", theme().muted, "ring")]
 
 
 class MarginLayer(_SvmLayer):

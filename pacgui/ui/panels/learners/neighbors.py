@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pacgui.experiments.curves import learning_curves
+from pacgui.experiments.curves import LearningCurve, learning_curves
 from pacgui.geometry.points import Floats, Ints
 from pacgui.learners.base import Run
 from pacgui.learners.nearest_neighbors import CoverHart, cover_hart
@@ -18,6 +18,7 @@ from pacgui.words import number
 from pacgui.work import DEFAULT_WORK, Stop
 
 _LARGEST, _TRIALS = 3000, 20
+_MORE_AT_ONE = 10  # times as many trials at m = 1, where a single label decides everything
 
 
 class _Found(NamedTuple):
@@ -42,7 +43,9 @@ class NeighborsTheorem(Theorem[_Found]):
         wait_out_drag(stop)
         k = int(scene.learner.options["k"])
         limits = cover_hart(scene.world, k)
-        for curve, done in learning_curves(scene, max(_LARGEST, 20 * k), _TRIALS, 1, stop, work=2 * DEFAULT_WORK):
+        *_, (first, _) = learning_curves(scene, 1, _MORE_AT_ONE * _TRIALS, 1, stop, work=DEFAULT_WORK // 4)
+        for rest, done in learning_curves(scene, max(_LARGEST, 20 * k), _TRIALS, 1, stop, work=2 * DEFAULT_WORK):
+            curve = LearningCurve(first.runs + rest.runs[1:])
             yield _Found(limits, curve.sizes, curve.means, curve.counts), done
 
     def page(self, found: _Found, taken: int | None) -> Page:
@@ -57,7 +60,7 @@ class NeighborsTheorem(Theorem[_Found]):
         marks: list[Mark] = [
             Band("y", limits.bayes, 2 * limits.bayes, colors.muted, opacity=0.15),
             Rule("y", limits.bayes, colors.muted, "Bayes error"),
-            *([Rule("y", 2 * limits.bayes, colors.muted, "twice that")] if limits.bayes else []),
+            *([Rule("y", 2 * limits.bayes, colors.muted, "2 × Bayes error")] if limits.bayes else []),
             Rule("y", limits.limit, colors.ink, style=DOTTED),
             Curve(found.sizes, found.means, colors.truth),
             Dots(found.sizes, found.means, colors.truth),

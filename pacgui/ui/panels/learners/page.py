@@ -6,6 +6,7 @@ from typing import ClassVar, Generic, TypeVar
 
 from pacgui.learners.base import Run
 from pacgui.scene import Scene
+from pacgui.ui.canvas.layers import Shape
 from pacgui.ui.kit.bars import Bar
 from pacgui.ui.kit.charts import Mark
 from pacgui.ui.kit.plot import Key
@@ -28,6 +29,7 @@ class Picture:
 class Page:
     headline: str
     picture: Picture | Sequence[Bar]
+    shapes: Sequence[Shape] = ()  # for the canvas
 
 
 class Theorem(Generic[Found]):

@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pacgui.geometry.exact import exact
 from pacgui.geometry.points import Floats, Ints
+from pacgui.geometry.regions import HalfPlane
 from pacgui.learners.base import Run
 from pacgui.learners.perceptron import Convergence, PerceptronRun
 from pacgui.scene import Scene
-from pacgui.ui.kit.charts import DASHED, Curve, Dots, Mark, Ribbon, Rule
+from pacgui.ui.canvas.layers import Shape
+from pacgui.ui.kit.charts import DASHED, DOTTED, SOLID, Curve, Dots, Mark, Ribbon, Rule
 from pacgui.ui.kit.plot import Key
 from pacgui.ui.kit.theme import theme
 from pacgui.ui.panels.learners.page import Page, Picture, Theorem
@@ -60,7 +63,8 @@ class PerceptronTheorem(Theorem[_Found]):
             headline = f"It converged after {counted(count, 'update')}. The theorem allows {most}."
         else:
             headline = f"It stopped at its cap of {counted(count, 'update')}. It would converge after {most}."
-        return Page(headline, _squeeze(numbers, t))
+        line = Shape(HalfPlane(*map(exact, numbers.w_star.tolist())), "ink", "w*", 0, DOTTED)
+        return Page(headline, _squeeze(numbers, t), [line])
 
     def table(self, found: _Found) -> list[Sequence[object]]:
         inner = [""] * len(found.norms) if found.numbers is None else found.numbers.inner_products.tolist()
@@ -76,7 +80,7 @@ def _squeeze(numbers: Convergence, last: int) -> Picture:
         Ribbon(ends, ends, np.sqrt(bound * ends), colors.muted, 0.1),
         Curve(beyond, np.sqrt(bound * beyond), colors.series[0], 1.5, DASHED),
         Curve(beyond, beyond, colors.fit, 1.5, DASHED),
-        Rule("x", bound, colors.ink, f"(RB)² = {number(numbers.bound, 4)}"),
+        Rule("x", bound, colors.muted, f"(RB)² = {number(numbers.bound, 4)}", SOLID),
     ]
     for values, color in curves if last else ():
         marks += [Curve(t, values[t], color), Dots(last, values[last], color, 4.5)]

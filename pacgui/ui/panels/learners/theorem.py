@@ -116,6 +116,7 @@ class TheoremPanel(Topic[_Result]):
         page = theorem.page(result.found, None if stage is None else stage.taken)
         self.headline.setText(page.headline)
         self.detail.setText(theorem.statement)
+        self.canvas.sketch(self, () if self.document.view.hides("fit") else page.shapes)
         if self.formula.latex != theorem.latex:
             self.formula.set_latex(theorem.latex)
         chart = None
