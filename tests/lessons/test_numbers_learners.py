@@ -81,13 +81,14 @@ def test_the_perceptrons_bound_and_its_cap():
     rows = signed_rows(*start("perceptron", "Why it must stop"))
     bound = (rows**2).sum(axis=1).max() * (shortest_separator(rows, 3) ** 2).sum()
     assert value("perceptron", "Why it must stop", "update-bound") == pytest.approx(bound, rel=1e-4)
-    assert accepts("perceptron", "Why it must stop", 3**2)
+    w = shortest_separator(rows, 3)
+    assert accepts("perceptron", "Why it must stop", (3 * w) @ (3 * w) / (w @ w))
     points, labels = start("perceptron", "When no line fits")
     rows = signed_rows(points, labels)
     kept = (perceptron(points, labels, 200)[1:] @ rows.T <= 0).sum(axis=1).min()
     lines = np.array([np.cross(*pair) for pair in combinations(rows, 2)])
     fewest = (np.vstack([lines, -lines]) @ rows.T < -1e-12).sum(axis=1).min()
-    assert value("perceptron", "When no line fits", "mistakes") == kept > fewest > 0
+    assert end_value("perceptron", "When no line fits", "mistakes") == kept > fewest > 0
     assert value("perceptron", "When no line fits", "mistakes:half-plane") == fewest
 
 
@@ -108,17 +109,17 @@ def most_mistakes(size):
 
 
 def test_the_games_against_halving():
-    nine, hundred = [i / 10 for i in range(1, 10)], [i / 100 for i in range(1, 101)]
+    nine, twenty = [i / 10 for i in range(1, 10)], [i / 20 for i in range(1, 21)]
     assert game(ending("halving", "One point at a time").scene, nine) == [2]
     assert accepts("halving", "One point at a time", 2)
     assert game(ending("halving", "Be the adversary").scene, nine) == [4, 2, 1]
     assert end_value("halving", "Be the adversary", "mistakes") == most_mistakes(9) == 3
-    assert len(game(ending("halving", "The mistake bound").scene, hundred)) == most_mistakes(100)
-    assert accepts("halving", "The mistake bound", most_mistakes(100))
+    assert len(game(ending("halving", "The mistake bound").scene, twenty)) == most_mistakes(20)
+    assert accepts("halving", "The mistake bound", most_mistakes(20))
     scene = ending("halving", "Why vote?").scene
     assert game(scene, nine, lambda says: says[0]) == list(range(8, 0, -1))
     assert accepts("halving", "Why vote?", 8)
-    assert end_value("halving", "Why vote?", "mistakes") == len(game(scene, nine))
+    assert end_value("halving", "Why vote?", "your-mistakes") == 8
     assert most_mistakes(32) == 5
 
 
@@ -133,6 +134,9 @@ def test_the_hard_margins_and_their_support_vectors():
         _, margin, support = widest(*start("svm", title))
         assert value("svm", title, "margin") == pytest.approx(margin, rel=2e-3)
         assert value("svm", title, "support-vectors") == support
+    for points, labels in (start("svm", "Leave one out"), data(ending("svm", "Only a few points matter").scene)):
+        w, margin, support = widest(points, labels)
+        assert np.sort(signed_rows(points, labels) @ w - 1)[support] * margin > 0.05  # no other point seems to touch
     points, labels = start("svm", "Only a few points matter")
     helps = [widest(np.delete(points, i, 0), np.delete(labels, i))[1] >= 0.27 for i in range(7)]
     assert helps == [True] + [False] * 6
@@ -154,7 +158,10 @@ def test_the_soft_margin_gives_up_the_stray_point():
     ).x[:3]
     assert np.flatnonzero(rows @ w < 0).tolist() == [7]
     assert end_value("svm", "A soft margin", "margin") == pytest.approx(1 / math.hypot(*w[:2]), rel=5e-3)
-    assert end_value("svm", "A soft margin", "support-vectors") >= value("svm", "A soft margin", "support-vectors")
+    old, margin, _ = widest(*start("svm", "The widest margin"))
+    cost, loss = 0.5 / widest(*start("svm", "A soft margin"))[1] ** 2, np.maximum(1 - rows @ old, 0).sum()
+    assert (round(cost), margin, loss) == pytest.approx((203, 0.2, 1.7), rel=1e-4)
+    assert accepts("svm", "A soft margin", (cost - 0.5 / margin**2) / loss)
 
 
 def test_only_the_product_separates_the_four_groups():
@@ -187,6 +194,7 @@ def test_the_neighbors_mistakes_and_risks():
         risk = 0.1 + 0.8 * (neighbors_say(points, labels, grid, k) != target).mean()
         assert read(lesson, title, "true-risk") == pytest.approx(risk, abs=0.003)
     assert accepts(lesson, "Too many voters", (neighbors_say(points, labels, points, 199) != labels).sum())
+    assert accepts(lesson, "It copies the noise too", math.inf)
     assert accepts(lesson, "With endless data", 2 * 0.1 * 0.9)
     assert accepts(lesson, "Let several vote", 3 * 0.1**2 * 0.9 + 0.1**3)
     assert not accepts(lesson, "Let several vote", 3 * 0.1**2 * 0.9)
@@ -220,7 +228,18 @@ def test_three_rounds_of_adaboost_by_hand():
     assert (says[:, 0] == labels[0]).tolist() == [True, True, False]
     assert accepts("adaboost", "A weighted vote", margins[0])
     assert margins[0] == margins.min() > 0
-    assert accepts("adaboost", "Weak becomes strong", next(t for t in count() if (2 * math.sqrt(0.09)) ** t < 0.1))
+    assert value("adaboost", "A weighted vote", "least-margin") == pytest.approx(margins[0])
+
+
+def test_the_rounds_until_the_bound_allows_no_mistake():
+    title = "Weak becomes strong"
+    scene = replace(step_at("adaboost", title).own.scene, learner=pacgui.learner("adaboost", rounds=125))
+    points, labels = data(scene)
+    rounds, _ = boost(points, labels, [step.weak.predict(points) for step in scene.run().steps])
+    bounds = np.cumprod([2 * math.sqrt(error * (1 - error)) for _, error, _ in rounds])
+    assert round(bounds[11], 3) == 0.475
+    assert bounds[124] < 1 / 30 < bounds[123]
+    assert accepts("adaboost", title, next(t for t in count() if bounds[11] * (2 * math.sqrt(0.09)) ** t < 1 / 30))
 
 
 def test_the_least_margin_grows_after_the_last_mistake():
