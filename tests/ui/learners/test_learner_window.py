@@ -336,7 +336,7 @@ def test_a_label_beside_the_pointer_keeps_off_the_points():
 
 def test_the_perceptron_states_its_rule_and_why_a_score_of_0_is_an_update(alone):
     load(alone, TWO)
-    for step, words in ((0, "y⟨w, x⟩ ≤ 0"), (1, "= 0, which counts as wrong")):
+    for step, words in ((0, "a score of 0 or of the wrong sign"), (1, "is 0, which counts as wrong")):
         alone.canvas.options.set(step=step)
         alone.settle()
         assert words in caption(alone)[1]

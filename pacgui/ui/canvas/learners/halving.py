@@ -66,6 +66,8 @@ class VersionSpaceLayer(_GameLayer):
         if self.game is None:
             return []
         keys = [Key("still voting", theme().ink, "line")] * bool(self.members)
+        if not self.document.scene.sample:  # the vote is drawn before any point, when the fit has no key of its own
+            keys.insert(0, Key(self.document.learning.name, theme().fit, "area"))
         return [*keys, Key("split vote", theme().muted, "area")]
 
 
