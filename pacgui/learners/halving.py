@@ -15,7 +15,6 @@ from pacgui.classes import hypothesis_class
 from pacgui.classes.base import HypothesisClass
 from pacgui.geometry.points import Floats, Ints, Mask, Points, as_points
 from pacgui.geometry.predictors import Cuts, Predictor
-from pacgui.geometry.regions import Hypothesis
 from pacgui.learners.base import Facts, Learner, LearnerError, Problem, Run, Step, Steps
 from pacgui.sample import Sample
 from pacgui.words import counted, point_letter
@@ -137,12 +136,9 @@ class HalvingRun(Run):
         """Its wrong predictions, for as long as the game was realizable."""
         return int(self.was_wrong[: self.realizable_points].sum())
 
-    @property
-    def version_space_members(self) -> list[Hypothesis]:
-        """The hypotheses that vote at the end."""
-        from pacgui.worlds.risk import member
-
-        return list(map(member, self.boxes[self.lifetimes == self.realizable_points]))
+    def voters(self, seen: int) -> Floats:
+        """Return the boxes of the members that vote after this many points."""
+        return np.asarray(self.boxes[self.lifetimes >= min(seen, self.realizable_points)])
 
     def votes(self, point: ArrayLike) -> tuple[int, int]:
         """Return the votes for + and for −, were this the next point."""
@@ -153,7 +149,7 @@ class HalvingRun(Run):
         return Steps(len(self.was_wrong), self._turn)
 
     def _turn(self, row: int) -> Turn:
-        vote = MajorityVote.of(self.boxes[self.lifetimes >= min(row + 1, self.realizable_points)])
+        vote = MajorityVote.of(self.voters(row + 1))
         label, (before, after) = int(self.sample.labels[row]), self.sizes[row : row + 2].tolist()
         return Turn(vote, row, label, -label if self.was_wrong[row] else label, before, after)
 

@@ -111,11 +111,6 @@ class SvmRun(Run):
             return ""
         return "The solver stopped before it converged. A smaller C, or coordinates nearer to 1 in size, would help."
 
-    def margin_outlines(self, view: Box) -> tuple[Outline, Outline]:
-        """Return the parts of `view` where f ≥ −1 and where f ≥ 1. The margin lies between their edges."""
-        outer, inner = (self.region_above(level).outline(view) for level in (-1, 1))
-        return outer, inner
-
     def region_above(self, level: int) -> Region:
         """Return the region where f is at least `level`."""
         match self.hypothesis:

@@ -42,7 +42,7 @@ def test_each_turn_is_the_vote_of_the_rectangles_that_are_left():
             assert step.size == len(left)
             assert np.array_equal(step.hypothesis.contains(points), left.sum(axis=0) >= 0)
         assert run.online_mistakes == sum(step.is_mistake for step in run.steps) <= np.log2(100)
-        assert target in run.version_space_members
+        assert list(target.box) in run.voters(len(sample)).tolist()
 
 
 def test_a_label_that_no_hypothesis_gives_ends_the_game():

@@ -42,7 +42,8 @@ def test_the_hypothesis_its_margin_and_leaving_one_out_agree_with_plain_fits(ker
     fitted = plain(sample)
     scores = fitted.decision_function(probes)
     assert np.array_equal(run.hypothesis.contains(probes), scores >= 0)
-    for level, outline in zip((-1, 1), run.margin_outlines(Box(0, 1, 0, 1)), strict=True):
+    for level in (-1, 1):
+        outline = run.region_above(level).outline(Box(0, 1, 0, 1))
         assert (is_inside(outline, probes) != (scores >= level)).sum() <= 1
     squared_norm = fitted.dual_coef_[0] @ fitted.decision_function(fitted.support_vectors_)
     assert run.margin == pytest.approx(squared_norm**-0.5, rel=1e-3)

@@ -42,7 +42,6 @@ class StepControls(QWidget):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._play_on)
         self._size = len(self._document.scene.sample)
-        self._was_hiding_count = False
         self.commands: dict[str, QAction] = {}
         self.controls: dict[str, QWidget] = {}
         self._add("rewind", "&Rewind the learner", "Go back to the start", "Shift+J", partial(self.go_to, 0))

@@ -48,7 +48,7 @@ class VersionSpaceLayer(_GameLayer):
         if stage is not self._listed:
             self._listed, self._disputed, self._members = stage, [], []
             if vote.size <= (_MOST_ON_LINE if stage.scene.hypothesis_class.on_line else _MOST_IN_PLANE):
-                boxes = run.boxes[run.lifetimes >= min(len(stage.counted), run.realizable_points)]
+                boxes = run.voters(len(stage.counted))
                 self._members = [Rectangle(*box) for box in boxes.tolist() if box[0] <= box[1] and box[2] <= box[3]]
         return self._members
 

@@ -73,7 +73,6 @@ def _doubt(sufficed: Sufficed) -> str:
 
 class CurvesPanel(Experiment[_Curves]):
     name = "learning-curves"
-    follows_learner = True
     title = "Learning curves"
     tooltip = "True and empirical risk as the sample grows"
     question = "What happens to true risk and to empirical risk as the sample grows?"

@@ -79,7 +79,6 @@ def _run(start: Callable[..., Iterator[Trials]], stop: Stop) -> Reports[Trials]:
 
 class TrialsPanel(Experiment[Trials]):
     name = "trials"
-    follows_learner = True
     title = "Trials"
     tooltip = "How often does learning fail, and what do the bounds promise?"
     question = "Draw many samples, and fit each. How often will the fit miss by more than ε?"
