@@ -12,7 +12,6 @@ from pacgui.classes.solvers.base import Choice, TieRule
 from pacgui.geometry.points import Floats, Ints, Mask, Points
 from pacgui.geometry.regions import Hypothesis, Region
 from pacgui.learners import ERM
-from pacgui.learners.base import Learner
 from pacgui.sample import Sample
 from pacgui.scene import Scene
 from pacgui.work import DEFAULT_WORK, Stop, metered
@@ -39,9 +38,8 @@ def learn_each(
     learner, H, m = scene.learner, scene.hypothesis_class, labels.shape[1]
     if learner == ERM:
         return fit_each(H, scene.tie_rule, points, labels, realizable, stop, budget)
-    if type(learner).run_batch is not Learner.run_batch:
-        hypotheses, mistakes, steps = learner.run_batch(points, labels, H, scene.tie_rule, seeds, stop)
-        rows = zip(hypotheses, mistakes.tolist(), steps.tolist(), strict=True)
+    if (batch := learner.run_batch(points, labels, H, scene.tie_rule, seeds, stop)) is not None:
+        rows = zip(batch.hypotheses, batch.mistakes.tolist(), batch.steps.tolist(), strict=True)
         return [Outcome(hypothesis, wrong, False, _STEP_WORK * m * count) for hypothesis, wrong, count in rows]
 
     def run(row: int) -> tuple[Region, int, bool]:

@@ -195,17 +195,12 @@ class Learner(Configurable, ABC):
 
     def run_batch(
         self, points: Floats, labels: Ints, H: HypothesisClass, tie_rule: TieRule, seeds: Sequence[int], stop: Stop
-    ) -> Batch:
-        """Return what `run` gives for each of k samples, which have the shapes (k, m, 2) and (k, m), and k seeds."""
-        hypotheses, mistakes, steps = [], [], []
-        for each_points, each_labels, seed in zip(points, labels, seeds, strict=True):
-            run = self.run(
-                Sample(each_points, each_labels), hypothesis_class=H, tie_rule=tie_rule, seed=seed, stop=stop
-            )
-            hypotheses.append(run.hypothesis)
-            mistakes.append(run.mistakes)
-            steps.append(len(run.steps))
-        return Batch(hypotheses, np.array(mistakes, dtype=np.int64), np.array(steps, dtype=np.int64))
+    ) -> Batch | None:
+        """Return what `run` gives for each of k samples, if there is a quicker way than one at a time.
+
+        The samples have the shapes (k, m, 2) and (k, m), and there are k seeds.
+        """
+        return None
 
 
 def check_learner(value: object) -> None:

@@ -8,10 +8,11 @@ import pytest
 
 import pacgui
 from pacgui import Sample, Scene
+from pacgui.experiments.batch_fits import learn_each
 from pacgui.files.scene_file import SavedScene, decode_scene, encode_scene
 from pacgui.geometry.points import Box
 from pacgui.learners import LEARNERS
-from pacgui.work import Stop, Stopped
+from pacgui.work import DEFAULT_WORK, Stop, Stopped
 from pacgui.worlds.risk import true_risk
 from tests.learners.cases import CASES, NOISY, NearestMean, is_inside, scene_of
 
@@ -73,12 +74,14 @@ def test_the_outline_and_the_true_risk_are_those_of_the_predictions(case):
 @each_learner
 def test_a_batch_is_its_runs(case):
     scene, seeds = scene_of(case), [5, 6, 7]
-    batch = scene.learner.run_batch(*NOISY.draw_many(12, seeds), scene.hypothesis_class, "balanced", seeds, Stop())
-    probes = NOISY.draw(100, 0).points
-    for seed, hypothesis, mistakes, steps in zip(seeds, *batch, strict=True):
-        run = scene.drawn(12, seed).run()
-        assert (mistakes, steps) == (run.mistakes, len(run.steps))
-        assert np.array_equal(hypothesis.contains(probes), run.hypothesis.contains(probes))
+    samples, probes = NOISY.draw_many(12, seeds), NOISY.draw(100, 0).points
+    runs = [scene.drawn(12, seed).run() for seed in seeds]
+    for run, outcome in zip(runs, learn_each(scene, *samples, seeds, False, Stop(), DEFAULT_WORK), strict=True):
+        assert outcome.mistakes == run.mistakes
+        assert np.array_equal(outcome.hypothesis.contains(probes), run.hypothesis.contains(probes))
+    batch = scene.learner.run_batch(*samples, scene.hypothesis_class, "balanced", seeds, Stop())
+    assert (batch is not None) == (scene.learner.name == "perceptron")
+    assert batch is None or batch.steps.tolist() == [len(run.steps) for run in runs]
 
 
 @each_learner
