@@ -19,6 +19,7 @@ from pacgui.classes.half_plane import HalfPlanes
 from pacgui.classes.options import BaseOption, Option
 from pacgui.classes.polynomial import Polynomials
 from pacgui.geometry.exact import exact
+from pacgui.geometry.monomials import up_to_degree
 from pacgui.geometry.outlines import Outline, filled_contour
 from pacgui.geometry.points import Box, Floats, Ints, Mask, Points
 from pacgui.geometry.predictors import Predictor, mesh_lines
@@ -244,7 +245,7 @@ class Svm(Learner):
             region = GaussianSum(centers, solution.coefficients, solution.bias, self.gamma)
             return region, region.scores(points)
         degree = int(self._degree)
-        powers = np.array(Polynomial.powers(degree))[1:]  # the constant terms add up to Σ αᵢyᵢ = 0
+        powers = np.array(up_to_degree(degree))[1:]  # the constant terms add up to Σ αᵢyᵢ = 0
         multinomials = [math.comb(degree, i + j) * math.comb(i + j, i) for i, j in powers.tolist()]
 
         def monomials(at: Points) -> Floats:

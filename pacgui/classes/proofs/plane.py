@@ -11,7 +11,7 @@ from pacgui.geometry.convex import turn
 from pacgui.geometry.exact import exact_points
 from pacgui.geometry.monomials import up_to_degree
 from pacgui.geometry.points import Mask, Points
-from pacgui.geometry.regions import Disk, Polygon, Polynomial
+from pacgui.geometry.regions import Disk, Polygon
 
 
 def _weights(points: Points, degree: int) -> list[Fraction]:
@@ -43,7 +43,7 @@ def _lift(points: Points, weights: list[Fraction]) -> Fraction:
 
 class PolynomialProof(FiniteProof):
     def __init__(self, degree: int) -> None:
-        self.degree, self.dimension = degree, len(Polynomial.powers(degree))
+        self.degree, self.dimension = degree, len(up_to_degree(degree))
         self.picture = "lifting" if degree > 1 else None
         self.why_shattered = (
             f"A polynomial of degree {degree} has {self.dimension} coefficients, and on this triangular array they can "
@@ -55,7 +55,7 @@ class PolynomialProof(FiniteProof):
         )
 
     def layout(self, size: int) -> Points:
-        steps = np.array([(i + j / 2, j) for i, j in Polynomial.powers(self.degree)])
+        steps = np.array([(i + j / 2, j) for i, j in up_to_degree(self.degree)])
         points: Points = ((0.14, 0.2) + steps * (0.72, 0.6) / self.degree).round(2)
         return points
 

@@ -166,7 +166,7 @@ class Annulus(Algebraic, frozen=True, tag="annulus"):
 
 
 class Polynomial(Algebraic, frozen=True, tag="polynomial"):
-    """p(x, y) ≥ 0, with one coefficient for each of `powers(degree)`."""
+    """p(x, y) ≥ 0, with one coefficient for each of `up_to_degree(degree)`."""
 
     degree: int
     coefficients: tuple[Fraction, ...]
@@ -176,18 +176,13 @@ class Polynomial(Algebraic, frozen=True, tag="polynomial"):
         if self.degree < 0 or len(self.coefficients) != math.comb(self.degree + 2, 2):
             raise ValueError(f"{len(self.coefficients)} coefficients do not make a polynomial of degree {self.degree}")
 
-    @staticmethod
-    def powers(degree: int) -> list[tuple[int, int]]:
-        """Return the exponents of 1, x, y, x², xy, y², …"""
-        return list(up_to_degree(degree))
-
     @classmethod
     def from_terms(cls, degree: int, terms: Terms) -> "Polynomial":
-        return cls(degree, tuple(terms.get(power, Fraction(0)) for power in cls.powers(degree)))
+        return cls(degree, tuple(terms.get(power, Fraction(0)) for power in up_to_degree(degree)))
 
     @property
     def terms(self) -> Terms:
-        return dict(zip(self.powers(self.degree), self.coefficients, strict=True))
+        return dict(zip(up_to_degree(self.degree), self.coefficients, strict=True))
 
     @property
     def _is_listed(self) -> bool:

@@ -24,9 +24,10 @@ from pacgui.ui.canvas.rulers import fine_steps, grid_steps, is_on_line, on_latti
 from pacgui.ui.canvas.sample_layer import SampleLayer, ScaleLabelLayer
 from pacgui.ui.canvas.subject import Subject, SubjectTracker
 from pacgui.ui.canvas.tracer import Tracer
+from pacgui.ui.kit.axes import round_step
 from pacgui.ui.kit.drawing import Viewport, mark_radius
 from pacgui.ui.kit.options import Options
-from pacgui.ui.kit.plot import Drag, Plot, round_step
+from pacgui.ui.kit.plot import Drag, Plot
 from pacgui.ui.kit.theme import theme
 from pacgui.ui.state.document import Document
 

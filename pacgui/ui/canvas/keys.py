@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from pacgui.geometry.points import Points
 from pacgui.sample import Sample
 from pacgui.ui.canvas.rulers import grid_steps, shifted
-from pacgui.ui.kit.plot import round_step
+from pacgui.ui.kit.axes import round_step
 
 if TYPE_CHECKING:
     from pacgui.ui.canvas.canvas import Canvas

@@ -6,8 +6,8 @@ import numpy as np
 
 from pacgui.geometry.points import MAX_COORDINATE, Floats, Points
 from pacgui.scene import Scene
+from pacgui.ui.kit.axes import round_step
 from pacgui.ui.kit.drawing import Viewport
-from pacgui.ui.kit.plot import round_step
 
 _GRID_REACH = 5  # pixels
 

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QSizePolicy, QStyleOptionGraphicsItem, QWidget
 
 from pacgui.geometry.points import Box
 from pacgui.ui.kit.axes import Frame
-from pacgui.ui.kit.axes import round_step as round_step
 from pacgui.ui.kit.drawing import Symbol, Viewport, paint_symbols
 from pacgui.ui.kit.theme import Theme, styling, theme, tint
 

@@ -239,7 +239,7 @@ class ClassBar(QWidget):
 
     def _choose_option(self, option: BaseOption[Any], value: object) -> None:
         scene = self._document.scene
-        H = type(scene.hypothesis_class)(**{**scene.hypothesis_class.options, option.name: value})
+        H = scene.hypothesis_class.with_options(**{option.name: value})
         self._document.edit(f"Change {option.label}", scene.with_class(H), gesture=("option", option.name))
 
     def _choose_tie_rule(self, index: int) -> None:

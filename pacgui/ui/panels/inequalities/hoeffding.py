@@ -10,12 +10,13 @@ from msgspec import Meta
 from pacgui.geometry.points import Floats
 from pacgui.theory.hoeffding import MAX_FLIPS, MAX_S, HoeffdingProof
 from pacgui.ui.canvas.canvas import Canvas
+from pacgui.ui.kit.axes import round_step
 from pacgui.ui.kit.charts import DASHED, DOTTED, Chart, Curve, Dots, Mark, Ribbon, Rule
 from pacgui.ui.kit.formula import Formula
 from pacgui.ui.kit.number_box import NumberBox
 from pacgui.ui.kit.number_slider import NumberSlider
 from pacgui.ui.kit.options import OptionRecord
-from pacgui.ui.kit.plot import Key, round_step
+from pacgui.ui.kit.plot import Key
 from pacgui.ui.kit.theme import theme
 from pacgui.ui.kit.widgets import Text, button, screen_only
 from pacgui.ui.panels.bounds.dials import Dial

@@ -13,7 +13,7 @@ from pacgui.geometry.points import Box, Ints, Mask, Points
 from pacgui.geometry.regions import Hypothesis
 from pacgui.theory.shattering import Shattering, decode_labelings, shatter
 from pacgui.ui.canvas.camera import has_even_ranges
-from pacgui.ui.kit.plot import round_step
+from pacgui.ui.kit.axes import round_step
 from pacgui.ui.panels.shattering.options import Filter
 from pacgui.ui.state.jobs import wait_out_drag
 from pacgui.work import Stop

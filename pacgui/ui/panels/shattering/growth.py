@@ -13,9 +13,10 @@ from PySide6.QtWidgets import QCheckBox
 from pacgui.geometry.points import Points
 from pacgui.theory.growth import MOST_COUNTED, GrowthRow, growth_table, shortfall
 from pacgui.theory.obstructions import Obstruction
+from pacgui.ui.kit.axes import round_step
 from pacgui.ui.kit.drawing import Viewport, paint_symbols
 from pacgui.ui.kit.options import Options
-from pacgui.ui.kit.plot import Key, Layer, Plot, round_step
+from pacgui.ui.kit.plot import Key, Layer, Plot
 from pacgui.ui.kit.theme import theme
 from pacgui.ui.kit.widgets import described
 from pacgui.ui.panels.panel import Panel

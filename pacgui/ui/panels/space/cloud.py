@@ -13,8 +13,8 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 from pacgui.experiments.space_survey import SpaceSurvey
 from pacgui.geometry.points import Floats, Mask, Points
 from pacgui.theory.landscape import Cloud
+from pacgui.ui.kit.axes import round_step
 from pacgui.ui.kit.drawing import Viewport, paint_symbols
-from pacgui.ui.kit.plot import round_step
 from pacgui.ui.kit.theme import theme, tint
 from pacgui.ui.panels.space.pictures import SNAP, Picture, score_table
 from pacgui.ui.panels.space.shading import Shading

@@ -9,8 +9,9 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPaintEng
 
 from pacgui.classes.spaces.base import Axis
 from pacgui.geometry.points import Floats
+from pacgui.ui.kit.axes import round_step
 from pacgui.ui.kit.drawing import Viewport
-from pacgui.ui.kit.plot import Key, Layer, Plot, round_step
+from pacgui.ui.kit.plot import Key, Layer, Plot
 from pacgui.ui.kit.theme import theme
 from pacgui.ui.kit.widgets import is_tabbed_to
 from pacgui.ui.panels.space.cloud import CloudPicture, Turn
