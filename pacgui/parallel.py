@@ -18,10 +18,10 @@ _Result = TypeVar("_Result")
 Memo: TypeAlias = dict[int, tuple[Sequence[float], int]]  # a column and its work, by its index
 
 
-def in_batches(work: Callable[[range, Stop], _Result], steps: range, stop: Stop) -> Generator[_Result, None, None]:
-    """Yield `work(batch, stop)` for consecutive batches that make up `steps`, in order.
+def in_batches(run: Callable[[range, Stop], _Result], steps: range, stop: Stop) -> Generator[_Result, None, None]:
+    """Yield `run(batch, stop)` for consecutive batches that make up `steps`, in order.
 
-    The batches are sized by the clock, so what `work` finds for an index must not depend on the rest of its batch.
+    The batches are sized by the clock, so what `run` finds for an index must not depend on the rest of its batch.
     They get a stop signal of their own, which is also raised when the caller wants no more of them.
     """
     unwanted = Stop()
@@ -29,7 +29,7 @@ def in_batches(work: Callable[[range, Stop], _Result], steps: range, stop: Stop)
     def timed(batch: range) -> tuple[_Result, int]:
         started = time.perf_counter()
         with watching(unwanted):
-            result = work(batch, unwanted)
+            result = run(batch, unwanted)
         growth = min(4.0, _BATCH_SECONDS / max(time.perf_counter() - started, 1e-9))
         return result, max(1, int(growth * len(batch)))
 

@@ -15,7 +15,7 @@ FRAME_WORK = 20_000_000
 DEFAULT_WORK = 3_000_000_000
 EXPERIMENT_WORK = 2_000_000_000  # for all the trials of an experiment, unless more are asked for
 UNLIMITED_WORK = 2**62
-_SEARCH_WORK = 150_000  # of the Python around a search, which its budget does not count
+_OVERHEAD = 150_000  # the work of the Python around a search, which its budget does not count
 
 
 class Stopped(Exception):
@@ -106,7 +106,7 @@ class Budget(NamedTuple):
             raise ValueError(f"a work budget must be a number, 0 or more, not {quoted(work)}")
         left = np.array([min(work, UNLIMITED_WORK)], dtype=np.int64)
         if (meter := _METER.get()) is not None:
-            meter.charged += int(left[0]) + _SEARCH_WORK
+            meter.charged += int(left[0]) + _OVERHEAD
             meter.budgets.append(left)
         return cls(left, (stop or Stop()).flag)
 

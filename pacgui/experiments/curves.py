@@ -162,9 +162,8 @@ def learning_curves(
     shares = np.cumsum(np.add(sizes, 100)) / np.add(sizes, 100).sum()
     for m, done in zip(sizes, shares.tolist(), strict=True):
         if m not in runs or len(runs[m]) < count:
-            runs[m] = tried(
-                m, count, budget / 2
-            )  # the limit matters only if the first pass missed some very hard samples
+            # The limit matters only if the first pass missed some very hard samples.
+            runs[m] = tried(m, count, budget / 2)
         yield (_curve(runs), 1.0) if m == sizes[-1] else (so_far(), done)
 
 

@@ -142,7 +142,7 @@ class Learner(Configurable, ABC):
     uses_class: ClassVar[bool] = False  # its answer depends on the hypothesis class
     default_class: ClassVar[str] = "half-plane"  # for a run that is given none
     step_name: ClassVar[str] = ""  # such as "update", if it works in steps
-    is_built_in: ClassVar[bool] = True  # its name and options say all about it, so a file or a process can take it
+    is_built_in: ClassVar[bool] = True  # its name and options say all about it, so a file can hold it
 
     @property
     def options_in_use(self) -> list[BaseOption[Any]]:

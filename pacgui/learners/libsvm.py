@@ -39,9 +39,8 @@ def _most_iterations(m: int) -> int:
 
 
 def _solve(settings: dict[str, Any], points: Points, labels: Ints, iterations: int) -> Solution:
-    tolerance = (
-        1e-5 if len(points) <= 1000 else 1e-3
-    )  # in y·f(x). On many points, the last digits take most of the time
+    # The tolerance is in y·f(x). On many points, the last digits take most of the time.
+    tolerance = 1e-5 if len(points) <= 1000 else 1e-3
     fitted = _QuietSVC(**settings, tol=tolerance, max_iter=iterations, random_state=0).fit(points, np.array(labels))
     order = fitted.support_.argsort()
     support, coefficients = fitted.support_[order].astype(np.int64), fitted.dual_coef_[0, order]

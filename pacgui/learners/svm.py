@@ -34,7 +34,7 @@ from pacgui.work import Stop, check_stop_of_thread, watching
 if TYPE_CHECKING:
     from pacgui.learners.libsvm import Solution
 
-MAX_POINTS = 50_000  # with noisy labels the time grows as m², and here it is minutes
+_MOST_POINTS = 50_000  # with noisy labels the time grows as m², and here it is minutes
 MOST_REFITTED = 300_000  # points, in all the fits of one leave-one-out error
 _MOST_REFITTED_SUPPORT = 1000
 _LARGEST_KERNEL = 1e30  # libsvm keeps the kernel in single precision
@@ -199,8 +199,8 @@ class Svm(Learner):
 
     def _run(self, problem: Problem) -> SvmRun:
         sample = problem.sample
-        if len(sample) > MAX_POINTS:
-            raise LearnerError(f"the SVM takes at most {MAX_POINTS:,} points, not {len(sample):,}")
+        if len(sample) > _MOST_POINTS:
+            raise LearnerError(f"the SVM takes at most {_MOST_POINTS:,} points, not {len(sample):,}")
         if not has_both_labels(sample):
             none, scores = np.zeros(0, dtype=np.int64), sample.labels.astype(np.float64)
             return SvmRun(

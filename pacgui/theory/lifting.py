@@ -21,9 +21,8 @@ _SQUARE = np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)])
 _PARABOLOID = {(2, 0): 1.0, (0, 2): 1.0}
 _MOST_WRITTEN = 3  # terms of a surface
 _ANGLES = np.linspace(0, math.tau, 145)
-UNIT_DISK = np.linspace(0, 1, 73)[:, None, None] * np.column_stack(
-    [np.cos(_ANGLES), np.sin(_ANGLES)]
-)  # rings of a mesh
+# The rings of a mesh.
+UNIT_DISK = np.linspace(0, 1, 73)[:, None, None] * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 def _values(terms: dict[Power, float], points: Floats) -> Floats:

@@ -65,9 +65,8 @@ def survey_rademacher(
     exact = rademacher(H, points, absolute=absolute, stop=stop) if can_try_all(H, points) else None
     bounds = ladder(H, points, absolute, stop) if with_bounds else []
     drawing = partial(estimates, H, points, seed=seed, absolute=absolute, exact=False, stop=stop)
-    if (
-        not memo and not (quick := next(drawing(1, budget=FRAME_WORK))).proven
-    ):  # a full draw would keep the user waiting
+    # A full draw would keep the user waiting.
+    if not memo and not (quick := next(drawing(1, budget=FRAME_WORK))).proven:
         yield RademacherSurvey(H, draws, quick, exact, bounds, dict.fromkeys(others))
     for drawn in drawing(draws, budget=budget, work=work, memo=memo):
         yield (found := RademacherSurvey(H, draws, drawn, exact, bounds, dict.fromkeys(others)))

@@ -43,9 +43,8 @@ _STEPS = (
 
 class HoeffdingOptions(OptionRecord, frozen=True):
     lam: Annotated[float, Meta(ge=0, le=_MOST_LAMBDA)] = 15.0
-    s: Annotated[float, Meta(ge=0, le=MAX_S)] = (
-        3.0  # the lemma's own. At the proof's λ/m, its chord is too close to see
-    )
+    # The lemma has its own s. At the proof's λ/m, its chord is too close to see.
+    s: Annotated[float, Meta(ge=0, le=MAX_S)] = 3.0
     m: Annotated[int, Meta(ge=1, le=MAX_FLIPS)] = 100
     risk: Annotated[float, Meta(ge=0.01, le=0.99)] = 0.5
     markov: bool = True  # without it, the tail shows the inequality and none of its proof
