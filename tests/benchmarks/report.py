@@ -1,6 +1,7 @@
 """What every benchmark shares. Each `bench_*.py` here has a `run()` that returns a list of tables."""
 
 import statistics
+import textwrap
 import time
 from dataclasses import dataclass, field
 
@@ -36,4 +37,5 @@ class Table:
     def markdown(self):
         rows = [self.columns, ["---"] * len(self.columns), *self.rows]
         lines = ["| " + " | ".join(row + [""] * (len(self.columns) - len(row))) + " |" for row in rows]
-        return "\n".join([f"### {self.title}", "", self.method, "", *lines, ""])
+        method = textwrap.fill(self.method, 124, break_on_hyphens=False)
+        return "\n".join([f"### {self.title}", "", method, "", *lines, ""])
