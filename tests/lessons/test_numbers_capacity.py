@@ -1,13 +1,13 @@
 """The numbers of the lessons on the VC dimension and beyond, against closed forms and brute force."""
 
+from bisect import bisect_left
 from itertools import accumulate, combinations, pairwise, product
-from math import comb, exp, inf, log, pi, sin, sqrt
+from math import comb, inf, log, pi, sin, sqrt
 
 import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-import pacgui
 from pacgui.experiments.symmetrization import ghost_of
 from pacgui.lessons.quantities import quantity
 from pacgui.lessons.tasks import value_of
@@ -57,9 +57,8 @@ def box_fits(points, labels):
     return held == len(inside)
 
 
-def vc_bound_size(d):
-    sizes = range(1000, 10**6, 100)
-    return next(m for m in sizes if log(4 * phi(d, 2 * m) / 0.05) <= m * 0.1**2 / 8)
+def vc_bound_size(d, epsilon):
+    return bisect_left(range(10**7), True, 1, key=lambda m: sqrt(8 / m * log(80 * phi(d, 2 * m))) <= epsilon)
 
 
 ANSWERS = [
@@ -68,16 +67,16 @@ ANSWERS = [
     ("counting-parameters", "A pattern", max(m for m in range(1, 9) if ("+-" * m)[:m].count("+") <= 3)),
     ("counting-parameters", "One parameter", inf),
     ("growth", "The growth function", 100 + 1),
-    ("growth", "The best layout counts", sum(runs(signs) <= 2 for signs in product("+-", repeat=5))),
+    ("growth", "The layout matters", sum(runs(signs) <= 2 for signs in product("+-", repeat=5))),
     ("growth", "Sauer’s lemma", phi(3, 5)),
     ("growth", "Read it backward", min(d for d in range(10) if phi(d, 10) >= 100)),
-    ("fundamental-theorem", "An infinite class acts finite", 2 * 10 + 1),
+    ("fundamental-theorem", "An infinite class acts finite", 2 * 4 + 1),
     ("rademacher", "Average over the signs", threshold_rademacher(2)),
     ("rademacher", "Few labelings, little luck", sqrt(2 * log(101) / 100)),
     ("mcdiarmid", "One point has little say", 1 / 10),
     ("mcdiarmid", "V stays near its mean", sqrt(log(20) / (2 * 200))),
     ("surrogate-losses", "A slope to follow", max(0, 1 - -1 * 3)),
-    ("surrogate-losses", "Always above", 200 * 0.06),
+    ("surrogate-losses", "From loss to mistakes", 1 + int(200 * 0.06 - (1 + 2.5))),
     ("surrogate-losses", "Contraction", 3 * 0.2),
 ]
 QUOTED = [
@@ -86,10 +85,10 @@ QUOTED = [
     ("vc-dimension", "Rings", "d", 2),
     ("vc-dimension", "Recap", "d", 3),
     ("growth", "The growth function", "growth", 4 + 1),
-    ("growth", "The best layout counts", "growth", 5**2 - 5 + 2),
+    ("growth", "The layout matters", "growth", 5**2 - 5 + 2),
     ("growth", "Sauer’s lemma", "labelings", 5**2 - 5 + 2),
     ("growth", "Read it backward", "labelings", phi(3, 10)),
-    ("fundamental-theorem", "An infinite class acts finite", "m", 10),
+    ("fundamental-theorem", "An infinite class acts finite", "labelings", 4 + 1),
     ("fundamental-theorem", "When d is infinite", "mistakes", 0),
     ("rademacher", "It looks at your points", "rademacher", 1),
     ("rademacher", "Few labelings, little luck", "rademacher", threshold_rademacher(10)),
@@ -146,10 +145,10 @@ def test_convex_sets_learn_almost_nothing_on_the_circle():
 
 
 def test_the_vc_bound_asks_for_points_in_proportion_to_d():
-    assert vc_bound_size(50) / vc_bound_size(5) == pytest.approx(
-        answer("fundamental-theorem", "What a dimension costs"), abs=0.6
-    )
-    assert round(exp(-(0.1**2) / 8), 3) == 0.999
+    before, after = vc_bound_size(5, 0.1), vc_bound_size(50, 0.05)
+    assert (before, after, round(after / before)) == (45_336, 1_968_654, 43)
+    assert answer("fundamental-theorem", "What a dimension costs") == pytest.approx(after / before, abs=5)
+    assert round(sqrt(8 / 1000 * log(80 * 4**1000)), 1) == 3.3
 
 
 def test_the_best_half_plane_on_a_ring_is_the_best_arc():
@@ -192,10 +191,27 @@ def test_swaps():
     assert answer("symmetrization", "Swap at random") in chances
 
 
+def best_box_correlation(points, signs):
+    """Try every pair of left and right sides, on a table of partial sums by rank."""
+    sums = np.zeros((len(points) + 1,) * 2, dtype=np.int16)
+    sums[(*points.argsort(axis=0).argsort(axis=0).T + 1,)] = signs
+    sums = sums.cumsum(axis=0, dtype=np.int16).cumsum(axis=1, dtype=np.int16)
+    best, lowest = np.zeros_like(sums), np.zeros_like(sums)
+    for column in sums.T:
+        strips = column[:, None] - column
+        np.minimum(lowest, strips, out=lowest)
+        np.maximum(best, strips - lowest, out=best)
+    return (2 * int(np.tril(best).max()) - signs.sum()) / len(points)
+
+
 def test_the_bound_from_your_own_points():
     scene = scene_of("symmetrization", "A bound from your own points")
     last = 3 * sqrt(log(2 / scene.delta) / (2 * len(scene.sample)))
-    estimate = pacgui.rademacher(scene.hypothesis_class, scene.sample.points, draws=20, seed=scene.seed).value
+    points, signs = scene.sample.points, np.random.default_rng(1).choice([1, -1], (3, 500))
+    estimate = np.mean([best_box_correlation(points, sign * each) for each in signs for sign in (1, -1)])
+    mistakes = (((points >= 0.25) & (points <= (0.75, 0.57))).all(axis=1) != scene.sample.positive).sum()
+    assert mistakes == value("symmetrization", "A bound from your own points", "your-mistakes") == 50
+    assert value("symmetrization", "A bound from your own points", "your-risk") == pytest.approx(0.5 * 0.18)
     assert (round(last, 2), round(sqrt(log(20) / 100), 2)) == (0.18, 0.17)
     assert answer("symmetrization", "A bound from your own points") == pytest.approx(0.1 + estimate + last, abs=0.015)
 
@@ -213,3 +229,9 @@ def test_one_far_point_turns_the_hinge_fit():
     for now, expected in ((step.own, 1), (step.solution(step.own), 7)):
         assert quantity("hinge-mistakes").value(step.facts(step.own, now)) == expected
         assert hinge_mistakes(now.scene.sample) == expected
+
+
+def test_dragging_the_stray_point_straight_down_is_enough():
+    sample = scene_of("surrogate-losses", "The price of a slope").sample
+    for y in (0.3, 0.1, 0, -0.2):
+        assert hinge_mistakes(sample.moved(np.array([20]), np.array([[0.25, y]]))) >= 2

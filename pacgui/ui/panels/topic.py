@@ -56,6 +56,7 @@ class Topic(Panel, Generic[Result]):
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
+        self._appearance: tuple[object, ...] = ()
         self.result: Result | None = None
         self._asked: object = None
         self.is_answered = False
@@ -111,6 +112,12 @@ class Topic(Panel, Generic[Result]):
     def clear_canvas(self) -> None:
         self.show_instead([])
         self.canvas.sketch(self, [])
+
+    def redraw_for(self, *appearance: object) -> None:
+        """Draw the result again if something has changed that needs no new computation."""
+        if appearance != self._appearance:
+            self._appearance = appearance
+            self.restyle()
 
     def add_controls(
         self, *items: QWidget | str | None, name: str = "controls", title: str = "Controls", small: bool = False

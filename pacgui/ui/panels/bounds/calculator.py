@@ -59,6 +59,8 @@ class Question(NamedTuple):
 
     @property
     def bounds(self) -> list[Bound]:
+        if names := self.options.row_names:
+            return [each for each in BOUNDS.values() if each.name in names]
         return [each for each in BOUNDS.values() if _GROUP_OF_READS.get(each.reads, "other") == self.options.group]
 
     @property
@@ -143,7 +145,7 @@ class CalculatorInputs(QWidget):
         self.group = described(QComboBox(), "Bounds to solve", "Which bounds to put side by side")
         for group, title in _GROUPS.items():
             self.group.addItem(title, group)
-        self.group.currentIndexChanged.connect(lambda: options.set(group=self.group.currentData()))
+        self.group.currentIndexChanged.connect(lambda: options.set(group=self.group.currentData(), rows=""))
         self.unknown = described(QComboBox(), "Solve for", "The number to find")
         for unknown, symbol in SYMBOLS.items():
             self.unknown.addItem(f"solved for {symbol}", unknown)

@@ -21,6 +21,7 @@ class BoundsOptions(OptionRecord, frozen=True):
 
     # The calculator's. With None, it follows the scene.
     group: Group | None = None
+    rows: str = ""  # the names of the bounds to show in place of the group's, with commas between them
     unknown: Unknown = "m"
     m: Annotated[int, Meta(ge=1, le=10**15)] | None = None
     class_size: Annotated[int, Meta(ge=1, le=10**15)] | None = None
@@ -31,7 +32,11 @@ class BoundsOptions(OptionRecord, frozen=True):
     mistakes: Annotated[int, Meta(ge=0, le=10**9)] = 0
     complexity: Annotated[float, Meta(ge=0, le=1)] = 0.05
 
+    @property
+    def row_names(self) -> list[str]:
+        return self.rows.replace(",", " ").split()
+
     def __post_init__(self) -> None:
-        for name in (self.bound, self.opened):
+        for name in (self.bound, self.opened, *self.row_names):
             if name is not None and name not in BOUNDS:
                 raise ValueError(f"there is no bound {name!r}")

@@ -47,6 +47,7 @@ class RademacherOptions(OptionRecord, frozen=True):
     draws: _Draws | None = None  # None for as many as the work allows
     more: Doublings = 0
     absolute: bool = False
+    one_bound: bool = False  # only the least of the upper bounds
     shown_draw: Annotated[int, Meta(ge=0, le=10_000)] = 0  # on the canvas; 0 for the sample's own labels
 
 
@@ -140,6 +141,7 @@ class RademacherPanel(Topic[RademacherSurvey]):
             memo = self.more_draws.memo_for(scene.hypothesis_class, scene.sample, scene.seed, options.absolute)
             wanted = *self.more_draws.plan, options.absolute, self.needs("ladder"), self.needs("classes")
             self.ask(partial(_survey, scene, memo, *wanted), scene.hypothesis_class, scene.sample, scene.seed, wanted)
+            self.redraw_for(options.one_bound)
         else:
             self.explain("Add points to see how well the class can fit random signs on them.", _PURPOSE)
         self._find_flip()
@@ -166,11 +168,12 @@ class RademacherPanel(Topic[RademacherSurvey]):
         self.classes.title = f"{quantity[0].upper()}{quantity[1:]}, m = {best.m:,}"
         by_class = result.by_class.items()
         self.classes.set_bars([complexity_bar(class_title(each), found, each == H) for each, found in by_class], 1.0)
-        bars = [complexity_bar("the complexity itself", best, True), *(bound_bar(b, best.m) for b in result.bounds)]
+        bounds = result.bounds[: 1 if self.options.value.one_bound else None]
+        bars = [complexity_bar("the complexity itself", best, True), *(bound_bar(b, best.m) for b in bounds)]
         self.ladder.set_bars(bars, max(1.0, *(bar.value for bar in bars)))
         known = [bound.name for bound in result.bounds]
         self.left_out.setText(" ".join(why for name, why in _LEFT_OUT.items() if known and name not in known))
-        self.left_out.setVisible(bool(self.left_out.text()))
+        self.left_out.setVisible(bool(self.left_out.text()) and not self.options.value.one_bound)
         self.formula.set_latex(_ABSOLUTE if best.absolute else _PLAIN)
 
     def retract(self) -> None:

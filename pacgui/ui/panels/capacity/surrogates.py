@@ -16,7 +16,7 @@ from pacgui.theory.surrogates import HINGE, LOGISTIC, LOSSES, Contraction, Score
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.canvas.layers import Shape
 from pacgui.ui.kit.bars import Bar, Bars
-from pacgui.ui.kit.charts import DASHED, DOTTED, Band, Chart, Curve, Mark, Rule
+from pacgui.ui.kit.charts import DASHED, DOTTED, Band, Chart, Curve, Dots, Mark, Rule
 from pacgui.ui.kit.formula import Formula
 from pacgui.ui.kit.options import OptionRecord
 from pacgui.ui.kit.plot import Key
@@ -32,7 +32,7 @@ from pacgui.work import Stop
 
 _HALF_PLANES = hypothesis_class("half-plane")
 _RADIUS = 3.0
-_WIDEST_MARGIN = 2.5
+_WIDEST_MARGIN = 3.5
 _MOST_CONTRACTED = 500  # points
 _FITS = ("0-1", "hinge", "logistic")
 _LOOKS = {HINGE: ("accent", DASHED), LOGISTIC: ("ink", DOTTED)}
@@ -45,6 +45,9 @@ _CONTRACTION_FORMULA = r"R_S(\varphi \circ F) \le M \cdot R_S(F) \le M B \sqrt{\
 class SurrogatesOptions(OptionRecord, frozen=True):
     fit: Literal["0-1", "hinge", "logistic"] = "0-1"  # the one that the canvas is about
     place: Annotated[float, Meta(ge=-1e6, le=1e6)] | None = None  # in its stead: 0 is the hinge fit, and 1 the 0-1 fit
+    margin: Annotated[float, Meta(ge=-3, le=3)] | None = None  # the z at which to mark the hinge loss
+    slope: Annotated[float, Meta(gt=0, le=100)] | None = None  # of one more loss to draw, max(0, height − slope·z)
+    height: Annotated[float, Meta(ge=0, le=100)] = 1.0
 
 
 class _Findings(NamedTuple):
@@ -108,6 +111,8 @@ class SurrogatesPanel(Topic[_Findings]):
         else:
             key = scene.sample, scene.seed, self.needs("contraction")
             self.ask(partial(_compare, *key), *key)
+            options = self.options.value
+            self.redraw_for(options.margin, options.slope, options.height)
 
     def present(self, result: _Findings) -> None:
         colors = theme()
@@ -134,7 +139,7 @@ class SurrogatesPanel(Topic[_Findings]):
         between = (land.places >= 0) & (land.places <= 1)
         top = 1.2 * max(0.1, land.zero_one_steps[1].max(), *(risks[between].max() for risks in land.risks.values()))
         self.chart.draw(marks, (land.places[0], land.places[-1]), (-0.02 * top, top), legend)
-        self.shapes.draw(_loss_curves(), (-_WIDEST_MARGIN, _WIDEST_MARGIN), (-0.1, 3.5), legend)
+        self._plot_margins(legend)
 
         bars = [
             Bar(loss.name, fit.mistakes, _LOOKS[loss][0], text=f"{fit.mistakes:,}")
@@ -151,6 +156,17 @@ class SurrogatesPanel(Topic[_Findings]):
             )
         self.complexities.setEnabled(result.contraction is not None)
         self._sketch()
+
+    def _plot_margins(self, legend: list[Key]) -> None:
+        colors, options, marks = theme(), self.options.value, _loss_curves()
+        if options.margin is not None:
+            marks.append(Rule("x", options.margin, colors.muted, f"z = {options.margin:g}".replace("-", "−")))
+            marks.append(Dots(options.margin, HINGE(np.array([options.margin])), colors.accent, 6))
+        if (slope := options.slope) is not None:
+            z = np.sort([-_WIDEST_MARGIN, options.height / slope, _WIDEST_MARGIN])
+            marks.append(Curve(z, np.maximum(0, options.height - slope * z), colors.mistake, 3))
+            legend = [*legend, Key(f"max(0, {options.height:g} − {slope:g}z)", colors.mistake)]
+        self.shapes.draw(marks, (-_WIDEST_MARGIN, _WIDEST_MARGIN), (-0.1, 5.2), legend)
 
     def table(self) -> Sequence[Sequence[object]] | None:
         if (result := self.result) is None:
@@ -204,7 +220,7 @@ class SurrogatesPanel(Topic[_Findings]):
 
 
 def _loss_curves() -> list[Mark]:
-    colors, z = theme(), np.linspace(-_WIDEST_MARGIN, _WIDEST_MARGIN, 101)
+    colors, z = theme(), np.linspace(-_WIDEST_MARGIN, _WIDEST_MARGIN, 141)
     return [
         Band("x", -_WIDEST_MARGIN, 0, colors.mistake, "mistakes", 0.06),
         Curve([z[0], 0, 0, z[-1]], [1, 1, 0, 0], colors.fit),

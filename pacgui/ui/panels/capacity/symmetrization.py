@@ -1,5 +1,6 @@
 """Symmetrization: a ghost sample on the canvas, and V against 2R and against McDiarmid's bound over many trials."""
 
+import random
 from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Literal, NamedTuple, TypeAlias, get_args
@@ -135,6 +136,17 @@ class SymmetrizationPanel(Experiment[SymmetrizationResult]):
         self.swaps.clicked.connect(lambda pair: self.options.set(swapped=self.options.value.swapped ^ 1 << pair))
         self.options.changed.connect(self._show_swaps)
         self.add_part("swaps", "Swapping points with their ghosts", self.swaps, self.swaps_note, stretch=1)
+        self.toss = button("Toss the coins", "Swap each pair with probability 1/2", self._toss)
+        self.add_controls(self.toss, None, name="toss", title="Swapping at random")
+        self.parts.set_aside(("toss",))
+        self.parts.changed.connect(self._write_heading)
+
+    @property
+    def _is_mcdiarmid_alone(self) -> bool:
+        return self.parts.shows("mcdiarmid") and not self.parts.shows("headline")
+
+    def _write_heading(self) -> None:
+        self.heading.setText(self.parts["mcdiarmid"].title if self._is_mcdiarmid_alone else self.title)
 
     def with_a_world(self, scene: Scene) -> Scene:
         preset = PRESETS["two-bells" if scene.hypothesis_class.on_line else "noisy-circle"]
@@ -186,7 +198,7 @@ class SymmetrizationPanel(Experiment[SymmetrizationResult]):
     def _plot(self, result: SymmetrizationResult) -> None:
         colors, trials, (true, ghost, doubled) = theme(), result.trials, result.means
         lines = [(Key("mean of V", colors.ink), true.value)]
-        if self.parts.shows("headline") or not self.parts.shows("mcdiarmid"):  # McDiarmid alone needs no ghost
+        if not self._is_mcdiarmid_alone:  # which needs no ghost
             lines.append((Key("mean against a ghost sample", colors.muted, style=charts.DASHED), ghost.value))
         if self.parts.shows("means") or self.parts.shows("formulas"):  # which say what 2R is
             lines.append((Key("mean of 2R", colors.fit, style=charts.DASH_DOT), doubled.value))
@@ -240,6 +252,9 @@ class SymmetrizationPanel(Experiment[SymmetrizationResult]):
         caption = "{}: risk {} on the sample, {} on the ghost".format(name, *map(number, found.risks))
         is_hidden = self.hides_answers
         self.show_instead([] if is_hidden else [Shape(found.hypothesis, "ink", name)], caption=caption)
+
+    def _toss(self) -> None:
+        self.options.set(swapped=random.getrandbits(MOST_PAIRS))
 
     def _next_ghost(self) -> None:
         self.options.set(ghost=(self.options.value.ghost + 1) % _GHOSTS, swapped=0)

@@ -52,7 +52,6 @@ class Experiment(Topic[Result]):
         super().__init__(document, canvas)
         self.prepare = button("Set up a world", "Undo takes this back", self._prepare_scene)
         self.add_next_steps(self.prepare)
-        self._appearance: object = None
 
     @cached_property
     def epsilon(self) -> Dial:
@@ -60,12 +59,6 @@ class Experiment(Topic[Result]):
 
     def investigate(self, scene: Scene) -> None:
         raise NotImplementedError
-
-    def redraw_for(self, *appearance: object) -> None:
-        """Draw the result again if something has changed that needs no new computation."""
-        if appearance != self._appearance:
-            self._appearance = appearance
-            self.restyle()
 
     def sketch_answer(self, shapes: Sequence[Shape]) -> None:
         """Sketch shapes that would give the result away."""

@@ -47,6 +47,7 @@ class CurvesOptions(OptionRecord, frozen=True):
     one_bound: bool = False  # only the one that asks for the fewest points
     versus: str = ""  # the name of a second learner
     new_targets: bool = False
+    means_only: bool = False  # the two mean risks, with nothing about ε, δ or bounds
 
 
 class _Curves(NamedTuple):
@@ -123,13 +124,13 @@ class CurvesPanel(Experiment[_Curves]):
         run = [None, *learners[1:]], chosen.largest, count, chosen.seed
         start = partial(compared_curves, scene, *run, new_targets=new_targets, work=work, earlier=earlier)
         self.ask(partial(_run, start), series, chosen.largest, count, work)
-        self.redraw_for(scene.epsilon, scene.delta, chosen.log, chosen.bounds, chosen.one_bound)
+        self.redraw_for(scene.epsilon, scene.delta, chosen.means_only, chosen.log, chosen.bounds, chosen.one_bound)
 
     def present(self, result: _Curves) -> None:
         scene, chosen, curves = self.document.scene, self.options.value, result.curves
         for chart in self._charts:
             chart.setVisible(chart is self.chart)
-        has_goal = len(curves) == 1 and curves[0].runs[0].has_excess
+        has_goal = len(curves) == 1 and curves[0].runs[0].has_excess and not chosen.means_only
         for control in self._for_bounds:
             control.setVisible(has_goal)
         if has_goal:
@@ -197,7 +198,7 @@ class CurvesPanel(Experiment[_Curves]):
             marks.append(Rule("x", sufficed, colors.ink, f"{sufficed:,} sufficed", DOTTED))
         top = 1.15 * min(1.0, max(quantiles.max(), 1.5 * goal))
         risks = (max(0.4 * least, goal / 40), 3.0) if chosen.log else (-0.03 * top, top)
-        self.chart.draw(marks, (1, float(axis_end)), risks, legend)
+        self.chart.draw(marks, (0.9, 1.2 * axis_end), risks, legend)
 
     def _describe(self, curve: LearningCurve, scene: Scene, sizes: dict[str, int]) -> list[str]:
         """Set the headline and the detail, and return the caveats."""

@@ -42,7 +42,7 @@ def draw_learners(chart: Chart, curves: Sequence[LearningCurve], largest: int, l
         )
     top = 1.15 * min(1.0, max(0.05, limits[1] if limits else 0.0, *(curve.means.max() for curve in curves)))
     bottom = max(0.4 * min(curve.means.min() for curve in curves), _LEAST_SHOWN)
-    chart.draw(marks, (1, float(largest)), (bottom, 1.5) if log else (-0.03 * top, top), legend)
+    chart.draw(marks, (0.9, 1.2 * largest), (bottom, 1.5) if log else (-0.03 * top, top), legend)
 
 
 def describe_learners(curves: Sequence[LearningCurve]) -> tuple[str, str]:
@@ -66,6 +66,6 @@ def describe_learners(curves: Sequence[LearningCurve]) -> tuple[str, str]:
     if (curve := next((each for each in curves if each.limit_range), None)) is not None:
         limit = "ends between the Bayes error and twice that" if curve.least.risk else "tends to the Bayes error, 0"
         details.append(f"{curve.scene.learner.title}: as m grows, it {limit}. A small sample may do worse.")
-    elif len(curves) == 1:
+    elif len(curves) == 1 and not runs[0].has_excess:
         details.append(f"There is no L* to compare with, since {runs[0].why_no_excess}.")
     return headline, " ".join(details)

@@ -326,6 +326,10 @@ class Gallery(QAbstractScrollArea):
         corners = np.array([(cell.left(), cell.top()) for cell in cells]).repeat(len(listed), axis=0)
         pixels = viewport.marks(np.tile(listed.points, (len(cells), 1)), positive) + corners
         room = viewport.rect.width() / (2 + 1.5 * len(listed) if viewport.on_line else 11 + len(listed) ** 0.85)
+        if len(listed) > 1 and not viewport.on_line:  # or a row of − marks would read as one line
+            tile = pixels[: len(listed)]
+            nearest = np.sort(np.linalg.norm(tile[:, None] - tile, axis=2), axis=1)[:, 1]
+            room = min(room, float(np.median(nearest)) / 3)
         radius = round(2 * min(max(room, 3), 7 * colors.scale)) / 2
         paint_marks(painter, pixels, positive, radius)
         if len(spotlight := self._document.spotlight) == 1:

@@ -86,6 +86,7 @@ class _Curves(Layer):
     def __init__(self) -> None:
         self.table: list[GrowthRow] = []
         self.d = math.inf
+        self.marked = math.inf  # the m of the rule
         self.shows_power_bound = False
 
     def curve(self, value: Callable[[GrowthRow], float | None]) -> Points:
@@ -108,12 +109,12 @@ class _Curves(Layer):
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         colors = theme()
-        if math.isfinite(self.d):
-            x = float(viewport.to_pixels(np.array([(self.d + 1, 0)]))[0, 0])
+        if math.isfinite(self.marked):
+            x = float(viewport.to_pixels(np.array([(self.marked, 0)]))[0, 0])
             painter.setPen(colors.pen(colors.mistake, 1))
             painter.drawLine(QLineF(x, viewport.rect.top(), x, viewport.rect.bottom()))
             painter.setFont(colors.font(0.88))
-            text = f"m = d + 1 = {self.d + 1:g}"
+            text = f"m = {'d + 1 = ' * (self.marked == self.d + 1)}{self.marked:g}"
             length = painter.fontMetrics().horizontalAdvance(text)
             left = x + 4 if x + length + 4 < viewport.rect.right() else x - length - 4
             painter.drawText(QPointF(left, viewport.rect.bottom() - 5), text)
@@ -125,8 +126,8 @@ class _Curves(Layer):
         self._paint_values(painter, viewport)
 
     def first_gap(self) -> list[tuple[str, int, str]]:
-        """Return the name, value and color of each curve at m = d + 1, where they part but lie too close to read."""
-        row, colors = next((row for row in self.table if row.k == self.d + 1), None), theme()
+        """Return the name, value and color of each curve at the rule, where they may lie too close to read."""
+        row, colors = next((row for row in self.table if row.k == self.marked), None), theme()
         if row is None or 1 << row.k > _MOST_WRITTEN:
             return []
         growth = row.growth if row.labelings not in (None, row.growth) else None  # else it stands below the point
@@ -142,7 +143,7 @@ class _Curves(Layer):
         if not (values := self.first_gap()):
             return []
         metrics = painter.fontMetrics()
-        x, y = viewport.to_pixels(np.array([(self.d + 1, math.log10(values[0][1]))]))[0] - 4 * theme().scale
+        x, y = viewport.to_pixels(np.array([(self.marked, math.log10(values[0][1]))]))[0] - 4 * theme().scale
         has_names = all(metrics.horizontalAdvance(f"{a}{b:,}") < x - viewport.rect.left() for a, b, _ in values)
         top, places = max(y - len(values) * metrics.height(), viewport.rect.top()), []
         for index, (name, value, color) in enumerate(values):
@@ -153,22 +154,22 @@ class _Curves(Layer):
         return places
 
     def _paint_values(self, painter: QPainter, viewport: Viewport) -> None:
-        """Write each count below its point, and 2ᵐ above if it is more. Where they crowd, those near d + 1 win.
+        """Write each count below its point, and 2ᵐ above if it is more. Where they crowd, those near the rule win.
 
-        No number crosses the rule at d + 1, and where the points stand close, 2ᵐ is written only there.
+        No number crosses the rule, and where the points stand close, 2ᵐ is written only there.
         """
         colors = theme()
         painter.setFont(colors.font(bold=True))
         metrics, taken = painter.fontMetrics(), list[QRectF]()
         has_room = 1 / viewport.pixel_size[0] >= metrics.height()
-        if math.isfinite(self.d):
-            x = float(viewport.to_pixels(np.array([(self.d + 1, 0)]))[0, 0])
+        if math.isfinite(self.marked):
+            x = float(viewport.to_pixels(np.array([(self.marked, 0)]))[0, 0])
             taken.append(QRectF(x - 0.5, viewport.rect.top(), 1, viewport.rect.height()))
         taken += self._paint_first_gap(painter, viewport)
-        for row in sorted(self.table, key=lambda row: abs(row.k - self.d - 1) if math.isfinite(self.d) else 0):
+        for row in sorted(self.table, key=lambda row: abs(row.k - self.marked) if math.isfinite(self.marked) else 0):
             count = row.labelings or row.growth
             values = [(count, colors.ink if row.labelings else colors.fit, True)] if count else []
-            if count != 1 << row.k and has_room and row.k != self.d + 1:
+            if count != 1 << row.k and has_room and row.k != self.marked:
                 values.append((1 << row.k, colors.muted, False))
             for value, color, is_below in values:
                 if value > _MOST_WRITTEN:
@@ -215,9 +216,10 @@ class GrowthPage(Page):
         subset = self.subset()
         subset = subset.part(np.arange(min(len(subset), MOST_COUNTED)))
         is_dragged = self._subset is not None and self._subset.resembles(subset) and self._subset != subset
+        options = self.options.value
         self._job.submit(
             partial(_measure, subset, is_dragged),
-            key=(subset, self.options.value.power_bound, self._explains, self._is_table_alone),
+            key=(subset, options.power_bound, options.marked, self._explains, self._is_table_alone),
         )
 
     @property
@@ -250,8 +252,9 @@ class GrowthPage(Page):
         else:
             self.preview.show(Finding(self._subset, None, None, obstruction))
         curves, shows_power_bound = self._curves, self.options.value.power_bound
-        if (table, d, shows_power_bound) != (curves.table, curves.d, curves.shows_power_bound):
-            curves.table, curves.d, curves.shows_power_bound = table, d, shows_power_bound
+        marked = self.options.value.marked or d + 1
+        if (table, d, marked, shows_power_bound) != (curves.table, curves.d, curves.marked, curves.shows_power_bound):
+            curves.table, curves.d, curves.marked, curves.shows_power_bound = table, d, marked, shows_power_bound
             last = table[-1]
             highest = max(last.power_bound or 0 if shows_power_bound else 0, last.sauer or 1 << last.k)
             top = 1.15 * max(math.log10(highest), 1)

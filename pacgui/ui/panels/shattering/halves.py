@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from pacgui.classes.base import HypothesisClass
 from pacgui.classes.proofs.base import FiniteProof
+from pacgui.geometry.points import Ints
 from pacgui.sample import Sample
 from pacgui.theory.obstructions import refutation, refutation_reason
 from pacgui.theory.shattered_sets import shattered_layout
@@ -26,7 +27,7 @@ from pacgui.ui.panels.shattering.gallery import Gallery, GalleryPart
 from pacgui.ui.panels.shattering.gallery_state import PointSubset
 from pacgui.ui.panels.shattering.options import ShatteringOptions
 from pacgui.ui.panels.shattering.page import Page, PicturePart, Prose
-from pacgui.ui.panels.shattering.preview import Finding
+from pacgui.ui.panels.shattering.preview import Finding, examine
 from pacgui.words import counted
 from pacgui.work import Stop
 
@@ -113,13 +114,17 @@ class LowerBoundPage(Page):
             self.panel.canvas.fit_view()
 
 
-def _refute(subset: PointSubset, stop: Stop) -> tuple[PointSubset, str, Finding | None]:
+def _refute(subset: PointSubset, own: Ints, stop: Stop) -> tuple[PointSubset, str, Finding | None]:
+    """Find an impossible labeling. If the points' `own` labels are one, they stay."""
     proof = subset.hypothesis_class.proof()
     assert isinstance(proof, FiniteProof)
     if len(subset) <= subset.hypothesis_class.vc_dimension:
         return subset, proof.why_no_more, None
     shattering = subset.shattering(stop)
-    return subset, proof.why_no_more, Finding(subset, refutation(shattering), None, refutation_reason(shattering))
+    labels = refutation(shattering)
+    if len(subset) <= MOST_LISTED and not np.array_equal(labels, own) and shattering.witness(own) is None:
+        return subset, proof.why_no_more, examine(subset, own, stop)
+    return subset, proof.why_no_more, Finding(subset, labels, None, refutation_reason(shattering))
 
 
 class _Picture(QWidget):
@@ -167,7 +172,7 @@ class _Picture(QWidget):
 class UpperBoundPage(Page):
     name, title = "upper-bound", "Upper bound on d"
     purpose = "The second half of the proof: one more point is never shattered"
-    question = "How many points are too many to shatter?"
+    question = "How many points can the class shatter, at most?"
     answers = ("dimension", "verdicts")
 
     def __init__(self, panel: Panel, options: Options[ShatteringOptions]) -> None:
@@ -201,7 +206,8 @@ class UpperBoundPage(Page):
         size = int(scene.hypothesis_class.vc_dimension) + 1
         others = np.setdiff1d(np.arange(min(size, len(scene.sample))), selection[:size])
         subset = self.subset(np.sort(np.concatenate([selection[:size], others])[:size]))
-        self._job.submit(partial(_refute, subset), key=(subset, self.options.value.on_canvas))
+        own = scene.sample.labels[subset.rows]
+        self._job.submit(partial(_refute, subset, own), key=(subset, own.tobytes(), self.options.value.on_canvas))
 
     def table(self) -> Sequence[Sequence[object]] | None:
         if (finding := self.picture.finding) is None or finding.labels is None:

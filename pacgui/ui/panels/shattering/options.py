@@ -20,6 +20,7 @@ class ShatteringOptions(OptionRecord, frozen=True):
     points: Annotated[int, msgspec.Meta(ge=2, le=MOST_LISTED)] = 5  # in the shattered set, if d = ∞
     on_canvas: bool = True  # the upper bound's impossible labeling
     power_bound: bool = False  # the curve (em/d)^d
+    marked: Annotated[int, msgspec.Meta(ge=1, le=1000)] | None = None  # the m whose values are written; None is d + 1
     lift: Annotated[int, msgspec.Meta(ge=0, le=100)] = 100  # percent of the way up to the paraboloid
     azimuth: Annotated[float, msgspec.Meta(ge=0, le=math.tau)] = 0.35  # of the paraboloid, in radians
     elevation: Annotated[float, msgspec.Meta(ge=0, le=math.pi / 2)] = 0.3
