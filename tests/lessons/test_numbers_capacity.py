@@ -235,3 +235,13 @@ def test_dragging_the_stray_point_straight_down_is_enough():
     sample = scene_of("surrogate-losses", "The price of a slope").sample
     for y in (0.3, 0.1, 0, -0.2):
         assert hinge_mistakes(sample.moved(np.array([20]), np.array([[0.25, y]]))) >= 2
+
+
+def test_one_point_moves_the_fit_and_its_true_risk_by_more_than_a_tenth():
+    scene = scene_of("mcdiarmid", "Many small influences")
+    row = np.where(scene.sample.positive, scene.sample.points[:, 0], inf).argmin()
+    samples = scene.sample, scene.sample.moved(np.array([row]), np.array([[0.9, 0]]))
+    line = np.column_stack([np.linspace(0, 1, 1000), np.zeros(1000)])
+    before, after = (scene.hypothesis_class.erm(each).hypothesis.predict(line) for each in samples)
+    truth = scene.world.target.hypothesis.predict(line)
+    assert np.mean(after != truth) - np.mean(before != truth) > 0.1

@@ -219,7 +219,11 @@ def test_why_opens_the_picture_of_the_class_with_its_slider_and_the_menu_ticks_i
     projected.settle()
     [panel] = shown_panels(projected)
     entries = listed_parts(panel)
-    assert [text for text, each in entries.items() if each.isChecked()] == ["Turn ω", "Wave controls"]
+    assert [text for text, each in entries.items() if each.isChecked()] == [
+        "Turn ω",
+        "Binary digits of ω",
+        "Wave controls",
+    ]
     assert not {"Lifting", "Lifting controls", "Growth controls"} & set(entries)
     panel.parts.choose("wave")
     projected.settle()

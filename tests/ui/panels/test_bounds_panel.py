@@ -236,6 +236,14 @@ def test_the_calculator_follows_the_scene_and_solves_for_each_number(window, pan
     assert not window.document.history.count()
 
 
+def test_the_calculator_shows_chosen_rows_until_a_group_is_picked(window, panel):
+    panel.options.set(calculator=True, rows="vc-inequality, vc-realizable")
+    window.settle()
+    assert {bound.name for bound in panel.answers.calculation.answers} == {"vc-inequality", "vc-realizable"}
+    panel.inputs.group.setCurrentText("Bounds from N")
+    assert answer(window, panel, "finite-realizable").startswith("m = ")
+
+
 def test_the_calculator_takes_a_typed_dimension_and_the_stand_in(window, panel):
     panel.calculate.click()
     panel.inputs.boxes["vc_dimension"].setValue(10)

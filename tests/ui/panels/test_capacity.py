@@ -216,6 +216,11 @@ def test_a_click_swaps_a_point_with_its_ghost_and_flips_the_sign_of_its_differen
     assert panel.swaps.pairs.signs.tolist() == signs
     assert before.terms[[2, 4]].all()
     assert (panel.swaps.pairs.terms == signs * before.terms).all()
+    seen = set()
+    for _ in range(8):
+        panel.toss.click()
+        seen.add(tuple(panel.swaps.pairs.signs))
+    assert len(seen) > 2
 
 
 @pytest.mark.parametrize("name", ["symmetrization", "srm", "mdl"])

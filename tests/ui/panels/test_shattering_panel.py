@@ -403,6 +403,12 @@ def visible_tabs(panel):
     return [panel.tabs.tabData(index) for index in range(panel.tabs.count()) if panel.tabs.isTabVisible(index)]
 
 
+@pytest.mark.parametrize("labels", [[1, 1, -1, -1], [-1, -1, 1, 1]])
+def test_the_upper_bound_keeps_your_own_labels_if_they_are_impossible(window, panel, labels):
+    driver.load(window, Scene(Sample(SQUARE, labels), hypothesis_class("half-plane")))
+    assert turn_to(window, panel, NO_MORE).picture.finding.labels.tolist() == labels
+
+
 def test_turning_omega_gives_every_labeling_and_the_page_follows_the_class(window, panel):
     load(window, SQUARE, "sine")
     assert visible_tabs(panel) == ["gallery", "lower-bound", "growth", "wave"]

@@ -66,10 +66,7 @@ def _lead(lifted: _Lifted) -> str:
 
 def _moral(H: HypothesisClass) -> str:
     if isinstance(H, Circles):
-        return (
-            "Inside the circle is below the plane. Planes combine 4 terms (1, x, y, z), but a circle takes only the "
-            "side below, so d = 3."
-        )
+        return "Inside the circle is below the plane z = a + bx + cy. It has three free weights, and d = 3."
     d, proof = int(H.vc_dimension), H.proof()
     vector = f"its {d} terms"
     if isinstance(proof, DudleyProof) and d <= _MOST_NAMED:

@@ -39,7 +39,7 @@ class _WavePicture(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.digits, self.frequency = SineDigits(2), 0.5
-        self._is_turning = False
+        self.has_digits, self._is_turning = True, False
         described(self, "The sine over the points", "Click a point to flip it, or drag along the bands to turn ω.")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumHeight(110)
@@ -100,7 +100,8 @@ class _WavePicture(QWidget):
         painter.strokePath(view.path([curve], closed=False), colors.pen(colors.fit, 1.6))
         pixels = view.to_pixels(np.column_stack([x, np.sin(math.pi * self.frequency * x)]))
         self._write(painter, rect.left() / 2, rect.bottom(), "x", colors.muted)
-        self._write(painter, rect.left() / 2, rect.bottom() + line, "digit", colors.muted)
+        if self.has_digits:
+            self._write(painter, rect.left() / 2, rect.bottom() + line, "digit", colors.muted)
         free = -math.inf  # where the last number ended
         for place, (across, down), label in zip(x.tolist(), pixels.tolist(), self.labels.tolist(), strict=True):
             painter.setPen(colors.pen(colors.muted, 1, Qt.PenStyle.DotLine))
@@ -109,8 +110,9 @@ class _WavePicture(QWidget):
             if across - half > free:
                 self._write(painter, across, rect.bottom(), _written(place), colors.muted)
                 free = across + half
-            color = colors.positive if label > 0 else colors.negative
-            self._write(painter, across, rect.bottom() + line, str(int(label < 0)), color, is_bold=True)
+            if self.has_digits:
+                color = colors.positive if label > 0 else colors.negative
+                self._write(painter, across, rect.bottom() + line, str(int(label < 0)), color, is_bold=True)
         paint_marks(painter, pixels, self.labels > 0, mark_radius(len(x)))
 
     def _paint_bands(self, painter: QPainter, view: Viewport) -> None:
@@ -151,7 +153,8 @@ class WavePage(Page):
             "Number of points", "How many points to lay out", 2, 4, MOST_WAVE_POINTS, suffix=" points", live=True
         )
         options.bind("wave_points", self.how_many)
-        self.add_part(self.name, self.title, self.picture, self.argument, kind=PicturePart)
+        self.add_part(self.name, self.title, self.picture, kind=PicturePart)
+        self.add_part("wave-digits", "Binary digits of ω", self.argument, small=True)
         controls = row(Text("ω", wrap=False), self.slider, self.how_many)
         self.add_slider("wave-controls", "Wave controls", controls)
         self.slider.valueChanged.connect(lambda stop: options.set(frequency=self._frequency_at(stop)))
@@ -173,12 +176,13 @@ class WavePage(Page):
             self.slider.setRange(0, (_STOPS << size) - 1)
             self.slider.setValue(self._stop_near(self.options.value.frequency % digits.period))
         frequency = self.picture.frequency = self._frequency_at(self.slider.value())
+        self.picture.has_digits = self.panel.parts.shows("wave-digits")
         self.picture.update()
         signs = " ".join("+" if label > 0 else "−" for label in self.picture.labels)
         self.say(f"ω = {all_digits(frequency)} labels {size} example points {signs}")
         self.argument.setText(
-            f"Each point reads one binary digit of ω, so ω counts through all {1 << size} labelings. "
-            "With larger ω or x, this works for sets of every size."
+            f"The point at x reads the binary digit of ω that is worth 1/x, so ω counts through all {1 << size} "
+            "labelings. With larger ω or x, this works for sets of every size."
         )
         turned = Subject("Turned sine", Sine(exact(frequency)), caption=f"Turned to ω = {all_digits(frequency)}")
         is_on_canvas = isinstance(H, Sines) and self.is_shown and self.panel.is_active and not self.is_hidden
