@@ -180,7 +180,9 @@ def differences(title):
 
 
 def test_swaps():
-    assert 6 in [abs(terms).sum() for terms in differences("Swap a pair")]
+    totals = [{terms @ signs for signs in product((1, -1), repeat=8)} for terms in differences("Swap a pair")]
+    assert set(range(-6, 7, 2)) in totals
+    assert answer("symmetrization", "Swap a pair") == len(range(-6, 7, 2))
     total = value("symmetrization", "Swap at random", "swapped-total")
     chances = [
         np.mean([terms @ signs == total for signs in product((1, -1), repeat=8)])
