@@ -206,7 +206,7 @@ class LessonCard(Card):
     def _arrange(self, is_beside: bool) -> None:
         self.is_beside = is_beside
         across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
-        self._window.stage.setDirection(across if is_beside else down)
+        self._window.main_area.setDirection(across if is_beside else down)
         self._columns.setDirection(down if is_beside else across)
         self._columns.setStretch(0, not is_beside)
         self.body.addWidget(self._buttons) if is_beside else self._header.insertWidget(1, self._buttons)

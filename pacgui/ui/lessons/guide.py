@@ -75,7 +75,7 @@ class Guide(QObject):
         self.card = LessonCard(window, menu, self.exercise)
         self.card.hide()
         self.card.step_chosen.connect(self.jump_to)
-        window.stage.insertWidget(0, self.card)
+        window.main_area.insertWidget(0, self.card)
         window.installEventFilter(self)
 
     def go_back(self) -> None:

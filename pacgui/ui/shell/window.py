@@ -167,9 +167,9 @@ class MainWindow(QMainWindow):
         tabs = self.class_bar.parts.add("tabs", "Workspaces", self.workspaces.tabs, small=True, controls=True)
         self.top_row = row(self.class_bar, None, answers.sign(self), tabs, self.presentation.bar)
         self.page.addLayout(self.top_row)
-        self.stage = QBoxLayout(QBoxLayout.Direction.LeftToRight)  # a lesson's card joins the two sides here
-        self.stage.addWidget(self.sides, 1)
-        self.page.addLayout(self.stage, 1)
+        self.main_area = QBoxLayout(QBoxLayout.Direction.LeftToRight)  # a lesson's card joins the two sides here
+        self.main_area.addWidget(self.sides, 1)
+        self.page.addLayout(self.main_area, 1)
 
         position = Readout()
         self.canvas.hovered.connect(position.say)

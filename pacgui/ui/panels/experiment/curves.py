@@ -45,7 +45,7 @@ class CurvesOptions(OptionRecord, frozen=True):
     log: bool = False  # of the risk axis, which then cannot show an empirical risk of 0
     bounds: bool = True
     one_bound: bool = False  # only the one that asks for the fewest points
-    versus: str = ""  # the name of a second learner
+    versus: Annotated[str, Meta(pattern=f"^(|{'|'.join(LEARNERS)})$")] = ""  # the name of a second learner
     new_targets: bool = False
     means_only: bool = False  # the two mean risks, with nothing about ε, δ or bounds
 
