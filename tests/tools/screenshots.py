@@ -25,7 +25,7 @@ PICTURES = [
 def take(file, example, panel):
     window = MainWindow()
     window.files.start(replace(read_file(example_path(example)), description=""), example)  # no banner over the canvas
-    window.resize(*((1366, 768) if panel is None else (1200, 660)))
+    window.resize(1366, 768)
     window.show()
     if panel is not None:
         window.workspaces.reveal(panel, enlarged=True)

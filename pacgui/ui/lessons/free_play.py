@@ -11,7 +11,6 @@ def start_afresh(window: "MainWindow") -> None:
     window.learner_bar.swap_memory({})
     for group in (window.tools.label_actions, window.tools.tool_actions):
         group.actions()[0].trigger()
-    window.sides.setSizes([1000, 1100])
 
 
 class FreePlay:

@@ -192,6 +192,10 @@ class Guide(QObject):
 
     def _arrive(self, visit: _Visit, attempt: Attempt) -> None:
         start_afresh(self._window)
+        if visit.step.layout != "window" or self._window.presentation.is_on:
+            self._window.sides.setSizes([1000, 1100])
+        elif self._users_own:
+            self._users_own[1].restore_widths()
         self.exercise.begin(visit.keeper, visit.step, visit.start, attempt)
         self.card.begin()
         self._follow_visit()

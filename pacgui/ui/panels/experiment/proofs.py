@@ -104,7 +104,7 @@ def _box_outline(box: Box, color: str, width: float = 2.0) -> Curve:
 
 class ProofsPanel(Experiment[_Findings]):
     name = "proofs"
-    title = "Proofs in pictures"
+    title = "Proofs"
     tooltip = "The union bound and the four strips, on this sample"
     question = "Can ERM fail on this sample? How likely is a sample on which it can?"
     purpose = "With a world, pacgui puts a number on each step of the first two proofs of PAC learning."
