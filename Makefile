@@ -9,7 +9,7 @@ run: setup  ## open the window
 test: setup  ## run the tests; they need no display
 	$(BIN)/python -m compileall -q pacgui
 	$(BIN)/python -m tests.tools.compile_solvers
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto --dist worksteal
 
 check: setup  ## lint, format, types, import rules, and wheels for each system in the README
 	$(BIN)/ruff check .

@@ -23,7 +23,7 @@ jobs:
           python-version: "3.13"
       - run: python -m pip install --editable ".[dev]"
       - run: python -m tests.tools.compile_solvers
-      - run: python -m pytest -q -n auto
+      - run: python -m pytest -q -n auto --dist worksteal
         env:
           # On Windows, Qt's offscreen platform finds no fonts by itself. macOS ignores this.
           QT_QPA_FONTDIR: C:/Windows/Fonts

@@ -8,10 +8,15 @@ from pacgui.files.scene_file import SavedScene, decode_scene, encode_scene
 from pacgui.ui import MainWindow
 from pacgui.ui.files.views import shown_panels, view_of
 from tests.e2e.monkey import PANELS, Monkey
+from tests.ui.quick import make_quick
 
 STEPS = int(os.environ.get("PACGUI_STRESS_STEPS", "200"))
 SEED = int(os.environ.get("PACGUI_STRESS_SEED", "1"))
-SLOW_ON_NOISE = ("polynomial", "triangle", "convex")  # the thousands of fits in a learning curve could take an hour
+
+
+def is_slow_on_noise(kind):
+    """Whether the many fits in a learning curve could take an hour."""
+    return kind.name in ("triangle", "convex") or (kind.name == "polynomial" and kind.degree > 2)
 
 
 def readings(window):
@@ -36,10 +41,10 @@ def shown_parts(window):
     ]
 
 
-def test_after_random_use_the_saved_scene_reopens_with_the_same_view_and_numbers(window, tmp_path):
+def test_after_random_use_the_saved_scene_reopens_with_the_same_view_and_numbers(window, tmp_path, monkeypatch):
     monkey = Monkey(window, SEED, tmp_path, uses_panel_controls=False)
     monkey.run(STEPS)
-    while window.document.scene.hypothesis_class.name in SLOW_ON_NOISE or len(window.document.scene.sample) > 100:
+    while is_slow_on_noise(window.document.scene.hypothesis_class) or len(window.document.scene.sample) > 100:
         monkey.run(5)
     window.settle()
     scene = window.document.scene
@@ -48,6 +53,7 @@ def test_after_random_use_the_saved_scene_reopens_with_the_same_view_and_numbers
     )
     window.files.save_to(path := tmp_path / "saved.pacgui")
     window.settle()
+    make_quick(monkeypatch)  # the random use is over
     fresh = MainWindow()
     try:
         fresh.show()

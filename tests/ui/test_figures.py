@@ -16,13 +16,24 @@ from PySide6.QtWidgets import QLabel
 from scipy.ndimage import label
 
 import pacgui
-from pacgui.figures import inches
+from pacgui.children import Child
+from pacgui.figures import inches, shared_renderer
 from pacgui.ui.files.figures import Snapshot
 from pacgui.ui.panels.workspaces import panel_names
 from pacgui.view import ALL_ANSWERS, View
 from tests.ui.page_checks import faults, words_in
 
 XOR = pacgui.example("xor")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _quick_server():
+    """Draw without the pauses that are meant for a drag. The tests of exports and of the manual keep them."""
+    shared_renderer().close()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pacgui.figures.Child", lambda module: Child("tests.ui.quick"))
+        yield
+    shared_renderer().close()
 
 
 @pytest.fixture

@@ -24,6 +24,7 @@ def short_experiments(monkeypatch):
 
     monkeypatch.setattr(Step, "view", shortened)
     monkeypatch.setattr("pacgui.ui.panels.learners.neighbors._LARGEST", 20)
+    monkeypatch.setattr("pacgui.ui.canvas.tracer._MESHES", (24,))  # no check here reads an outline
 
 
 @pytest.mark.parametrize("part", PARTS)
