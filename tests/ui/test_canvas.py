@@ -90,6 +90,7 @@ def test_a_drag_is_one_undo_step_and_the_fit_follows(three):
     assert three.document.history.count() == 1
 
 
+@pytest.mark.full_size
 def test_the_fit_updates_while_the_button_is_still_down(three):
     viewport = three.canvas.viewport()
     QTest.mousePress(viewport, LEFT, PLAIN, pixel(three, (0.8, 0.3)))

@@ -4,6 +4,7 @@ import threading
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 
 from pacgui import Sample, Scene, example, hypothesis_class
@@ -95,6 +96,7 @@ def test_tooltips_explain_what_is_on_screen(window):
     assert "fewer mistakes" in window.summary.detail.toolTip()
 
 
+@pytest.mark.full_size
 def test_learning_curves_go_on_when_left(window, qtbot, monkeypatch):
     starts, may_finish, run = [], threading.Event(), curves.compared_curves
 

@@ -70,6 +70,7 @@ def test_an_impossible_labeling_has_no_count(alone):
     assert caption(alone).startswith("0 mistakes in 3 points")
 
 
+@pytest.mark.full_size
 def test_a_large_sample_is_counted_in_the_background(alone):
     x = np.arange(5000) / 5000
     alone.document.reset(Scene(Sample(x, np.ones(5000)), hypothesis_class("half-plane"), guess=HalfPlane(1, 0, -0.25)))

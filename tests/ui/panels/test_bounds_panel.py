@@ -115,6 +115,7 @@ def test_it_follows_clicks_and_marks_the_sample(window, panel):
     assert [mark.value for mark in panel.plot.marks if isinstance(mark, Rule) and mark.axis == "x"] == [15]
 
 
+@pytest.mark.full_size
 def test_a_drag_redraws_nothing_that_it_leaves_alone(window, panel):
     window.settle()
     marks, found = panel.chart.marks, panel.found

@@ -143,6 +143,7 @@ def test_flipping_signs_shows_each_draw_and_edits_nothing(window, qtbot, monkeyp
     assert previewed(window) is None
 
 
+@pytest.mark.full_size
 def test_a_long_run_can_be_canceled_and_stays_canceled(window, qtbot):
     load(window, Scene(hypothesis_class=hypothesis_class("rectangle"), world=PRESETS["circle"].world).drawn(3000))
     panel = window.workspaces.reveal("rademacher")

@@ -178,6 +178,7 @@ def test_the_worst_erm_is_offered_for_finite_classes_only(window):
     assert readings(panel.shares)["failed in these trials"] == pytest.approx(0.8**8, abs=0.025)
 
 
+@pytest.mark.full_size
 def test_cancel_keeps_the_trials_so_far(window, qtbot):
     panel = opened(window, GAME, "trials", 10)
     panel.trial_size.box.setValue(5000)
@@ -392,6 +393,7 @@ def test_trials_and_curves_show_empirical_risk_beside_true_risk(window):
     assert any(isinstance(mark, charts.Curve) and mark.y[-1] == last[-1] for mark in panel.chart.marks)
 
 
+@pytest.mark.full_size
 def test_the_rows_of_a_proof_keep_their_place_while_its_trials_run(window):
     panel = opened(window, NINE, "proofs")
     names = list(readings(panel.chain))

@@ -89,6 +89,7 @@ def test_the_verdict_is_of_the_selection_or_else_the_sample(window, panel):
     assert panel.headline.text().startswith("Add points")
 
 
+@pytest.mark.full_size
 def test_the_gallery_follows_a_dragged_point(window, panel):
     load(window, SQUARE)
     show_only(window, panel, 2)
@@ -98,6 +99,7 @@ def test_the_gallery_follows_a_dragged_point(window, panel):
     assert sorted(panel.page.gallery.state.codes) == [0b0010, 0b1101]
 
 
+@pytest.mark.full_size
 def test_a_drag_keeps_the_scroll_position_and_never_shows_a_blank_or_wrong_witness(window, panel):
     points = scattered(12).round(2)
     load(window, points, "circle")
@@ -168,6 +170,7 @@ def test_an_impossible_labeling_shows_why_until_a_drag_makes_it_possible(window,
         lambda window, panel: window.document.edit("", window.document.scene.with_class(hypothesis_class("stump"))),
     ],
 )
+@pytest.mark.full_size
 def test_a_preview_ends_at_once_when_it_would_mislead(window, panel, interrupt):
     load(window, SQUARE)
     window.document.select(range(4))

@@ -76,6 +76,7 @@ def test_the_sliders_of_hoeffding_and_the_coins(window):
     assert len(panel.table()) == 2
 
 
+@pytest.mark.full_size
 def test_mcdiarmid_waits_for_an_exact_v_and_follows_the_dragged_point(window):
     panel = show(window, "mcdiarmid")
     press(window, panel, "Set up a world")
