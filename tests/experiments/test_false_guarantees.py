@@ -148,7 +148,7 @@ def test_6_curves_say_that_they_hold_for_each_m_on_its_own(window):
     assert panel.caveat.isVisible()
     assert "holds for one m at a time" in panel.caveat.text()
     window.document.change_view(options={"learning-curves": {"count": 20, "largest": 30}})
-    assert "each m on its own, not for all at once" in shown(window, GAME, "learning-curves")[1]
+    assert "whose size is chosen before it is drawn" in shown(window, GAME, "learning-curves")[1]
 
 
 def test_7_an_unproven_fit_keeps_gap_bounds_and_nothing_else():
