@@ -140,7 +140,8 @@ class OneBoundChart(_EpsilonChart):
         if self._gesture is None and self._is_logarithmic != (picture.epsilon < _LEAST_LINEAR):
             self._is_logarithmic = not self._is_logarithmic
             self.set_log("xy" if self._is_logarithmic else "x")
-        self.set_labels("points", f"bound on {bound.quantity}")
+        is_one_of_three = self._document.view.panel is None  # there the headline always says what is bounded
+        self.set_labels("points", "bound" if is_one_of_three else f"bound on {bound.quantity}")
         marks: list[Mark] = [Rule("y", picture.epsilon, colors.muted, "ε")]
         if picture.m:
             whose = "m =" if self._document.medium == "page" else "your"
