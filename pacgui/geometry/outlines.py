@@ -42,8 +42,9 @@ def convex_outline(ring: Points, view: Box) -> Outline:
 
 def disk_outline(x: float, y: float, radius: float, view: Box) -> Outline:
     """Put corners at even angles and where the circle meets a mesh over the view, so any zoom shows a smooth arc."""
-    across = np.linspace(view.left, view.right, 65) - x
-    upward = np.linspace(view.bottom, view.top, 65) - y
+    lines = 65 * (radius > min(view.width, view.height) / 2)  # a circle that fits the view needs no mesh
+    across = np.linspace(view.left, view.right, lines) - x
+    upward = np.linspace(view.bottom, view.top, lines) - y
     at_columns = np.arccos(across[np.abs(across) < radius] / radius)
     at_rows = np.arcsin(upward[np.abs(upward) < radius] / radius)
     even = np.linspace(0, math.tau, 128, endpoint=False)

@@ -18,6 +18,7 @@ Symbol: TypeAlias = Literal["plus", "minus", "ring", "dot", "diamond"]
 _MOST_SPRITES = 4000  # beyond this, marks overlap so much that single pixels show the same picture
 _GROUPED_FROM = 500  # marks; a crowd is written faster in groups, and nobody edits its marks one by one
 _MOST_CORNERS = 5000
+_FEWEST_CORNERS_OF_CURVE = 32
 _MOST_RINGS = 40  # of an outline; Qt's time for a wide, smooth stroke grows faster than their number
 _MOST_VECTORS = 20_000  # in a file, more would make a solid blot that takes seconds to write and to open
 
@@ -112,6 +113,8 @@ def paint_outline(
     """Shade and stroke an outline. Its rings of a single point are drawn as small shaded disks."""
     rings = [ring for ring in outline if len(ring) > 1]
     path, pen = viewport.path(rings), theme().pen(color, width, style)
+    if rings and min(map(len, rings)) > _FEWEST_CORNERS_OF_CURVE and _is_screen(painter):
+        pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)  # on a curve it looks the same, and a round join is slow
     if is_intricate := len(rings) > _MOST_RINGS:  # such as islands of nearest neighbors, which wide lines would bury
         pen.setWidthF(0 if _is_screen(painter) else width / 3)
     if fill:

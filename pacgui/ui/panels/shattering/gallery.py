@@ -383,8 +383,14 @@ def _paint_backdrop(painter: QPainter, viewport: Viewport, is_possible: bool, wi
     if witness is not None:
         rings = [ring for ring in witness.outline if len(ring) > 1]
         paint_outline(painter, viewport, rings, colors.fit, fill=0.17, width=1)
-        for lone in (ring for ring in witness.outline if len(ring) == 1):  # small enough to seem to hold no neighbor
-            paint_symbols(painter, viewport.to_pixels(lone), "dot", tint(colors.fit, 0.35), round(rect.height() / 15))
+        if lone := [ring for ring in witness.outline if len(ring) == 1]:  # small enough to seem to hold no neighbor
+            paint_symbols(
+                painter,
+                viewport.to_pixels(np.concatenate(lone)),
+                "dot",
+                tint(colors.fit, 0.35),
+                round(rect.height() / 15),
+            )
     painter.setPen(tint(colors.muted, 0.5) if is_possible else tint(colors.mistake, 0.7))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(rect.adjusted(0.5, 0.5, -0.5, -0.5))
