@@ -26,6 +26,11 @@ def course() -> tuple[CourseLesson, ...]:
     return tuple(CourseLesson(number, *each) for number, each in enumerate(listed, start=1))
 
 
+def is_built_in(path: Path) -> bool:
+    """Return whether a lesson ships with pacgui. The example of homework does, though it is not in the course."""
+    return path.parent == FOLDER
+
+
 def in_course(path: Path) -> CourseLesson | None:
     return next((each for each in course() if each.path == path), None)
 

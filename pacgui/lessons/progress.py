@@ -11,7 +11,7 @@ import msgspec
 
 from pacgui.files.disk import read_limited, write_atomically
 from pacgui.files.scene_file import SavedScene, decode_scene, encode_scene
-from pacgui.lessons.course import FOLDER, CourseLesson, course
+from pacgui.lessons.course import CourseLesson, course, is_built_in
 from pacgui.lessons.homework import canonical_name
 from pacgui.lessons.lesson import Lesson, Step
 from pacgui.view import View
@@ -79,7 +79,7 @@ def digest(step: Step, start: SavedScene) -> str:
 
 def progress_path(folder: Path, lesson_path: Path, student: str = "") -> Path:
     """Return the file for a lesson. The course goes by name, since an upgrade may move it."""
-    name = lesson_path.stem if lesson_path.parent == FOLDER else str(lesson_path)
+    name = lesson_path.stem if is_built_in(lesson_path) else str(lesson_path)
     identity = f"{name}\n{canonical_name(student)}".encode(errors="surrogateescape")
     return folder / "progress" / f"{hashlib.sha256(identity).hexdigest()[:16]}.json"
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from pacgui.files.scene_file import SavedScene
-from pacgui.lessons.course import EXAMPLE_HOMEWORK, FOLDER, course
+from pacgui.lessons.course import EXAMPLE_HOMEWORK, FOLDER, course, is_built_in
 from pacgui.lessons.faults import Faults
 from pacgui.lessons.reading import read_lesson
 from pacgui.lessons.rehearsal import rehearse
@@ -26,6 +26,11 @@ def test_the_contents_list_every_lesson():
         FOLDER / "contents.toml",
         EXAMPLE_HOMEWORK,
     }
+
+
+def test_what_ships_is_built_in_and_a_copy_of_it_is_not(tmp_path):
+    for path in (course()[0].path, EXAMPLE_HOMEWORK):
+        assert (is_built_in(path), is_built_in(tmp_path / path.name)) == (True, False)
 
 
 @each_lesson

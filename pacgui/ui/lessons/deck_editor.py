@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, 
 from pacgui.files.disk import cause
 from pacgui.files.scene_file import SavedScene
 from pacgui.learners import ERM
-from pacgui.lessons.course import FOLDER
+from pacgui.lessons.course import is_built_in
 from pacgui.lessons.deck import LONGEST_TEXT, LONGEST_TITLE, Deck, read_deck, step_showing, text_faults
 from pacgui.lessons.records import StepRecord
 from pacgui.ui.files.dialogs import choose_file
@@ -70,7 +70,7 @@ class DeckEditor(QDialog):
     def edit_open_lesson(self, then: Callable[[], object]) -> None:
         """Call `then` once the editor has the user's own lesson that is open, if there is one."""
         lesson = self._window.lessons.lesson
-        if lesson is None or lesson.path.parent == FOLDER or lesson.is_homework or self._is_on_screen:
+        if lesson is None or is_built_in(lesson.path) or lesson.is_homework or self._is_on_screen:
             then()
         else:
             self._load(lesson.path, then)

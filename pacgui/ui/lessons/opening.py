@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog
 
 from pacgui.files.disk import cause
-from pacgui.lessons.course import FOLDER, CourseLesson, course, in_course
+from pacgui.lessons.course import CourseLesson, course, is_built_in
 from pacgui.lessons.faults import Faults
 from pacgui.lessons.homework import for_student
 from pacgui.lessons.lesson import Lesson
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 def _read(path: Path, stop: Stop) -> tuple[Lesson, Faults]:
     lesson = read_draft(path, faults := Faults())
-    if lesson.path.parent != FOLDER:  # the tests have rehearsed those
+    if not is_built_in(lesson.path):  # the tests have rehearsed those
         check_formulas(lesson, lambda latex: latex in typeset_all([latex], "black", 16, stop), faults)
         rehearse(lesson, faults, stop)
     return lesson, faults
@@ -100,10 +100,9 @@ class Opener(QObject):
     def _check(self, draft: tuple[Lesson, Faults]) -> None:
         """A name in `show` that the window lacks is reported too, but does not keep the lesson from opening."""
         lesson, faults = draft
-        if in_course(lesson.path) is None:
-            check_panels(lesson, faults)
+        check_panels(lesson, faults)
         can_open = not faults.lines
-        if lesson.path.parent != FOLDER:
+        if not is_built_in(lesson.path):
             lesson = without_unknown_names(self._window, lesson, faults)
         self._complaint = ""
         if lines := faults.lines:
