@@ -6,10 +6,9 @@ Every change of scene passes `Autosave._before_change`, which judges it by its e
 import secrets
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from pacgui.files import recent_work
 from pacgui.files.baseline import Baseline, ScenePoints
@@ -18,20 +17,19 @@ from pacgui.files.scene_file import SavedScene
 from pacgui.files.work_writer import FEW_POINTS, UnsavedWork, WorkWriter
 from pacgui.scene import Scene
 from pacgui.ui.files.dialogs import data_folder
+from pacgui.ui.files.write_queue import BackgroundWriter
 from pacgui.ui.state.document import Change, Document, DocumentFile
 from pacgui.view import View
 
 WAIT_SECONDS = 0.1  # how long a change waits for the write. On a slow disk it then goes ahead, and the write goes on
 _MOST_POINTS_WAITED_FOR = 20_000
 _DELAY_MS = 1000
-# Not a job: a write is never canceled by a newer one, and Python finishes those that are queued before it exits.
 _DISK = ThreadPoolExecutor(1, "recent work")
 
 
 class Autosave(QObject):
     kept = Signal()
     failed = Signal(str)
-    _finished = Signal(object)
 
     def __init__(self, parent: QObject, document: Document, view: Callable[[], View]) -> None:
         super().__init__(parent)
@@ -43,15 +41,16 @@ class Autosave(QObject):
         self._gesture_start: ScenePoints | None = None  # until it has been kept
         self._series = secrets.token_hex(4)
         self._versions: list[Future[object]] = []  # writes of this series
-        self._has_failed = False
         self._due = QTimer(self, singleShot=True)
         self._due.timeout.connect(self.update)
-        self._finished.connect(self._report, Qt.ConnectionType.QueuedConnection)
+        self._writes = BackgroundWriter(self, _DISK)
+        self._writes.written.connect(self.kept)
+        self._writes.failed.connect(self._report)
         document.about_to_change.connect(self._before_change)
 
     def update(self) -> None:
         """Bring the autosave of the scene on screen up to date."""
-        self._submit(self.writer.autosave, self._whole_work())
+        self._writes.submit(self.writer.autosave, self._whole_work())
         _DISK.submit(recent_work.prune, self.writer.data_folder)
 
     def wait(self) -> None:
@@ -60,7 +59,7 @@ class Autosave(QObject):
 
     def keep_all(self) -> None:
         """Write the scene on screen for good, and wait for that."""
-        self._submit(self.writer.keep, self._whole_work())
+        self._writes.submit(self.writer.keep, self._whole_work())
         self.update()
         self._due.stop()
         self.wait()
@@ -73,7 +72,7 @@ class Autosave(QObject):
             saved, series = SavedScene(old.scene, None, file.title, file.description), secrets.token_hex(4)
             _DISK.submit(self.writer.remove_baseline, old)
             work = UnsavedWork(saved, old.points, file.name, series, Baseline.of(Scene()), loses_points, loses_world)
-            self._submit(self.writer.keep, work)
+            self._writes.submit(self.writer.keep, work)
 
     def keep_file(self, path: Path) -> None:
         """Copy a file to recent work, and wait for that. Any thread may call this."""
@@ -153,30 +152,11 @@ class Autosave(QObject):
             self._versions = [write for write in self._versions if not write.done()]
             if len(self._versions) > 2 and len(work.points) > _MOST_POINTS_WAITED_FOR:
                 self._versions[-1].cancel()
-        write = self._submit(self.writer.keep, work)
+        write = self._writes.submit(self.writer.keep, work)
         if work.needs_points and not work.needs_world:
             self._versions.append(write)
         if len(work.points) <= _MOST_POINTS_WAITED_FOR:
             wait([write], WAIT_SECONDS)
 
-    def _submit(self, write: Callable[[UnsavedWork], object], work: UnsavedWork) -> Future[object]:
-        def announce(future: Future[object]) -> None:
-            with suppress(RuntimeError):  # the window may be gone
-                self._finished.emit(future)
-
-        future = _DISK.submit(write, work)
-        future.add_done_callback(announce)
-        return future
-
-    def _report(self, future: Future[object]) -> None:
-        if future.cancelled():
-            return
-        if (error := future.exception()) is None:
-            if future.result():
-                self._has_failed = False
-                self.kept.emit()
-        elif not isinstance(error, OSError | ValueError):
-            raise error
-        elif not self._has_failed:
-            self._has_failed = True
-            self.failed.emit(getattr(error, "strerror", None) or cause(error))
+    def _report(self, error: Exception) -> None:
+        self.failed.emit(getattr(error, "strerror", None) or cause(error))

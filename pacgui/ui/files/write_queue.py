@@ -1,9 +1,11 @@
-"""Writing files off the GUI thread."""
+"""Writing files off the GUI thread: those that the user asks for, and those that keep work unasked."""
 
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from contextlib import suppress
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt, Signal
 
 from pacgui.ui.state.jobs import Job
 
@@ -47,3 +49,42 @@ class WriteQueue(QObject):
         if self._queue:
             self._start()
         then(error)
+
+
+class BackgroundWriter(QObject):
+    """Writes that recur unasked, so that only the first of a run of failures is reported.
+
+    `disk` has one thread. It is not a job, since Python finishes all that an executor has queued before it exits.
+    """
+
+    written = Signal()
+    failed = Signal(Exception)
+    _finished = Signal(object)
+
+    def __init__(self, parent: QObject, disk: Executor) -> None:
+        super().__init__(parent)
+        self._disk, self._has_failed = disk, False
+        self._finished.connect(self._report, Qt.ConnectionType.QueuedConnection)
+
+    def submit(self, write: Callable[..., object], *arguments: object) -> Future[object]:
+        """Queue `write`, which returns whether it had anything to write."""
+        future = self._disk.submit(write, *arguments)
+        future.add_done_callback(self._announce)
+        return future
+
+    def _announce(self, future: Future[object]) -> None:
+        with suppress(RuntimeError):  # the window may be gone
+            self._finished.emit(future)
+
+    def _report(self, future: Future[object]) -> None:
+        if future.cancelled():
+            return
+        if (error := future.exception()) is None:
+            if future.result():
+                self._has_failed = False
+                self.written.emit()
+        elif not isinstance(error, OSError | ValueError):
+            raise error
+        elif not self._has_failed:
+            self._has_failed = True
+            self.failed.emit(error)

@@ -1,7 +1,7 @@
 """Keeping one lesson's progress on disk while the student works."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -12,11 +12,11 @@ from pacgui.files.disk import cause
 from pacgui.files.scene_file import SavedScene
 from pacgui.lessons.lesson import Lesson, Step
 from pacgui.lessons.progress import Attempt, Progress, digest, read_progress, save_progress, set_aside
+from pacgui.ui.files.write_queue import BackgroundWriter
 
 _Result = TypeVar("_Result")
 _DRAG_DELAY_MS = 400
-# Not a job: a write is never canceled by a newer one, and Python finishes those that are queued before it exits.
-_DISK = ThreadPoolExecutor(1, "progress")
+_DISK = ThreadPoolExecutor(1, "progress")  # not autosave's, where a large sample would hold up the next lesson
 
 
 def after_writes(read: Callable[[], _Result]) -> _Result:
@@ -43,7 +43,9 @@ class Keeper(QObject):
         super().__init__(parent)
         self.path, self.lesson, self.progress, self.student = path, lesson, progress, student
         self._changed: dict[str, Attempt] = {}
-        self._has_failed = False
+        self._is_file_behind = False
+        self._writes = BackgroundWriter(self, _DISK)
+        self._writes.failed.connect(self._report)
         self._due = QTimer(self, singleShot=True, interval=_DRAG_DELAY_MS)
         self._due.timeout.connect(self._write)
 
@@ -72,18 +74,23 @@ class Keeper(QObject):
             self._write()
 
     def flush(self) -> None:
-        if self._due.isActive():
+        if self._due.isActive() or self._is_file_behind:
             self._write()
 
     def _write(self) -> None:
         self._due.stop()
-        changed, self._changed = self.progress.attempts.copy() if self._has_failed else self._changed, {}
-        write = _DISK.submit(save_progress, self.path, self.lesson, self.progress.place, changed)
-        write.add_done_callback(self._report)
+        changed, self._changed = self._changed, {}
+        self._writes.submit(self._save, self.progress.place, changed, self.progress.attempts.copy())
 
-    def _report(self, write: Future[None]) -> None:
-        error, had_failed = write.exception(), self._has_failed
-        self._has_failed = error is not None
-        if error is not None and not had_failed:
-            with suppress(RuntimeError):  # the window may be gone
-                self.failed.emit(f"Your progress cannot be saved: {cause(error)}. It lasts only until you quit.")
+    def _save(self, place: str, changed: dict[str, Attempt], attempts: dict[str, Attempt]) -> bool:
+        """Only the disk's thread knows in time whether the write before this one failed, and left a gap to fill."""
+        try:
+            save_progress(self.path, self.lesson, place, attempts if self._is_file_behind else changed)
+        except Exception:
+            self._is_file_behind = True
+            raise
+        self._is_file_behind = False
+        return True
+
+    def _report(self, error: Exception) -> None:
+        self.failed.emit(f"Your progress cannot be saved: {cause(error)}. It lasts only until you quit.")
