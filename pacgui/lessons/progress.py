@@ -27,7 +27,7 @@ class Attempt:
 
     start: str = ""  # a digest of the scene that the step began with, without which the rest means nothing
     outcome: Outcome = "open"
-    is_ticked: bool = False  # it was solved once. Resetting the step does not take that back
+    is_ticked: bool = False  # it was solved once, which a reset does not take back. In homework, it is answered now
     answer: str = ""  # the last one
     wrong: tuple[str, ...] = ()  # the wrong answers so far; an empty one for each failed check of a goal
     hints: int = 0  # how many have been read
@@ -127,7 +127,7 @@ def save_progress(path: Path, lesson: Lesson, place: str, changed: Mapping[str, 
     for key, attempt in changed.items():
         was_ticked = key in file.attempts and file.attempts[key].is_ticked
         file.attempts[key] = _record(attempt)
-        file.attempts[key].is_ticked |= was_ticked
+        file.attempts[key].is_ticked |= was_ticked and not lesson.is_homework
     ticks = [step.key in file.attempts and file.attempts[step.key].is_ticked for step in lesson.tasks]
     file.time, file.place, file.done, file.tasks = time.time(), place, sum(ticks), len(ticks)
     file.is_at_end = place == lesson.steps[-1].key

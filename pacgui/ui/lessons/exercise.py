@@ -68,6 +68,11 @@ class Exercise(QObject):
         return bool(self.step and self.step.task) and self.attempt.outcome == "open"
 
     @property
+    def is_answer_refused(self) -> bool:
+        """Whether the homework's answer is text that is no number. It is kept, but answers nothing."""
+        return self.step is not None and self.is_homework and bool(self.attempt.answer) and not self.attempt.is_ticked
+
+    @property
     def help_offered(self) -> str:
         """ "Hint", "Show me" or nothing. A solution comes only after the hints or, without any, after a try."""
         if self.step is None or (task := self.step.task) is None or not self.is_open:
@@ -84,6 +89,8 @@ class Exercise(QObject):
         self._watch()
         if attempt.solved is not None:
             self._quote_done(attempt.solved)
+        if self.is_answer_refused:
+            self.answer(attempt.answer)  # to say why again
         self.changed.emit()
 
     def end(self) -> None:
@@ -104,6 +111,7 @@ class Exercise(QObject):
             if self.step.task and isinstance(self.step.task.question, NumberQuestion):
                 read_answer(text)
         except ValueError as error:
+            self._keep(answer=text.strip(), is_ticked=False)
             self._explain(error)
         else:
             self._keep(answer=text, is_ticked=True)

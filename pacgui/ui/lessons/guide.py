@@ -105,7 +105,7 @@ class Guide(QObject):
         except ValueError as error:
             self._window.complain(f"Step {index + 1} cannot go on from this scene: {error}.")
             return
-        self.card.task.leave()
+        leaving, reminder = self.visit, self._leave_task()
         attempt = keeper.attempt(step, start)
         if visit is None or visit.start.scene != start.scene:
             parked = ParkedDocument(SavedScene((attempt.scene or start).scene), _file(keeper.lesson, index, start))
@@ -113,11 +113,14 @@ class Guide(QObject):
         is_reread = visit.keeper is not keeper  # the author may have changed the step's options
         visit.keeper, visit.index, visit.start = keeper, index, start
         self._show(visit, attempt, is_reread)
+        if reminder and leaving is not visit:
+            self._window.complain(reminder)
 
     def reset(self) -> None:
         """Start the step again, as an edit that can be undone. Its tick stays, and so does homework that is done."""
         if (visit := self.visit) is None:
             return
+        self.card.task.leave()
         document, old = self._window.document, self.exercise.attempt
         attempt = Attempt(old.start, is_ticked=old.is_ticked)
         if visit.lesson.is_homework:
@@ -135,7 +138,7 @@ class Guide(QObject):
     def close(self) -> None:
         self._menu.cancel_opening()
         if self.visit and self._users_own:
-            self.card.task.leave()
+            reminder = self._leave_task()
             (parked, free_play), leaving, self.visit, self._users_own = self._users_own, self.visit, None, None
             leaving.keeper.flush()
             self.exercise.end()
@@ -144,6 +147,8 @@ class Guide(QObject):
             leaving.parked = self._files.switch_to(parked)
             free_play.restore()
             self._follow_visit()
+            if reminder:
+                self._window.complain(reminder)
 
     def forget(self, progress_files: list[Path]) -> None:
         """Let the steps of these lessons begin anew."""
@@ -155,6 +160,14 @@ class Guide(QObject):
             self.visit.keeper.flush()
             self._users_own[1].restore_widths()  # the window saves its layout next
         return False
+
+    def _leave_task(self) -> str:
+        """Keep what was typed. If that is no answer, return what to tell the student once its card is gone."""
+        self.card.task.leave()
+        if self.visit is None or not self.exercise.is_answer_refused:
+            return ""
+        step, typed = self.visit.step.place, self.exercise.attempt.answer
+        return f"Step {step} of the homework is not answered: “{typed}” cannot be read as a number. Go back to fix it."
 
     def _left_before(self, keeper: Keeper, index: int) -> SavedScene:
         """Return what the step before left, or would leave, for a step with no scene of its own to carry over."""

@@ -60,8 +60,8 @@ def _responses(keeper: Keeper) -> dict[str, SavedScene | str]:
     responses: dict[str, SavedScene | str] = {}
     for step in keeper.lesson.tasks:
         if step.task and (attempt := keeper.progress.attempts.get(step.key)):
-            scene = attempt.solved or attempt.scene
-            if response := scene if isinstance(step.task.question, Goal) else attempt.answer:
+            scene, answer = attempt.solved or attempt.scene, attempt.answer if attempt.is_ticked else ""
+            if response := scene if isinstance(step.task.question, Goal) else answer:
                 responses[step.key] = response
     return responses
 

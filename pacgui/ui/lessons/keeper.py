@@ -55,7 +55,7 @@ class Keeper(QObject):
         if attempt.start == begins_with:
             return attempt
         if self.lesson.is_homework:
-            return Attempt(begins_with, answer=attempt.answer, is_ticked=bool(attempt.answer))
+            return Attempt(begins_with, answer=attempt.answer, is_ticked=attempt.is_ticked and bool(attempt.answer))
         return Attempt(begins_with, is_ticked=attempt.is_ticked)
 
     def is_ticked(self, step: Step) -> bool:

@@ -63,7 +63,7 @@ class TaskBox(QWidget):
         self.number.setPlaceholderText("A number, or arithmetic")
         self.number.setMaxLength(60)
         self.number.returnPressed.connect(self._commit)
-        self.number.editingFinished.connect(self._keep_homework)
+        self.number.editingFinished.connect(self.leave)
         self._tolerance = Text(color="muted", wrap=False)
         self.check = button("Check", "Commit to your answer", self._commit)
         self.help = button("Hint", "Get some help", exercise.ask_for_help)
@@ -111,9 +111,11 @@ class TaskBox(QWidget):
             lead, color = ("✔ That’s it.", "fit") if attempt.outcome == "solved" else ("Here it is.", "accent")
             self.reply.say(filled(task.done, exercise.done_values), lead, color)
         elif exercise.reply:
-            is_under_way = task is not None and isinstance(task.question, Goal) and not task.question.needs_check
-            self.reply.say(filled(exercise.reply, exercise.values), "Not yet.", "muted" if is_under_way else "mistake")
-        elif exercise.is_homework and attempt.answer:
+            goal = task.question if task and isinstance(task.question, Goal) else None
+            lead = "Not answered." if exercise.is_homework and goal is None else "Not yet."
+            is_under_way = goal is not None and not goal.needs_check
+            self.reply.say(filled(exercise.reply, exercise.values), lead, "muted" if is_under_way else "mistake")
+        elif exercise.is_homework and attempt.answer and attempt.is_ticked:
             note = f"{worked_out(attempt.answer)} You can change your answer until you hand in."
             self.reply.say(filled(plain(note.strip()), {}), "Saved.")
         else:
@@ -153,12 +155,9 @@ class TaskBox(QWidget):
     def _commit(self) -> None:
         self._exercise.check() if self.number.isHidden() else self._exercise.answer(self.number.text())
 
-    def _keep_homework(self) -> None:
-        """An answer that was typed counts, even if the student goes on without pressing Save."""
+    def leave(self) -> None:
+        """Keep what was typed in homework, even if the student goes on without pressing Save."""
         exercise = self._exercise
         if exercise.is_homework and self.number.isModified() and self.number.text() != exercise.attempt.answer:
             self.number.setModified(False)
             exercise.answer(self.number.text())
-
-    def leave(self) -> None:
-        self._keep_homework()

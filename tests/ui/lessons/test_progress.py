@@ -178,3 +178,31 @@ def test_homework_gives_no_verdict_on_answers_and_is_handed_in_after_a_crash(lau
     assert "It lacks 2 tasks" in message(window)
     assert grade(lesson, path) == ("a student", (False, None, None, True, True))
     assert start_homework(window, "Another").task.number.text() == ""
+
+
+def test_homework_that_is_no_number_is_kept_and_is_no_answer_however_the_step_is_left(launch, tmp_path):
+    card = start_homework(window := launch(), "A")
+    task, guide = card.task, window.lessons.guide
+    type_answer(window, "3")
+    for leave in ("Next step", "Close the lesson"):
+        task.number.insert("?")
+        typed = task.number.text()
+        use(window, leave)
+        assert message(window).startswith(f"Step 1 of the homework is not answered: “{typed}”")
+        guide.go_back() if guide.visit else start_homework(window, "A")
+        assert (task.number.text(), message(window)) == (typed, "")
+        assert task.reply.text.startswith("Not answered. The answer must be a number")
+    task.number.insert("+")
+    use(window, "Reset the step")
+    assert task.number.text() == "3??+"
+    task.number.insert("(")
+    window.close()
+
+    card = start_homework(window := launch(), "A")
+    assert (card.task.number.text(), card.task.reply.text[:13]) == ("3??+(", "Not answered.")
+    use(window, "Hand in", path := tmp_path / "mine.handin")
+    assert "It lacks 5 tasks" in message(window)
+    assert grade(read_lesson(EXAMPLE_HOMEWORK), path).is_right == (None,) * 5
+    assert type_answer(window, "4").startswith("Saved.")
+    go_on(window)
+    assert message(window) == ""
