@@ -1,4 +1,4 @@
-"""scikit-learn's support vector machine, in a form that can be stopped. Importing this takes a second.
+"""scikit-learn's SVM, for the Gaussian kernel, in a form that can be stopped. Importing this takes a second.
 
 libsvm watches no signal. So a fit that turns out long is moved to a child process, which runs this module.
 """

@@ -10,7 +10,7 @@ one of them out can then move b, but never across that point, unless w = 0 and f
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -24,22 +24,33 @@ from pacgui.geometry.outlines import Outline, filled_contour
 from pacgui.geometry.points import Box, Floats, Ints, Mask, Points
 from pacgui.geometry.predictors import Predictor, mesh_lines
 from pacgui.geometry.regions import Empty, HalfPlane, Polynomial, Region
+from pacgui.learners import interior_point
 from pacgui.learners.base import Facts, Learner, LearnerError, Problem, Run
 from pacgui.learners.estimator import blaming, constant, has_both_labels
 from pacgui.learners.options import NamedOption
 from pacgui.sample import Sample
 from pacgui.words import counted
-from pacgui.work import Stop, check_stop_of_thread, watching
+from pacgui.work import Stop, charge, check_stop_of_thread, watching
 
-if TYPE_CHECKING:
-    from pacgui.learners.libsvm import Solution
-
-_MOST_POINTS = 50_000  # with noisy labels the time grows as m², and here it is minutes
+_MOST_POINTS = 50_000  # with noisy labels libsvm's time grows as m², and here it is minutes
+_PILOT_POINTS = 500
+_LONG_SUPPORT, _NOISY_SHARE = 1200, 0.1  # with clean labels, a pilot's share is smaller, and falls as m grows
+_MOST_FEATURES = 450
+_FEATURE_ERROR = 1e-7  # allowed in C·K(x, x′)
+_TERM_STEP, _BIAS_STEP = 1e-10, 1e-9  # in a score. The bias takes up the rounding of the terms
 MOST_REFITTED = 300_000  # points, in all the fits of one leave-one-out error
 _MOST_REFITTED_SUPPORT = 1000
-_LARGEST_KERNEL = 1e30  # libsvm keeps the kernel in single precision
+_LARGEST_KERNEL = 1e30  # past it, rounding errors in the features are as large as the margin
 _SLACK = 1e-3  # by which y·f(x) may fall short of 1, for rounding
+_ALMOST = 1 - 1e-9
 _DISTANCES_AT_ONCE = 15_000  # few enough to stay in the cache
+
+
+def _bell(squared_distances: Floats, gamma: float) -> Floats:
+    """Turn squared distances into the kernel's values, in place."""
+    squared_distances *= -gamma
+    np.maximum(squared_distances, -300, out=squared_distances)  # subnormal numbers are slow
+    return np.exp(squared_distances, out=squared_distances)
 
 
 class GaussianSum(Predictor, frozen=True, eq=False):
@@ -59,25 +70,21 @@ class GaussianSum(Predictor, frozen=True, eq=False):
             check_stop_of_thread()
             some = slice(first, first + at_once)
             scores[some] += np.einsum(
-                "ij,j", self._bell(cdist(points[some], self.centers, "sqeuclidean")), self.coefficients
+                "ij,j", _bell(cdist(points[some], self.centers, "sqeuclidean"), self.gamma), self.coefficients
             )
         return scores
 
     def scores_on_mesh(self, x: Floats, y: Floats) -> Floats:
         """Each term is a function of x times a function of y, so a whole mesh is one product of matrices."""
-        across, upward = (self._bell((at[:, None] - self.centers[:, axis]) ** 2) for axis, at in enumerate((x, y)))
+        across, upward = (
+            _bell((at[:, None] - self.centers[:, axis]) ** 2, self.gamma) for axis, at in enumerate((x, y))
+        )
         return np.asarray((upward * self.coefficients) @ across.T + self.bias)
 
     def outline(self, view: Box, cells: int = 160) -> Outline:
         """f is smooth, so the mesh's own values place the edge."""
         x, y = mesh_lines(view, cells)
         return filled_contour(x, y, self.scores_on_mesh(x, y))
-
-    def _bell(self, squared_distances: Floats) -> Floats:
-        """Turn squared distances into the kernel's values, in place."""
-        squared_distances *= -self.gamma
-        np.maximum(squared_distances, -300, out=squared_distances)  # subnormal numbers are slow
-        return np.exp(squared_distances, out=squared_distances)
 
     def _words(self) -> str:
         return f"a sum of {counted(len(self.centers), 'Gaussian kernel')}"
@@ -129,7 +136,7 @@ class SvmRun(Run):
         That is None for fewer than two points, for a solver that did not converge, and past `MOST_REFITTED`.
         """
         signed = self.sample.labels * self.scores
-        is_bias_loose = len(self.support) and (self.alphas >= self.learner.C * (1 - 1e-9)).all()
+        is_bias_loose = len(self.support) and (self.alphas >= self.learner.C * _ALMOST).all()
         doubtful = np.union1d(self.support, np.flatnonzero(signed <= 1 + _SLACK)) if is_bias_loose else self.support
         doubtful = doubtful[signed[doubtful] > -1]  # leaving a point out never lowers its loss, so these stay wrong
         if len(self.sample) < 2 or not self.has_converged or len(doubtful) * len(self.sample) > MOST_REFITTED:
@@ -167,6 +174,37 @@ def _constant_if_as_good(run: SvmRun) -> SvmRun:
         return run
     flat = HalfPlane(Fraction(0), Fraction(0), Fraction(majority))
     return replace(run, hypothesis=flat, wrong=labels != (majority or 1), scores=np.full(len(labels), float(majority)))
+
+
+def _is_optimal(run: SvmRun) -> bool:
+    """No support vector may lie beyond the margin, and every point within it must have α = C."""
+    excess, at_c = run.sample.labels * run.scores - 1, run.support[run.alphas >= run.learner.C * _ALMOST]
+    return bool(
+        run.has_converged and (excess[run.support] <= _SLACK).all() and (np.delete(excess, at_c) >= -_SLACK).all()
+    )
+
+
+def _rounded(value: Fraction, step: float) -> Fraction:
+    """Round to the power of ten at or below `step`."""
+    return round(value, -math.floor(math.log10(step))) if step else value
+
+
+def _gaussian_features(points: Points, gamma: float, tolerance: float, stop: Stop) -> Floats | None:
+    """Return a row for each point, whose inner products are within `tolerance` of the kernel.
+
+    This is Cholesky's factorization, with the worst point as the next pivot. Narrow kernels need too many features.
+    """
+    columns, errors = np.empty((_MOST_FEATURES, len(points))), np.ones(len(points))
+    x, y = np.array(points.T)
+    for rank, column in enumerate(columns):
+        if errors[pivot := errors.argmax()] <= tolerance:
+            return columns[:rank].T
+        stop.check()
+        charge(len(points) * (20 + rank // 2))
+        kernel = _bell((x - x[pivot]) ** 2 + (y - y[pivot]) ** 2, gamma)
+        column[:] = (kernel - columns[:rank, pivot] @ columns[:rank]) / math.sqrt(errors[pivot])
+        errors -= column**2
+    return None
 
 
 class Svm(Learner):
@@ -207,51 +245,79 @@ class Svm(Learner):
                 self, sample, constant(sample), np.zeros(len(sample), np.bool_), none, np.zeros(0), scores, True
             )
         with blaming(self.title, f"to fit {counted(len(sample), 'point')}"), np.errstate(over="raise", invalid="raise"):
-            run = self._fit(sample, np.arange(len(sample)), problem.stop)
-            if run.has_converged and 0 < len(run.support) < min(len(sample), _MOST_REFITTED_SUPPORT):
-                # Fitted to its support vectors alone, it does not depend on the other points even in the last digit.
-                again = self._fit(sample, run.support, problem.stop)
-                others = np.delete(sample.labels * again.scores, again.support)
-                if again.has_converged and (others >= 1 - _SLACK).all():
-                    run = again
-        return _constant_if_as_good(run)
+            fit = self._fit_gaussian if self.kernel == "gaussian" else self._fit_monomials
+            return _constant_if_as_good(fit(sample, problem.stop))
 
-    def _fit(self, sample: Sample, rows: Ints, stop: Stop) -> SvmRun:
+    def _fit_monomials(self, sample: Sample, stop: Stop) -> SvmRun:
+        """The linear and polynomial kernels have few features, so w is found directly."""
+        degree = int(self._degree)
+        # A shift changes only the bias, if the degree is 1. It saves the features from cancellation.
+        origin = sample.points[0] if degree == 1 else np.zeros(2)
+        shifted = sample.points - origin
+        if 1 + (shifted**2).sum(axis=1).max() > _LARGEST_KERNEL ** (1 / degree):
+            raise LearnerError("the coordinates are too large for this kernel; give the points in larger units")
+        powers = up_to_degree(degree)[1:]  # the bias stands in for the constant term
+        monomials = np.column_stack([shifted[:, 0] ** i * shifted[:, 1] ** j for i, j in powers])
+        factors = np.sqrt([math.comb(degree, i + j) * math.comb(i + j, i) for i, j in powers])
+        w, alphas, has_converged = interior_point.solve(monomials * factors, sample.labels, self.C, stop)
+
+        # Digits that hardly move a score are rounding errors, which would tilt an upright line.
+        w, extents = w * factors, np.ptp(monomials, axis=0)
+        reach = min(1.0, float(np.abs(w * extents).max()))
+        terms = [
+            _rounded(exact(term), _TERM_STEP * reach / extent) if extent else Fraction(0)
+            for term, extent in zip(w.tolist(), extents.tolist(), strict=True)
+        ]
+        scores = monomials @ np.array(terms, dtype=np.float64)
+        shift = terms[0] * exact(origin[0]) + terms[1] * exact(origin[1])
+        bias = _rounded(exact(interior_point.best_bias(scores, sample.labels)) - shift, _BIAS_STEP * reach)
+        region = HalfPlane(terms[0], terms[1], bias) if degree == 1 else Polynomial(degree, (bias, *terms))
+        support, scores = np.flatnonzero(alphas), scores + float(bias + shift)
+        run = SvmRun(self, sample, region, sample.mistakes_of(region), support, alphas[support], scores, has_converged)
+        return replace(run, has_converged=_is_optimal(run))
+
+    def _fit_gaussian(self, sample: Sample, stop: Stop) -> SvmRun:
+        if self._is_long_for_libsvm(sample, stop) and (run := self._fit_low_rank(sample, stop)):
+            return run
+        run = self._fit_libsvm(sample, np.arange(len(sample)), stop)
+        if run.has_converged and 0 < len(run.support) < min(len(sample), _MOST_REFITTED_SUPPORT):
+            # Fitted to its support vectors alone, it does not depend on the other points even in the last digit.
+            again = self._fit_libsvm(sample, run.support, stop)
+            if again.has_converged and (np.delete(sample.labels * again.scores, again.support) >= 1 - _SLACK).all():
+                return again
+        return run
+
+    def _is_long_for_libsvm(self, sample: Sample, stop: Stop) -> bool:
+        """Its time grows with the number of support vectors, which a fit to a few of the points estimates."""
+        if len(sample) <= _LONG_SUPPORT:
+            return False
+        pilot = sample.subset(np.random.default_rng(0).choice(len(sample), _PILOT_POINTS, replace=False))
+        share = self._fit_gaussian(pilot, stop).support_share if has_both_labels(pilot) else 0
+        return share > max(_LONG_SUPPORT / len(sample), _NOISY_SHARE)
+
+    def _fit_low_rank(self, sample: Sample, stop: Stop) -> SvmRun | None:
+        """Fit to a few features that stand in for the kernel. Return that only if it is optimal for the true kernel."""
+        tolerance = float(np.clip(_FEATURE_ERROR / self.C, 1e-14, 1e-8))
+        if (features := _gaussian_features(sample.points, self.gamma, tolerance, stop)) is None:
+            return None
+        w, alphas, has_converged = interior_point.solve(features, sample.labels, self.C, stop)
+        if not has_converged or not len(support := np.flatnonzero(alphas)):
+            return None
+        bias = interior_point.best_bias(features @ w, sample.labels)
+        run = self._gaussian_run(sample, support, (alphas * sample.labels)[support], bias, has_converged)
+        return run if _is_optimal(run) else None
+
+    def _fit_libsvm(self, sample: Sample, rows: Ints, stop: Stop) -> SvmRun:
         from pacgui.learners.libsvm import solve
 
-        points = sample.points[rows]
-        # A shift changes only the bias, except with the polynomial kernel. It saves libsvm from cancellation.
-        origin = np.zeros(2) if self.kernel == "polynomial" else points.mean(axis=0)
-        if self.kernel != "gaussian" and 1 + ((points - origin) ** 2).sum(axis=1).max() > _LARGEST_KERNEL ** (
-            1 / self._degree
-        ):
-            raise LearnerError("the coordinates are too large for this kernel; give the points in larger units")
-        settings = {
-            "linear": {"kernel": "linear", "gamma": 1.0},
-            "polynomial": {"kernel": "poly", "degree": self.degree, "gamma": 1.0, "coef0": 1.0},
-            "gaussian": {"kernel": "rbf", "gamma": self.gamma},
-        }[self.kernel]
-        solution = solve({**settings, "C": self.C}, points - origin, sample.labels[rows], stop)
-        hypothesis, scores = self._function(solution, points[solution.support], origin, sample.points)
-        wrong = (
-            (scores >= 0) != sample.positive if isinstance(hypothesis, Predictor) else sample.mistakes_of(hypothesis)
-        )
-        support, alphas = rows[solution.support], np.abs(solution.coefficients)
-        return SvmRun(self, sample, hypothesis, wrong, support, alphas, scores, solution.has_converged)
+        points = sample.points[rows] - sample.points[rows].mean(axis=0)  # saves libsvm from cancellation
+        found = solve({"kernel": "rbf", "gamma": self.gamma, "C": self.C}, points, sample.labels[rows], stop)
+        return self._gaussian_run(sample, rows[found.support], found.coefficients, found.bias, found.has_converged)
 
-    def _function(self, solution: "Solution", centers: Points, origin: Floats, points: Points) -> tuple[Region, Floats]:
-        """Return the region where f ≥ 0, and f at the points."""
-        if self.kernel == "gaussian":
-            region = GaussianSum(centers, solution.coefficients, solution.bias, self.gamma)
-            return region, region.scores(points)
-        degree = int(self._degree)
-        powers = np.array(up_to_degree(degree))[1:]  # the constant terms add up to Σ αᵢyᵢ = 0
-        multinomials = [math.comb(degree, i + j) * math.comb(i + j, i) for i, j in powers.tolist()]
-
-        def monomials(at: Points) -> Floats:
-            return np.asarray(((at - origin)[:, None] ** powers).prod(axis=2))
-
-        w = solution.coefficients @ monomials(centers) * multinomials
-        scores, terms = monomials(points) @ w + solution.bias, list(map(exact, w.tolist()))
-        bias: Fraction = exact(solution.bias) - terms[0] * exact(origin[0]) - terms[1] * exact(origin[1])
-        return HalfPlane(terms[0], terms[1], bias) if degree == 1 else Polynomial(degree, (bias, *terms)), scores
+    def _gaussian_run(
+        self, sample: Sample, support: Ints, coefficients: Floats, bias: float, has_converged: bool
+    ) -> SvmRun:
+        region = GaussianSum(sample.points[support], coefficients, bias, self.gamma)
+        scores = region.scores(sample.points)
+        wrong = (scores >= 0) != sample.positive
+        return SvmRun(self, sample, region, wrong, support, np.abs(coefficients), scores, has_converged)

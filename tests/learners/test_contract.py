@@ -37,7 +37,7 @@ def test_every_learner_is_among_the_cases():
 def test_a_run_agrees_with_its_hypothesis_its_facts_and_itself(case):
     for name, sample in SAMPLES.items():
         if name == "far away" and case == "svm-polynomial":
-            continue  # libsvm would spend all its iterations
+            continue  # it refuses such coordinates
         scene = scene_of(case).with_sample(sample)
         run, best = scene.run(), scene.fit()
         assert run.wrong.tolist() == (run.hypothesis.predict(sample.points) != sample.labels).tolist(), name

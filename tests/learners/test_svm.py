@@ -1,4 +1,6 @@
+import math
 import threading
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -7,7 +9,8 @@ from sklearn.svm import SVC
 import pacgui
 from pacgui import Sample
 from pacgui.geometry.points import Box
-from pacgui.learners import libsvm
+from pacgui.geometry.regions import HalfPlane
+from pacgui.learners import interior_point, libsvm, svm
 from pacgui.learners.base import LearnerError
 from pacgui.work import Stop, Stopped
 from tests.learners.cases import CLEAN, NOISY, is_inside
@@ -61,20 +64,23 @@ def test_moving_any_other_point_changes_no_digit(kernel):
     assert np.array_equal(moved.scores[moved.support], run.scores[run.support])
 
 
-def test_a_solver_that_runs_out_says_so_and_claims_nothing(monkeypatch):
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_a_solver_that_runs_out_says_so_and_claims_nothing(kernel, monkeypatch):
+    monkeypatch.setattr(interior_point, "_MOST_STEPS", 3)
     monkeypatch.setattr(libsvm, "_most_iterations", lambda _: 5)
-    run = pacgui.learner("svm").run(NOISY.draw(40, 1))
+    run = pacgui.learner("svm", kernel=kernel).run(NOISY.draw(40, 1))
     assert ("stopped before it converged" in run.remark, run.leave_one_out()) == (True, None)
 
 
 def test_a_long_fit_moves_to_a_process_that_a_stop_ends(monkeypatch):
     sample, children, stop = NOISY.draw(40, 1), [], Stop()
-    expected = pacgui.learner("svm", C=1e3).run(sample)
+    learner = pacgui.learner("svm", kernel="gaussian")
+    expected = learner.run(sample)
     monkeypatch.setattr(libsvm, "_FEW_POINTS", 0)
     monkeypatch.setattr(libsvm, "_SHORT_WORK", 40 * 5)
     with monkeypatch.context() as patch:
         patch.setattr("pacgui.learners.svm._MOST_REFITTED_SUPPORT", 0)
-        assert pacgui.learner("svm", C=1e3).run(sample).scores == pytest.approx(expected.scores, abs=0.01)
+        assert learner.run(sample).scores == pytest.approx(expected.scores, abs=0.01)
 
     def child(module, start=libsvm.Child):
         children.append(start(module))
@@ -83,7 +89,7 @@ def test_a_long_fit_moves_to_a_process_that_a_stop_ends(monkeypatch):
 
     monkeypatch.setattr(libsvm, "Child", child)
     with pytest.raises(Stopped):
-        pacgui.learner("svm").run(sample, stop=stop)
+        learner.run(sample, stop=stop)
     assert children[0].process.returncode is not None
 
 
@@ -112,3 +118,77 @@ def test_an_even_split_with_no_best_direction_says_plus_everywhere(seed):
     order = rng.permutation(4)
     run = pacgui.learner("svm").run(pacgui.Sample(corners[order] / 10, np.array([1, 1, -1, -1])[order]))
     assert (run.description, run.mistakes, run.margin) == ("+ everywhere", 2, np.inf)
+
+
+@pytest.mark.parametrize("C", [100, 1e5, 1e10])
+@pytest.mark.parametrize("is_level", [False, True])
+def test_an_upright_or_level_line_has_no_slant(C, is_level):
+    """The labels face each other across a strip from 0.3 to 0.7, so f = 5x − 2.5, whatever else is on its edges."""
+    random = np.random.default_rng(0)
+    for _ in range(12):
+        x, y = np.array([0.3, 0.7, 0.3, 0.7, 0.7, 0.1, 0.9]), random.integers(0, 10, 7) / 10
+        y[1] = y[0]
+        run = pacgui.learner("svm", C=C).run(Sample(np.c_[y, x] if is_level else np.c_[x, y], np.where(x > 0.5, 1, -1)))
+        assert run.hypothesis == HalfPlane(*((0, 5) if is_level else (5, 0)), Fraction(-5, 2))
+
+
+@pytest.mark.parametrize("C", [1e-6, 1, 1e7, 1e10])
+def test_a_mirrored_noisy_sample_gets_an_upright_line(C):
+    """The best w is unique, so it is its own mirror image."""
+    for seed in range(6):
+        half = NOISY.draw(8, seed)
+        x, y = half.points.round(1).T
+        mirrored = Sample(np.c_[np.r_[x, x], np.r_[y, 1.3 - y].round(1)], np.tile(half.labels, 2))
+        run = pacgui.learner("svm", C=C).run(mirrored)
+        assert (run.hypothesis.b, run.has_converged) == (0, True)
+
+
+def test_a_polynomial_has_only_the_terms_that_it_needs():
+    corners = Sample([(1, 1), (-1, -1), (1, -1), (-1, 1)], [1, 1, -1, -1])
+    run = pacgui.learner("svm", kernel="polynomial").run(corners)
+    assert [term for term in run.hypothesis.coefficients if term] == [1]  # f = xy
+    assert run.alphas == pytest.approx([1 / 8] * 4)
+
+
+@pytest.mark.parametrize(
+    ("degree", "C", "unit"), [(1, 100, 1), (1, 1e-3, 1), (1, 1e7, 1), (1, 100, 1000), (2, 100, 1), (4, 1, 10)]
+)
+def test_the_dual_objective_proves_the_fit_optimal(degree, C, unit):
+    drawn = NOISY.draw(400, degree)
+    sample = Sample(drawn.points * unit, drawn.labels)
+    run = pacgui.learner("svm", kernel="polynomial", degree=degree, C=C).run(sample)
+    signed, centers = run.alphas * sample.labels[run.support], sample.points[run.support]
+    exactly = np.vectorize(Fraction)
+    features = [
+        (exactly(centers[:, 0]) ** i * exactly(centers[:, 1]) ** j, math.comb(degree, i + j) * math.comb(i + j, i))
+        for i in range(degree + 1)
+        for j in range(degree + 1 - i)
+    ]
+    dual = run.alphas.sum() - float(sum(count * (exactly(signed) @ each) ** 2 for each, count in features[1:])) / 2
+    primal = run.margin**-2 / 2 + C * np.maximum(1 - sample.labels * run.scores, 0).sum()
+    assert (run.has_converged, run.alphas.max() <= C, signed.sum() / C) == (True, True, pytest.approx(0, abs=1e-8))
+    assert primal == pytest.approx(dual, rel=1e-6)
+
+
+def test_a_margin_full_of_points_gets_few_support_vectors():
+    """With w = 0, every − is on the margin. The α of the two + add up to 2C, and three equations bind the others'."""
+    points = np.vstack([NOISY.draw(60, 1).points, [(0.5, 0.5), (0.4, 0.6)]])
+    run = pacgui.learner("svm").run(Sample(points, [-1] * 60 + [1, 1]))
+    assert (run.description, len(run.support) <= 2 + 1 + 3) == ("− everywhere", True)
+
+
+@pytest.mark.parametrize("are_features_good", [True, False])
+def test_many_noisy_points_get_the_true_gaussian_kernels_optimum(are_features_good, monkeypatch):
+    sample, sizes = NOISY.draw(400, 4), []
+    monkeypatch.setattr(svm, "_PILOT_POINTS", 50)
+    monkeypatch.setattr(svm, "_LONG_SUPPORT", 60)
+    monkeypatch.setattr(
+        libsvm, "solve", lambda *given, solve=libsvm.solve: sizes.append(len(given[1])) or solve(*given)
+    )
+    if not are_features_good:
+        monkeypatch.setattr(svm, "_gaussian_features", lambda *given, f=svm._gaussian_features: f(*given)[:, :20])
+    run = pacgui.learner("svm", kernel="gaussian").run(sample)
+    plain = SVC(C=100, tol=1e-6, **KERNELS["gaussian"]).fit(sample.points, sample.labels)
+    assert (400 not in sizes) == are_features_good
+    assert run.support.tolist() == sorted(plain.support_)
+    assert run.scores == pytest.approx(plain.decision_function(sample.points), abs=2e-3)
