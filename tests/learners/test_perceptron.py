@@ -25,7 +25,9 @@ def by_hand(rows, labels, most):
     return updates
 
 
-@pytest.mark.parametrize("unit", [Fraction(1, 10), Fraction(3, 100), Fraction(7)])
+@pytest.mark.parametrize(
+    "unit", [Fraction(1, 10), Fraction(3, 100), Fraction(7), Fraction(10**8), Fraction(10**11 - 1)]
+)
 def test_every_update_is_that_of_a_hand_calculation_even_at_ties(unit):
     random = np.random.default_rng(0)
     for _ in range(25):
@@ -40,6 +42,13 @@ def test_every_update_is_that_of_a_hand_calculation_even_at_ties(unit):
             for _, (a, b, c) in expected
         ]
         assert run.mistakes == min(mistakes)
+
+
+@pytest.mark.parametrize("order", ["cyclic", "random"])
+def test_a_small_score_among_large_coordinates_is_not_taken_for_zero(order):
+    """After the first update, the other point's score is 10¹⁸ − 10¹⁸ + 1."""
+    run = pacgui.learner("perceptron", order=order).run(Sample([(1e9, 1e9), (1e9, -1e9)], [1, 1]))
+    assert (len(run.steps), run.has_converged) == (1, True)
 
 
 def test_a_step_shows_its_arithmetic():

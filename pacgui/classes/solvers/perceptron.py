@@ -1,7 +1,7 @@
 """The perceptron's inner loops.
 
 A sample is given as three rows, whose column i is zᵢ = yᵢ·(xᵢ, 1) in whole numbers. Their sums are exact in floats. A
-product ⟨w, z⟩ may be rounded, so one that is within its rounding error of 0 counts as 0, as it would by hand.
+product ⟨w, z⟩ may be rounded, but one that is within its rounding error of 0 is small enough to be redone in 64 bits.
 """
 
 import numpy as np
@@ -17,6 +17,15 @@ _PRIME, _MULTIPLIER = 2**31 - 1, 48_271  # Park and Miller's generator, whose pr
 @jitable
 def _rounding_error(a: float, b: float, c: float, largest: tuple[float, float, float]) -> float:
     return _ROUNDING * (abs(a) * largest[0] + abs(b) * largest[1] + abs(c) * largest[2])
+
+
+@kernel
+def _exact_product(a: float, b: float, c: float, z: Floats, i: int) -> int:
+    """Return ⟨w, zᵢ⟩ modulo 2^64. Near 0 that is its value, since the rounding error is below 2^−51·2^53·2^42."""
+    total = np.uint64(np.int64(a)) * np.uint64(np.int64(z[0, i]))
+    total += np.uint64(np.int64(b)) * np.uint64(np.int64(z[1, i]))
+    total += np.uint64(np.int64(c)) * np.uint64(np.int64(z[2, i]))
+    return int(np.int64(total))
 
 
 @jitable
@@ -38,12 +47,16 @@ def _update(z: Floats, state: int, rows: Ints, budget: Budget) -> tuple[int, boo
     a = b = c = 0.0
     row = 0
     for t in range(len(rows) + 1):
-        zero, found = _rounding_error(a, b, c, largest), 0
+        error, found = _rounding_error(a, b, c, largest), 0
         for i in range(m):
+            at = i if state else row
+            product = a * z[0, at] + b * z[1, at] + c * z[2, at]
+            if abs(product) <= error:
+                product = float(_exact_product(a, b, c, z, at))
             if state:
                 mistaken[found] = i
-                found += 1 if a * z[0, i] + b * z[1, i] + c * z[2, i] <= zero else 0
-            elif a * z[0, row] + b * z[1, row] + c * z[2, row] <= zero:
+                found += 1 if product <= 0 else 0
+            elif product <= 0:
                 found = 1
                 break
             else:
@@ -67,11 +80,16 @@ def _pocket(z: Floats, labels: Ints, rows: Ints, budget: Budget) -> tuple[int, i
     best, fewest = 0, m + 1
     for t in range(len(rows)):
         a, b, c = a + z[0, rows[t]], b + z[1, rows[t]], c + z[2, rows[t]]
-        zero, mistakes = _rounding_error(a, b, c, largest), 0
+        error, mistakes = _rounding_error(a, b, c, largest), 0
         for first in range(0, m, 512):
-            u, v, w, y = z[0, first : first + 512], z[1, first:], z[2, first:], labels[first:]
-            for i in range(len(u)):
-                mistakes += 1 if a * u[i] + b * v[i] + c * w[i] + y[i] * zero < 0.5 * (1 - y[i]) else 0
+            u, v, w, doubtful = z[0, first : first + 512], z[1, first:], z[2, first:], 0
+            for i in range(len(u)):  # without a branch, this runs on several points at once
+                product = a * u[i] + b * v[i] + c * w[i]
+                mistakes += 1 if product < -error else 0
+                doubtful += 1 if abs(product) <= error else 0
+            for i in range(len(u) if doubtful else 0):
+                if abs(a * u[i] + b * v[i] + c * w[i]) <= error:
+                    mistakes += 1 if _exact_product(a, b, c, z, first + i) < (1 if labels[first + i] < 0 else 0) else 0
             if mistakes >= fewest:
                 break
         if mistakes < fewest:
