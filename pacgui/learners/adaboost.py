@@ -26,6 +26,7 @@ from pacgui.work import DEFAULT_WORK, Stop, check_stop_of_thread
 _UNITS = 2**40  # solvers take integer weights, and this many stand for 1
 _SEARCH_WORK = DEFAULT_WORK // 30  # a run makes many searches, and the bound holds for any weak hypotheses
 _LEAST_EDGE = 1e-9  # ½ − ε, below which rounding could account for it
+_LEAST_FOUND_EDGE = 1e-3  # without proofs. Below it the weights hardly change, so each later search would fail alike
 _LEAST_ERROR = 1e-300  # where the weights of all the mistakes underflow
 
 
@@ -136,9 +137,10 @@ class AdaBoostRun(Run):
     @property
     def remark(self) -> str:
         rounds, found = counted(len(self.errors), "round"), "" if self.are_searches_exact else " that it found"
+        limit = "½" if self.are_searches_exact else number(0.5 - _LEAST_FOUND_EDGE)
         ending = {
             "perfect": f"It stopped after {rounds}, since one hypothesis makes no mistake.",
-            "no edge": f"It stopped after {rounds}, since no hypothesis{found} errs with weight below ½.",
+            "no edge": f"It stopped after {rounds}, since no hypothesis{found} errs with weight below {limit}.",
             "rounds": "" if self.are_searches_exact else "Some of its weak hypotheses are not proven best.",
         }
         return ending[self.ending] if len(self.sample) else ""
@@ -186,7 +188,7 @@ class AdaBoost(Learner):
             is_right = (found.inside == positive) == (sign > 0)
             is_perfect, are_exact = bool(is_right.all()), are_exact and is_proven
             error = 0.0 if is_perfect else max(float(weights[~is_right].sum()), _LEAST_ERROR)
-            if error > 0.5 - _LEAST_EDGE:
+            if error > 0.5 - (_LEAST_EDGE if are_exact else _LEAST_FOUND_EDGE):
                 ending = "no edge"
                 break
             alpha = 1 + 2 * total if is_perfect else math.log((1 - error) / error) / 2  # for ∞: it outvotes the rest

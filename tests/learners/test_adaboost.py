@@ -50,3 +50,11 @@ def test_the_margins_go_on_growing_after_the_last_mistake():
     run = pacgui.learner("adaboost", rounds=300).run(NOISY.draw(30, 1))
     first = np.flatnonzero(run.training_errors == 0)[0]
     assert run.least_margins[-1] > 2 * run.least_margins[first] > 0
+
+
+@pytest.mark.parametrize("is_proven", [True, False])
+def test_a_slight_edge_ends_the_run_only_after_a_search_without_a_proof(is_proven, monkeypatch):
+    monkeypatch.setattr("pacgui.classes.base.Heaviest.is_proven", is_proven)
+    run = pacgui.learner("adaboost").run(Sample([0] * 1001, [1] * 501 + [-1] * 500))
+    assert run.errors.tolist() == pytest.approx([500 / 1001] * is_proven)
+    assert run.remark.endswith("below ½." if is_proven else "that it found errs with weight below 0.499.")
