@@ -22,8 +22,22 @@ from pacgui.work import DEFAULT_WORK, Budget, Stop, check_stop_of_thread
 _MOST_BITS = 10**9  # in 2^m, which then fills 125 MB
 
 
+class Scored:
+    """A hypothesis's record on a sample, which follows from the points that it gets wrong."""
+
+    wrong: Mask
+
+    @property
+    def mistakes(self) -> int:
+        return int(np.count_nonzero(self.wrong))
+
+    @property
+    def empirical_risk(self) -> float:
+        return self.mistakes / max(len(self.wrong), 1)
+
+
 @dataclass(frozen=True, eq=False)
-class Fit:
+class Fit(Scored):
     """A hypothesis with its mistakes on a sample, and how many mistakes are proven unavoidable in its class."""
 
     hypothesis: Hypothesis
@@ -38,17 +52,9 @@ class Fit:
         return self.hypothesis.describe(self.points)
 
     @property
-    def mistakes(self) -> int:
-        return int(np.count_nonzero(self.wrong))
-
-    @property
     def exact(self) -> bool:
         """Whether it is proven that no hypothesis of the class makes fewer mistakes."""
         return self.mistakes == self.unavoidable
-
-    @property
-    def empirical_risk(self) -> float:
-        return self.mistakes / max(len(self.wrong), 1)
 
     def improved_by(self, other: "Fit") -> "Fit":
         """Return the better of two fits to one sample, with the better of their proofs."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pacgui.classes.base import Scored
 from pacgui.geometry.points import Mask
 from pacgui.geometry.regions import Region
 from pacgui.learners.adaboost import Round
@@ -15,7 +16,7 @@ from pacgui.work import Stop
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class Stage(Scored):
     """A run after some of its steps, or its result."""
 
     scene: Scene
@@ -33,14 +34,6 @@ class Stage:
             return self.wrong
         votes = run.was_wrong[: self.taken]
         return votes & (np.arange(len(votes)) < run.realizable_points)
-
-    @property
-    def mistakes(self) -> int:
-        return int(np.count_nonzero(self.wrong))
-
-    @property
-    def empirical_risk(self) -> float:
-        return self.mistakes / max(len(self.wrong), 1)
 
 
 def within_run(run: Run, taken: int | None) -> int | None:

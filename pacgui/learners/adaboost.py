@@ -167,6 +167,7 @@ class AdaBoost(Learner):
     title = "AdaBoost"
     description = "A weighted vote of hypotheses from the class, each chosen for the points that are still hard"
     uses_class = True
+    class_role = "Weak class"
     default_class = "stump"
     step_name = "round"
     rounds = Option(30, 1, 2000, "The most rounds")

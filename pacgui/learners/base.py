@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, TypeVar, overload
 
-import numpy as np
-
 from pacgui.checks import check_count, check_kind
 from pacgui.classes import hypothesis_class as named_class
-from pacgui.classes.base import HypothesisClass, check_class
+from pacgui.classes.base import HypothesisClass, Scored, check_class
 from pacgui.classes.options import BaseOption, Configurable
 from pacgui.classes.solvers.base import TieRule
 from pacgui.geometry.points import Floats, Ints, Mask, Points
@@ -82,26 +80,17 @@ class Steps(Sequence[_Step]):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Run:
+class Run(Scored):
     """What a learner made of a sample. Each learner adds the numbers of its own theorem."""
 
     learner: "Learner"
     sample: Sample
     hypothesis: Region  # one of the exact regions, or else a `Predictor`
-    wrong: Mask
+    wrong: Mask  # by the final hypothesis
 
     @property
     def steps(self) -> Sequence[Step]:
         return ()
-
-    @property
-    def mistakes(self) -> int:
-        """Those of the final hypothesis, on the sample."""
-        return int(np.count_nonzero(self.wrong))
-
-    @property
-    def empirical_risk(self) -> float:
-        return self.mistakes / max(len(self.wrong), 1)
 
     @property
     def points(self) -> Points:
@@ -140,8 +129,10 @@ class Learner(Configurable, ABC):
     title: str  # as in "Perceptron: 31 mistakes."
     description: ClassVar[str]
     uses_class: ClassVar[bool] = False  # its answer depends on the hypothesis class
+    class_role: ClassVar[str] = "Class"  # what it calls the class, if it uses one
     default_class: ClassVar[str] = "half-plane"  # for a run that is given none
     step_name: ClassVar[str] = ""  # such as "update", if it works in steps
+    is_online: ClassVar[bool] = False  # it predicts each point before it is told the label
     is_built_in: ClassVar[bool] = True  # its name and options say all about it, so a file can hold it
 
     @property

@@ -192,6 +192,7 @@ class Halving(Learner):
     uses_class = True
     default_class = "grid-threshold"
     step_name = "point"
+    is_online = True
 
     def facts(self, H: HypothesisClass) -> Facts:
         """The vote need not be a member of the class."""

@@ -7,7 +7,6 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QFontMetrics, QKeySequence
 from PySide6.QtWidgets import QSlider, QWidget
 
-from pacgui.learners.halving import Halving
 from pacgui.sample import Sample
 from pacgui.scene import Scene
 from pacgui.ui.canvas.canvas import Canvas
@@ -23,7 +22,7 @@ _FIRST_PAUSE_MS, _LEAST_PAUSE_MS, _SPEED_UP = 900, 40, 1.08
 
 def is_game(scene: Scene) -> bool:
     """Return whether each point that the user adds is a move, which the learner answers."""
-    return isinstance(scene.learner, Halving)
+    return scene.learner.is_online
 
 
 def may_step(view: View) -> bool:

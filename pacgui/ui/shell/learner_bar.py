@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QBoxLayout, QComboBox, QWidget
 from pacgui.classes.base import HypothesisClass
 from pacgui.classes.options import BaseOption, Option
 from pacgui.learners import LEARNERS, learner
-from pacgui.learners.adaboost import AdaBoost
 from pacgui.learners.base import Learner
 from pacgui.learners.options import NamedOption
 from pacgui.ui.kit.number_box import NumberBox
@@ -29,7 +28,7 @@ _LONGEST_TITLE = 24
 
 def class_role(chosen: Learner) -> str:
     """Return the words before the class, which must not suggest that a learner uses a class that it ignores."""
-    return "Compare with" if not chosen.uses_class else "Weak class" if isinstance(chosen, AdaBoost) else "Class"
+    return chosen.class_role if chosen.uses_class else "Compare with"
 
 
 def _key(chosen: Learner) -> str:

@@ -24,6 +24,7 @@ class AdaBoostTheorem(Theorem[AdaBoostRun]):
         "A point’s margin is the share of the votes for its label, less the share against it."
     )
     latex = r"L_S \le \prod_t 2\sqrt{\varepsilon_t (1 - \varepsilon_t)}"
+    has_margins = True
 
     def compute(self, scene: Scene, run: Run | None, stop: Stop) -> Reports[AdaBoostRun]:
         assert isinstance(run, AdaBoostRun)

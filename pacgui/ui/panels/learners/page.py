@@ -37,6 +37,7 @@ class Theorem(Generic[Found]):
     statement: ClassVar[str]  # in words, with its conditions
     latex: ClassVar[str]
     log: ClassVar[str] = ""  # the logarithmic axes of its picture
+    has_margins: ClassVar[bool] = False  # the panel's part of that name belongs to it
     needs_world: ClassVar[bool] = False  # it speaks of all samples from a world, and not of the one on the canvas
 
     def compute(self, scene: Scene, run: Run | None, stop: Stop) -> Reports[Found]:

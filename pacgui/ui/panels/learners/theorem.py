@@ -88,7 +88,7 @@ class TheoremPanel(Topic[_Result]):
         if scene.learner.name != self._learner:
             self._learner = scene.learner.name
             self.explain("")
-            self.parts.set_aside(() if self._learner == "adaboost" else ("margins",))
+            self.parts.set_aside(() if theorem and theorem.has_margins else ("margins",))
             self.parts["headline"].cover.setText(self.question if theorem is None else theorem.question)
         if learning.is_erm:
             self.explain(
@@ -100,7 +100,7 @@ class TheoremPanel(Topic[_Result]):
             self._ask_of_world(scene)
         elif learning.has_given_up:
             self.explain("The learner has no hypothesis.", learning.failure or "It was canceled.")
-        elif not scene.sample and scene.learner.name != "halving":
+        elif not scene.sample and not scene.learner.is_online:
             self.explain("Add points to see the theorem at work.")
         elif (run := learning.run) is not None:
             method = scene.learner, scene.hypothesis_class, scene.tie_rule
