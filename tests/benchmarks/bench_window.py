@@ -19,7 +19,7 @@ def probe(home, *arguments, is_first_launch=False):
     environment[FOLDER_VARIABLE] = tempfile.mkdtemp(dir=home) if is_first_launch else str(cache_root())
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the baseline's do
     command = [sys.executable, "-m", "tests.benchmarks.window_probes", *map(str, arguments)]
-    return json.loads(subprocess.run(command, env=environment, capture_output=True, check=True).stdout)
+    return json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout)
 
 
 def drags(home):

@@ -245,5 +245,12 @@ def memory():
     return [size_after(edits) for edits in (0, 1000, 3000, 10_000)]
 
 
+def fail(*error):
+    """The window survives an error in a slot or a layer, and would look quick for having painted less."""
+    sys.__excepthook__(*error)
+    os._exit(1)
+
+
 if __name__ == "__main__":
+    sys.excepthook = fail
     say_and_exit(globals()[sys.argv[1]](*sys.argv[2:]))
