@@ -60,6 +60,15 @@ def test_ticks_have_equal_steps_and_digits_and_reach_both_ends(chart, qtbot):
     assert ticks == ["0.00", "0.05", "0.10", "0.15", "0.20", "0.25"]
 
 
+@pytest.mark.parametrize(("decades", "between"), [(3, 8), (600, 0)])
+def test_a_log_axis_has_ticks_between_its_powers_only_where_there_is_room(qtbot, decades, between):
+    qtbot.addWidget(chart := Chart("A chart", log="y"))
+    levels = chart.plotItem.getAxis("left").tickValues(0, decades, 300)
+    values = {round(value, 9) for _, level in levels for value in level}
+    assert len([value for value in values if 0 < value < 1]) == between
+    assert 4 <= len(values) < 100
+
+
 def test_a_hidden_plot_builds_no_axes_and_catches_up_when_shown(qtbot):
     qtbot.addWidget(chart := Chart("A chart", log="y"))
     chart.set_labels("across", "up")

@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QGraphicsGridLayout
 from pacgui.ui.kit.theme import shrunk, theme
 from pacgui.words import number, power
 
+_LEAST_DECADE_PIXELS = 12
+
 
 def round_step(least: float) -> float:
     """Return the smallest of …, 0.1, 0.2, 0.5, 1, 2, … that is at least `least`."""
@@ -128,6 +130,12 @@ class _Axis(pg.AxisItem):
         digits = len(f"{max(abs(minVal), abs(maxVal)):,.0f}")
         pixels = (26 if self.orientation == "left" else max(42, 20 + 8 * digits)) * theme().scale
         return [(round_step(span / min(max(size / pixels, 3.5), 11)), 0)]
+
+    def logTickValues(self, minVal: float, maxVal: float, size: float, stdTicks: Any) -> Any:
+        """Leave out the ticks between the powers of ten where they would merge. A count can span hundreds of powers."""
+        if size >= _LEAST_DECADE_PIXELS * (maxVal - minVal):
+            return super().logTickValues(minVal, maxVal, size, stdTicks)
+        return [(spacing, values) for spacing, values in stdTicks if spacing >= 1]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self.logMode:
