@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from types import MappingProxyType
 from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, overload
 
@@ -136,9 +137,10 @@ class Configurable:
         self._options = {name: option.checked(options.get(name, option.default)) for name, option in declared.items()}
 
     @classmethod
-    def declared_options(cls) -> list[BaseOption[Any]]:
+    @cache
+    def declared_options(cls) -> tuple[BaseOption[Any], ...]:
         attributes = (value for owner in reversed(cls.__mro__) for value in vars(owner).values())
-        return [value for value in attributes if isinstance(value, BaseOption)]
+        return tuple(value for value in attributes if isinstance(value, BaseOption))
 
     @property
     def options(self) -> Mapping[str, Any]:
@@ -159,7 +161,7 @@ class Configurable:
         return self.with_options(**values)
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and other.options == self.options
+        return self is other or (type(other) is type(self) and other._options == self._options)
 
     def __hash__(self) -> int:
         return hash((self.name, *self.options.values()))

@@ -12,6 +12,13 @@ from pacgui.geometry.points import Box, Floats, Points
 Outline: TypeAlias = list[Points]  # rings, filled by the even-odd rule; a flat region has a ring of no area
 
 
+def rings_and_points(outline: Outline) -> tuple[Outline, Points]:
+    """Separate the rings that can be stroked from those of a single point."""
+    rings = [ring for ring in outline if len(ring) > 1]
+    lone = [ring for ring in outline if len(ring) == 1] if rings else outline
+    return rings, np.concatenate([np.empty((0, 2)), *lone])
+
+
 def cut(ring: Points, heights: Floats) -> Points:
     """Return the part of a convex ring where a linear function, given at its corners, is ≥ 0."""
     kept = heights >= 0

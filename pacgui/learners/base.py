@@ -138,7 +138,7 @@ class Learner(Configurable, ABC):
     @property
     def options_in_use(self) -> list[BaseOption[Any]]:
         """The options that matter at the present values of the others."""
-        return self.declared_options()
+        return list(self.declared_options())
 
     @property
     def has_steps(self) -> bool:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QNativeGestureEve
 
 from pacgui.classes.base import HypothesisClass
 from pacgui.geometry.points import Ints, Mask, Points
+from pacgui.learners import ERM
 from pacgui.learners.base import Learner
 from pacgui.sample import Sample
 from pacgui.ui.canvas import gestures, keys
@@ -16,7 +17,6 @@ from pacgui.ui.canvas.camera import Camera
 from pacgui.ui.canvas.gestures import Tool
 from pacgui.ui.canvas.handles import guess_handles
 from pacgui.ui.canvas.layers import BoundaryLayer, DraggableLayer, GridLayer, Shape, SketchLayer, SubjectLayer
-from pacgui.ui.canvas.learners import add_learner_layers
 from pacgui.ui.canvas.options import OWNER, CanvasOptions
 from pacgui.ui.canvas.pointer import PointerLayer
 from pacgui.ui.canvas.polynomial_curve import PolynomialLayer
@@ -81,7 +81,7 @@ class Canvas(Plot):
         for layer in (*scenery, self._sketches, self.guess_layer, self.sample_layer, scale, self.pointer):
             self.add_layer(layer)
         self.add_layer(PolynomialLayer(self.subject_layer, self.options))
-        add_learner_layers(self)
+        document.once(lambda scene: scene.learner != ERM, self._add_learner_layers)
 
         self.options.changed.connect(self._follow_step)
         self.plotItem.vb.sigResized.connect(self._follow_camera)
@@ -294,6 +294,12 @@ class Canvas(Plot):
     def restyle(self) -> None:
         super().restyle()
         self._follow_camera()
+
+    def _add_learner_layers(self) -> None:
+        from pacgui.ui.canvas.learners.layers import LAYERS
+
+        for kind in LAYERS:
+            self.add_layer(kind(self))
 
     def _end_drag(self) -> None:
         drag, self._drag = self._drag, None

@@ -1,9 +1,9 @@
 """What the canvas draws: the grid, the subject, and sketches that the panels ask for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
@@ -133,8 +133,7 @@ class DraggableLayer(Layer):
         raise NotImplementedError
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(Struct, frozen=True):
     """A region to sketch. `color` names a field of the theme; a `caption` puts it in the legend."""
 
     region: Region

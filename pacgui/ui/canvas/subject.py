@@ -1,10 +1,10 @@
 """What the canvas is about. Its caption, rings, error region and histograms all speak of this one thing."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
+from msgspec import Struct
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from pacgui.experiments.stage import Stage
@@ -19,8 +19,7 @@ GUESS_NAME = "Yours"
 _WAIT_FOR_FIT_MS = 8  # in a drag, a quick fit then shares one repaint with the move that asked for it
 
 
-@dataclass(frozen=True, eq=False)
-class Subject:
+class Subject(Struct, frozen=True, eq=False):
     name: str  # begins the caption and stands in the legend, such as "Hinge fit"
     hypothesis: Region | None  # None for a labeling that no hypothesis gives
     labeling: tuple[Ints, Ints] | None = None  # rows, and the labels that they show in place of their own

@@ -61,7 +61,7 @@ class _Points(Layer):
     on_line = False
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        pixels = replace(viewport, on_line=self.on_line).marks(self.sample.points, self.sample.positive)
+        pixels = Viewport(viewport.box, viewport.rect, self.on_line).marks(self.sample.points, self.sample.positive)
         shown = viewport.shows(pixels)
         paint_marks(painter, pixels[shown], self.sample.positive[shown], mark_radius(len(pixels)))
 

@@ -1,11 +1,11 @@
 """Opening, importing, saving and closing. Only the user's own scene files are asked about; autosave keeps the rest."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, cast
 
+from msgspec import Struct
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 
 from pacgui.classes.base import HypothesisClass
@@ -35,8 +35,7 @@ if TYPE_CHECKING:
 _RECENT_WORK = "File ▸ Recent work"
 
 
-@dataclass(eq=False)
-class ParkedDocument:
+class ParkedDocument(Struct, eq=False):
     """A scene that is off screen, with its file and its undo history."""
 
     saved: SavedScene

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QWheelEvent
@@ -23,8 +23,7 @@ _LABEL_TEXT = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 _FAR = 1e4  # pixels; Qt is slow to dash a line that runs far out of view
 
 
-@dataclass(frozen=True, eq=False)
-class Curve:
+class Curve(Struct, frozen=True, eq=False):
     x: ArrayLike
     y: ArrayLike
     color: str
@@ -32,8 +31,7 @@ class Curve:
     style: Qt.PenStyle = SOLID
 
 
-@dataclass(frozen=True, eq=False)
-class Ribbon:
+class Ribbon(Struct, frozen=True, eq=False):
     """The area between two curves."""
 
     x: ArrayLike
@@ -43,8 +41,7 @@ class Ribbon:
     opacity: float = 0.16
 
 
-@dataclass(frozen=True, eq=False)
-class Dots:
+class Dots(Struct, frozen=True, eq=False):
     x: ArrayLike
     y: ArrayLike
     color: str
@@ -53,8 +50,7 @@ class Dots:
     opacity: float = 1.0
 
 
-@dataclass(frozen=True, eq=False)
-class Histogram:
+class Histogram(Struct, frozen=True, eq=False):
     """A histogram: bar i runs from edges[i] to edges[i + 1]. A bar that is not empty is always tall enough to see."""
 
     edges: ArrayLike
@@ -63,8 +59,7 @@ class Histogram:
     opacity: float = 0.7
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Struct, frozen=True):
     """A line across the plot, where `axis` has `value`."""
 
     axis: AxisName
@@ -75,8 +70,7 @@ class Rule:
     label_at: float = 0.0  # the share of the way along a horizontal rule
 
 
-@dataclass(frozen=True)
-class Band:
+class Band(Struct, frozen=True):
     """A stripe across the plot, where `axis` lies between two values, which may be infinite."""
 
     axis: AxisName

@@ -1,15 +1,15 @@
 """Painting points and regions in pixels, for the canvas, thumbnails and icons alike."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, TypeAlias, cast
 
 import numpy as np
 import pyqtgraph as pg
+from msgspec import Struct
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap
 
-from pacgui.geometry.outlines import Outline
+from pacgui.geometry.outlines import Outline, rings_and_points
 from pacgui.geometry.points import Box, Mask, Points
 from pacgui.geometry.regions import Region
 from pacgui.ui.kit.theme import theme, tint
@@ -23,8 +23,7 @@ _MOST_RINGS = 40  # of an outline; Qt's time for a wide, smooth stroke grows fas
 _MOST_VECTORS = 20_000  # in a file, more would make a solid blot that takes seconds to write and to open
 
 
-@dataclass(frozen=True)
-class Viewport:
+class Viewport(Struct, frozen=True):
     """Shows `box`, in data coordinates, within `rect`, in pixels. On the line, a point's y is ignored."""
 
     box: Box
@@ -111,7 +110,7 @@ def paint_outline(
     style: Qt.PenStyle = Qt.PenStyle.SolidLine,
 ) -> None:
     """Shade and stroke an outline. Its rings of a single point are drawn as small shaded disks."""
-    rings = [ring for ring in outline if len(ring) > 1]
+    rings, lone = rings_and_points(outline)
     path, pen = viewport.path(rings), theme().pen(color, width, style)
     if rings and min(map(len, rings)) > _FEWEST_CORNERS_OF_CURVE and _is_screen(painter):
         pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)  # on a curve it looks the same, and a round join is slow
@@ -126,9 +125,9 @@ def paint_outline(
         painter.restore()
     if width:
         painter.strokePath(path, pen)
-    if lone := [ring for ring in outline if len(ring) == 1]:
+    if len(lone):
         radius = min(1.5 * mark_radius(len(lone)), viewport.rect.height() / 9)
-        paint_symbols(painter, viewport.to_pixels(np.concatenate(lone)), "dot", tint(color, 0.35), radius)
+        paint_symbols(painter, viewport.to_pixels(lone), "dot", tint(color, 0.35), radius)
 
 
 def mark_radius(count: int) -> float:

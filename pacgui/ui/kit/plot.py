@@ -3,11 +3,11 @@
 import html
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, Literal, cast
 
 import numpy as np
 import pyqtgraph as pg
+from msgspec import Struct
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QPainter, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QStyleOptionGraphicsItem, QWidget
@@ -20,8 +20,7 @@ from pacgui.ui.kit.theme import Theme, styling, theme, tint
 _KEY_TEXT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(Struct, frozen=True):
     """One entry of a legend."""
 
     text: str
@@ -71,14 +70,16 @@ class _LayerItem(pg.GraphicsWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(theme().font(0.92))
         viewport = self._plot.data_viewport
+        painter.save()
+        painter.setClipRect(viewport.rect, Qt.ClipOperation.IntersectClip)
         for layer in self._plot.layers:
             painter.save()
-            painter.setClipRect(viewport.rect, Qt.ClipOperation.IntersectClip)
             try:
                 layer.paint(painter, viewport)
             except Exception as error:  # reported, so that one faulty layer does not blank the others
                 sys.excepthook(type(error), error, error.__traceback__)
             painter.restore()
+        painter.restore()
         for key, place in self._plot.legend_places:
             if place.intersects(viewport.rect):
                 painter.fillRect(place, tint(theme().paper, 0.85))

@@ -1,9 +1,10 @@
 """Colors and sizes. Each concept keeps one color everywhere."""
 
-from dataclasses import dataclass, replace
 from functools import cache
 from typing import cast
 
+from msgspec import Struct
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPalette, QPen
 from PySide6.QtWidgets import QApplication
@@ -19,8 +20,7 @@ _OUTLINED = {
 }
 
 
-@dataclass(frozen=True)
-class Theme:
+class Theme(Struct, frozen=True):
     is_dark: bool
     window: str  # behind the cards
     paper: str  # cards and plots

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QEnterEvent, QFontMetrics, QPainter, QPaintEve
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from pacgui.classes.base import Fit, HypothesisClass
+from pacgui.geometry.outlines import rings_and_points
 from pacgui.geometry.regions import PointSet
 from pacgui.sample import Sample
 from pacgui.ui.canvas.camera import frame_for, has_even_ranges
@@ -152,9 +153,9 @@ class Tile(QAbstractButton):
             paint_symbols(painter, pixels[self.fit.wrong[rows]], "ring", QColor(colors.mistake), 1.8 * radius)
             region = self.fit.hypothesis
             outline = viewport.outline(PointSet(region.points[rows]) if isinstance(region, PointSet) else region)
-            paint_outline(painter, viewport, [ring for ring in outline if len(ring) > 1], colors.fit, width=1.5)
+            rings, lone = rings_and_points(outline)
+            paint_outline(painter, viewport, rings, colors.fit, width=1.5)
             # Single points have no area. Disks around them would merge into a region that is not there.
-            lone = np.array([ring[0] for ring in outline if len(ring) == 1]).reshape(-1, 2)
             paint_symbols(painter, viewport.to_pixels(lone), "dot", QColor(colors.fit), max(0.55 * radius, 1))
 
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from pacgui.ui.canvas.canvas import Canvas
@@ -27,12 +27,18 @@ GROUPS = {
         "losses": "Other losses",
     },
 }
+_IDLE_MS = 300
+
+
+def _modules(workspace: str) -> dict[str, str]:
+    """Return the workspace's modules, by the title of their group."""
+    titles = GROUPS.get(workspace, {workspace: workspace.title()})
+    return {title: f"pacgui.ui.panels.{module}" for module, title in titles.items()}
 
 
 def panel_groups(workspace: str) -> dict[str, tuple[type[Panel], ...]]:
     """Return the workspace's panels, by the title of their group."""
-    titles = GROUPS.get(workspace, {workspace: workspace.title()})
-    return {title: tuple(import_module(f"pacgui.ui.panels.{module}").PANELS) for module, title in titles.items()}
+    return {title: tuple(import_module(module).PANELS) for title, module in _modules(workspace).items()}
 
 
 def panel_types(workspace: str) -> tuple[type[Panel], ...]:
@@ -162,6 +168,10 @@ class Workspaces(_Stack):
         self.tabs.currentChanged.connect(lambda: self.switch_to(self.current))
         self.tabs.tabBarClicked.connect(self._click_tab)
         document.view_changed.connect(self.follow_view)
+        self._modules_left = [module for name in WORKSPACES for module in _modules(name).values()]
+        self._idle = QTimer(self, interval=_IDLE_MS)
+        self._idle.timeout.connect(self._import_next)
+        document.fitting.changed.connect(self._put_off_imports)
 
     @property
     def current(self) -> str:
@@ -196,6 +206,16 @@ class Workspaces(_Stack):
             raise ValueError(f"there is no panel {name!r}; choose from {', '.join(panel_names())}")
         self._document.change_view(panel=name, enlarged=enlarged, canvas_alone=False)
         return next(panel for panel in self.panels if panel.name == name)
+
+    def _put_off_imports(self) -> None:
+        if self._modules_left:
+            self._idle.start()
+
+    def _import_next(self) -> None:
+        """Import the panels a group at a time while the scene rests. All at once, they would stall the first click."""
+        import_module(self._modules_left.pop())
+        if not self._modules_left:
+            self._idle.stop()
 
     def _click_tab(self, index: int) -> None:
         if index == self.tabs.currentIndex():  # it may be hidden, with the canvas alone

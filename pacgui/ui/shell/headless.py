@@ -4,10 +4,10 @@ import math
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import cast
 
 import numpy as np
+from msgspec.structs import replace
 from PySide6.QtCore import QSize, QSizeF, qInstallMessageHandler
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLabel, QLineEdit, QWidget
 

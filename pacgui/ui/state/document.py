@@ -1,11 +1,11 @@
 """The current scene with its history, and the state that links the canvas and the panels."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
@@ -40,8 +40,7 @@ _LOCKED: dict[Lock, str] = {
 }
 
 
-@dataclass(eq=False)
-class DocumentFile:
+class DocumentFile(Struct, eq=False):
     """Where a scene came from, and where Save writes it."""
 
     name: str  # in the title bar, and offered when saving
@@ -154,6 +153,17 @@ class Document(QObject):
             self.view = view
             self.view_changed.emit()
 
+    def once(self, holds: Callable[[Scene], bool], call: Callable[[], object]) -> None:
+        """Call `call` for the first scene that `holds`, to build what most scenes never need."""
+
+        def check() -> None:
+            if holds(self.scene):
+                self.changed.disconnect(check)
+                call()
+
+        self.changed.connect(check)
+        check()
+
     def change_view(self, **fields: object) -> None:
         self.set_view(replace(self.view, **fields))
 
@@ -218,8 +228,7 @@ def _rows(rows: ArrayLike) -> Ints:
     return np.flatnonzero(np.bincount(np.asarray(rows, dtype=np.int64).ravel()))
 
 
-@dataclass
-class _Step:
+class _Step(Struct):
     text: str
     before: _State
     after: _State

@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.world.commands import Commands
-from pacgui.ui.world.handles import ComponentHandles, target_handles
-from pacgui.ui.world.layers import add_world_layers
 from pacgui.ui.world.strip import WorldStrip
 
 if TYPE_CHECKING:
@@ -13,11 +12,18 @@ if TYPE_CHECKING:
 
 def install(window: "MainWindow") -> WorldStrip:
     commands = Commands(window)
-    add_world_layers(window.canvas)
+    window.document.once(lambda scene: bool(scene.world or scene.test), lambda: _add_layers(window.canvas))
     window.canvas.options.bind("error_region", commands.show_errors)
     window.canvas.options.bind("test_set", commands.show_test)
-    window.canvas.add_layer(ComponentHandles(window.canvas))
-    window.canvas.add_layer(target_handles(window.canvas))
     strip = WorldStrip(commands)
     window.canvas_card.body.addWidget(strip)
     return strip
+
+
+def _add_layers(canvas: Canvas) -> None:
+    from pacgui.ui.world.handles import ComponentHandles, target_handles
+    from pacgui.ui.world.layers import add_world_layers
+
+    add_world_layers(canvas)
+    canvas.add_layer(ComponentHandles(canvas))
+    canvas.add_layer(target_handles(canvas))

@@ -176,6 +176,7 @@ class HeldOutLayer(Layer):
         self._finder.found.connect(canvas.redraw)
         for signal in (canvas.subject_changed, canvas.options.changed):
             signal.connect(self._find_mistakes)
+        self._find_mistakes()
 
     @property
     def _test(self) -> Sample | None:

@@ -82,7 +82,7 @@ class RiskReadout(QObject):
         self._tracker, self._options = canvas.tracker, canvas.options
         self._risks: _Risks | None = None
         self._least: _Least | None = None
-        self._wants_risks = self._wants_parts = False
+        self._wants_risks = self._wants_parts = self._had_world = False
         self._followed = self._other
         self._measuring = Job(self, self._take_risks, document.learning.fail, grace_ms=1000)
         self._searching = Job(self, self._take_least, grace_ms=0)
@@ -146,6 +146,9 @@ class RiskReadout(QObject):
 
     def _ask(self) -> None:
         scene, fit = self._document.scene, self._document.learning.latest
+        if scene.world is None and not self._had_world:
+            return
+        self._had_world = scene.world is not None
         world, learner = scene.visible_world, self._document.learning.name
         if self._risks is not None and self._risks.name != learner:
             self._risks = None

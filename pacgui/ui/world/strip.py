@@ -62,7 +62,7 @@ class WorldStrip(QWidget):
         self.held_out.add_part(self.parts)
         vertical_layout(self, *self.parts, spacing=3, top=2)
         commands.size_changed.connect(self._show_size)
-        document.changed.connect(self._refresh)
+        document.changed.connect(self._follow_scene)
         self.parts.controls.update(picker=self.picker, m=self.size_box, draw=self._draw, fresh=self._fresh)
         document.view_changed.connect(self._show_parts)
         self._show_size()
@@ -167,8 +167,16 @@ class WorldStrip(QWidget):
         scene = self.commands.scene
         return len(scene.test) / (len(scene.test) + len(scene.sample)) if scene.test else 0.0
 
-    def _refresh(self) -> None:
+    def _follow_scene(self) -> None:
+        if self._shown != self._question():
+            self._refresh()
+
+    def _question(self) -> object:
         scene = self.commands.scene
+        return scene.world, scene.hidden, scene.test, scene.test_is_split, len(scene.sample)
+
+    def _refresh(self) -> None:
+        scene, self._shown = self.commands.scene, self._question()
         self._show_parts()
         self._drawing.setVisible(scene.world is not None)
         self._edit.setVisible(not scene.hidden)

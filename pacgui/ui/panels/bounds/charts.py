@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
@@ -64,8 +65,7 @@ class Picture(NamedTuple):
         return self
 
 
-@dataclass(frozen=True, eq=False)
-class _Grip:
+class _Grip(Struct, frozen=True, eq=False):
     """The chart as it was at the press. A longer sentence may move it, and that must not change ε."""
 
     viewport: Viewport

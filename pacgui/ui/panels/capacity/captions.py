@@ -1,7 +1,8 @@
 """Captions of the hypotheses that these panels put on the canvas."""
 
-from dataclasses import replace
 from typing import cast
+
+from msgspec.structs import replace
 
 from pacgui.geometry.regions import Hypothesis
 from pacgui.sample import Sample

@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPaintEngine, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 
+from pacgui.geometry.outlines import rings_and_points
 from pacgui.theory.shattering import decode_labelings
 from pacgui.ui.kit.drawing import Viewport, paint_marks, paint_outline, paint_symbols
 from pacgui.ui.kit.parts import Part
@@ -121,8 +122,9 @@ class Gallery(QAbstractScrollArea):
         return self.verticalScrollBar().value() * self._stride
 
     def choose(self, code: int | None) -> None:
-        self.chosen = code
-        self.viewport().update()
+        if code != self.chosen:
+            self.chosen = code
+            self.viewport().update()
 
     def restyle(self) -> None:
         self._pixmaps.clear()
@@ -171,8 +173,9 @@ class Gallery(QAbstractScrollArea):
         if not (before and before.filter == state.filter and before.listing.listed.resembles(state.listing.listed)):
             self._pixmaps.clear()
             self.verticalScrollBar().setValue(0)
-        self._lay_out()
-        self.viewport().update()
+        if before is None or not before.looks_like(state):
+            self._lay_out()
+            self.viewport().update()
         self.changed.emit()
 
     def _least_pitch(self) -> QSize:
@@ -381,16 +384,10 @@ def _paint_backdrop(painter: QPainter, viewport: Viewport, is_possible: bool, wi
         painter.setPen(tint(colors.muted, 0.45))
         painter.drawLine(QLineF(0, viewport.line_height, rect.width(), viewport.line_height))
     if witness is not None:
-        rings = [ring for ring in witness.outline if len(ring) > 1]
+        rings, lone = rings_and_points(witness.outline)
         paint_outline(painter, viewport, rings, colors.fit, fill=0.17, width=1)
-        if lone := [ring for ring in witness.outline if len(ring) == 1]:  # small enough to seem to hold no neighbor
-            paint_symbols(
-                painter,
-                viewport.to_pixels(np.concatenate(lone)),
-                "dot",
-                tint(colors.fit, 0.35),
-                round(rect.height() / 15),
-            )
+        radius = round(rect.height() / 15)  # small enough to seem to hold no neighbor
+        paint_symbols(painter, viewport.to_pixels(lone), "dot", tint(colors.fit, 0.35), radius)
     painter.setPen(tint(colors.muted, 0.5) if is_possible else tint(colors.mistake, 0.7))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(rect.adjusted(0.5, 0.5, -0.5, -0.5))

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from pacgui.classes.base import HypothesisClass
 from pacgui.geometry.outlines import Outline
@@ -22,7 +24,7 @@ _FEW = 6  # points whose labelings can all be taken in at a glance
 _COUNTED_IN_A_DRAG = 40
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False)  # the != of a Struct would ignore `__eq__`
 class PointSubset:
     """A class and some points, with their rows in the sample."""
 
@@ -66,8 +68,7 @@ class PointSubset:
         return Box(*ends)
 
 
-@dataclass(frozen=True, eq=False)
-class LabelingList:
+class LabelingList(Struct, frozen=True, eq=False):
     subset: PointSubset
     shattered: bool | None
     count: int | None
@@ -89,14 +90,12 @@ class LabelingList:
         return order if shown == "all" else order[self.possible[order] == (shown == "possible")]
 
 
-@dataclass(frozen=True, eq=False)
-class Witness:
+class Witness(Struct, frozen=True, eq=False):
     hypothesis: Hypothesis
     outline: Outline
 
 
-@dataclass(frozen=True)
-class GalleryRequest:
+class GalleryRequest(Struct, frozen=True):
     subset: PointSubset
     filter: Filter | None
     hides_dimension: bool
@@ -104,8 +103,7 @@ class GalleryRequest:
     capacity: int
 
 
-@dataclass(frozen=True, eq=False)
-class GalleryState:
+class GalleryState(Struct, frozen=True, eq=False):
     """One consistent state of the gallery."""
 
     request: GalleryRequest
@@ -114,6 +112,11 @@ class GalleryState:
     codes: Ints
     witnesses: dict[int, Witness]
     borrowed: frozenset[int]  # witnesses that were placed before a point moved, and are still right
+
+    def looks_like(self, other: "GalleryState") -> bool:
+        """Whether both have the same thumbnails, as they do while a point that is not listed moves."""
+        is_same_list = self.listing.listed == other.listing.listed and self.filter == other.filter
+        return is_same_list and self.witnesses == other.witnesses
 
 
 @cache

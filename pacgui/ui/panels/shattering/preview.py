@@ -1,9 +1,9 @@
 """A labeling shown on the canvas in place of the sample's own, with its witness or with the points that rule it out."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 
@@ -23,8 +23,7 @@ from pacgui.work import Stop
 _NOTICE = "Escape brings back your own labels."
 
 
-@dataclass(frozen=True, eq=False)
-class Finding:
+class Finding(Struct, frozen=True, eq=False):
     """A labeling of some points, with a witness or an obstruction, or neither while they are being looked for."""
 
     subset: PointSubset

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from msgspec import Struct
 from pyqtgraph.functions import arrayToQPolygonF
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
@@ -25,8 +25,7 @@ _HALF = np.array([1.0, 1.0, 0.72])  # the box's half sides, before scaling
 _CORNERS = np.array(list(product((0.0, 1.0), repeat=3)))
 
 
-@dataclass(frozen=True)
-class Turn:
+class Turn(Struct, frozen=True):
     """Where the viewer stands, in radians."""
 
     around: float = 0.62
@@ -69,7 +68,6 @@ class CloudPicture(Picture):
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         colors = theme()
-        self._paint_box(painter, viewport)
         pixels, is_best = self._project(self._shares(self.cloud.dots), viewport), self.cloud.scores.is_best
         size = float(np.clip(np.abs(self._projection(viewport)[0]).sum() / 270, 0.7, 1.7))
         shades = np.rint(np.sqrt(self.values.clip(0, 1)) * _SHADES)
@@ -104,7 +102,11 @@ class CloudPicture(Picture):
                 path.addPolygon(arrayToQPolygonF(*pixels[start:end].T))
         return path
 
-    def _paint_box(self, painter: QPainter, viewport: Viewport) -> None:
+    @property
+    def backdrop_key(self) -> object:
+        return self.turn, [(axis.name, axis.low, axis.high) for axis in self.cloud.space.axes]
+
+    def paint_backdrop(self, painter: QPainter, viewport: Viewport) -> None:
         """Draw the floor and the two far walls, and name the near edges."""
         colors, toward = theme(), self.turn.matrix[2]
         far = [float(toward[0] < 0), float(toward[1] < 0), 0.0]

@@ -1,7 +1,7 @@
 """The widget that shows a picture, marks hypotheses in it, and turns the mouse and keys into places."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
@@ -28,6 +28,7 @@ class _PictureLayer(Layer):
 
     def __init__(self, plot: "LandscapePlot") -> None:
         self._plot = plot
+        self._backdrop: tuple[object, QPixmap] | None = None
         self._kept: tuple[object, QPixmap] | None = None
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
@@ -40,6 +41,7 @@ class _PictureLayer(Layer):
             corner = viewport.rect.toAlignedRect().topLeft()
             painter.drawPixmap(corner, self._pixmap(picture, viewport, painter.deviceTransform().m11()))
         else:
+            picture.paint_backdrop(painter, viewport)
             picture.paint(painter, viewport)
         painter.restore()
         painter.setClipping(False)  # a marker on the edge stays whole
@@ -55,19 +57,25 @@ class _PictureLayer(Layer):
             painter.drawEllipse(picture.pixel(plot.pointed, viewport)[0], 4.5 * colors.scale, 4.5 * colors.scale)
 
     def _pixmap(self, picture: Picture, viewport: Viewport, density: float) -> QPixmap:
-        key = picture, viewport, density, theme()
-        if self._kept is None or self._kept[0] != key:
-            frame = viewport.rect.toAlignedRect()
-            pixmap = QPixmap(frame.size() * density)
-            pixmap.setDevicePixelRatio(density)
-            pixmap.fill(QColor(theme().paper))
-            if not pixmap.isNull():
-                with QPainter(pixmap) as painter:
-                    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                    painter.translate(-frame.topLeft())
-                    picture.paint(painter, viewport)
-            self._kept = key, pixmap
+        setting = viewport, density, theme()
+        if self._backdrop is None or self._backdrop[0] != (picture.backdrop_key, setting):
+            paper = QPixmap(viewport.rect.toAlignedRect().size() * density)
+            paper.setDevicePixelRatio(density)
+            paper.fill(QColor(theme().paper))
+            self._backdrop = (picture.backdrop_key, setting), _painted_over(paper, picture.paint_backdrop, viewport)
+        if self._kept is None or self._kept[0] != (picture, setting):
+            self._kept = (picture, setting), _painted_over(self._backdrop[1], picture.paint, viewport)
         return self._kept[1]
+
+
+def _painted_over(below: QPixmap, paint: Callable[[QPainter, Viewport], None], viewport: Viewport) -> QPixmap:
+    pixmap = below.copy()
+    if not pixmap.isNull():
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(-viewport.rect.toAlignedRect().topLeft())
+            paint(painter, viewport)
+    return pixmap
 
 
 def _paint_fit(painter: QPainter, pixel: QPointF, is_there: bool) -> None:

@@ -32,8 +32,8 @@ class SpaceOptions(OptionRecord, frozen=True):
     color: Literal["empirical", "true", "gap"] = "empirical"
     across: _AxisName = ""  # the axes of a slice, by name
     upward: _AxisName = ""
-    azimuth: Annotated[float, msgspec.Meta(ge=0, le=math.tau)] = Turn.around  # of the cloud, in radians
-    elevation: Annotated[float, msgspec.Meta(ge=0, le=math.pi / 2)] = Turn.above
+    azimuth: Annotated[float, msgspec.Meta(ge=0, le=math.tau)] = Turn().around  # of the cloud, in radians
+    elevation: Annotated[float, msgspec.Meta(ge=0, le=math.pi / 2)] = Turn().above
 
     def shades_version_space(self, scene: Scene) -> bool:
         """Until the user chooses, it is shaded in the textbook's setting: a finite class in the plane, a few points."""

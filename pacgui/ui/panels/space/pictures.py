@@ -33,6 +33,14 @@ class Picture:
     def __init__(self, survey: SpaceSurvey, shading: Shading) -> None:
         self.survey, self.shading = survey, shading
 
+    @property
+    def backdrop_key(self) -> object:
+        """All that `paint_backdrop` depends on. A drag leaves it unchanged, so the backdrop is painted once."""
+        return None
+
+    def paint_backdrop(self, painter: QPainter, viewport: Viewport) -> None:
+        pass
+
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         raise NotImplementedError
 

@@ -1,11 +1,11 @@
 """From risk to color, and the key that explains it."""
 
-from dataclasses import dataclass
 from enum import Enum
 from functools import cache
 
 import numpy as np
 import pyqtgraph as pg
+from msgspec import Struct
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
@@ -36,8 +36,7 @@ def palette(is_dark: bool) -> list[int]:
     return [QColor(*color).rgb() for color in table.astype(np.int64).tolist()]
 
 
-@dataclass(frozen=True)
-class Shading:
+class Shading(Struct, frozen=True):
     """The scale does not follow the values, so colors hold still during a drag."""
 
     measure: ShownRisk = ShownRisk.EMPIRICAL
