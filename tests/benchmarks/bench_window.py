@@ -26,11 +26,13 @@ def drags(home):
     table = Table(
         "Dragging a point",
         "CPU time of the GUI thread per step of a 60 Hz drag, at 1366×768 with circles, 10% flipped labels and all "
-        "Explore panels live. The baseline is a bare pyqtgraph window that redraws the same points. Target: 3×.",
+        "Explore panels live. The baseline is a bare pyqtgraph window that redraws the same points. Of three samples, "
+        "the one with the median ratio is shown. Target: 3×.",
         ["Points", "pacgui", "Baseline", "Ratio", "Steps a second", "Fits a second", "Target"],
     )
     for m in (20, 200, 2000):
-        ours, bare = probe(home, "drag", m), probe(home, "bare_drag", m)
+        runs = [(probe(home, "drag", m), probe(home, "bare_drag", m)) for _ in range(3)]
+        ours, bare = sorted(runs, key=lambda run: run[0]["step"] / run[1]["step"])[1]
         ratio = ours["step"] / bare["step"]
         cells = (
             duration(ours["step"]),

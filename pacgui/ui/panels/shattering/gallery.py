@@ -1,7 +1,7 @@
 """A grid of labelings. A long one scrolls by rows, or by pages on a projector. Only the thumbnails in view exist."""
 
 import math
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
@@ -23,6 +23,29 @@ MOST_PRINTED = 128  # labelings in a figure, or on a projector without pages
 _PRINTED_OF_MORE = 24
 _GAP = 4
 _Backdrop = tuple[bool, Witness | None]  # whether the labeling is possible, and its witness once that is placed
+
+
+def _largest_pitch(width: int, height: float, on_line: bool, scale: float) -> QSize:
+    if on_line:
+        return QSize(min(width, round(400 * scale)), int(min(height, 48 * scale)))
+    side = int(min(width, height, 190 * scale))
+    return QSize(side, side)
+
+
+@lru_cache(maxsize=8)  # a drag asks again for every new state
+def _best_grid(total: int, room: QSize, least: QSize, on_line: bool, scale: float) -> tuple[int, QSize]:
+    """Return the columns and the cell with which `total` thumbnails fill the room best."""
+
+    def grid(columns: int) -> tuple[int, QSize]:
+        width, height = max(room.width(), 40) // columns, room.height() // math.ceil(total / columns)
+        return columns, _largest_pitch(width, height, on_line, scale)
+
+    def merit(columns: int, pitch: QSize) -> tuple[bool, float, int]:
+        """A full last row is worth slightly smaller cells."""
+        zoom = min(pitch.width() / least.width(), pitch.height() / least.height())
+        return zoom >= 1, zoom * (1.15 if zoom >= 1 and not total % columns else 1), pitch.width()
+
+    return max(map(grid, range(1, 33)), key=lambda each: merit(*each))
 
 
 class Gallery(QAbstractScrollArea):
@@ -189,10 +212,7 @@ class Gallery(QAbstractScrollArea):
 
     def _pitch_within(self, width: int, height: float) -> QSize:
         assert self.state is not None
-        if self.state.listing.listed.hypothesis_class.on_line:
-            return QSize(min(width, round(400 * theme().scale)), int(min(height, 48 * theme().scale)))
-        side = int(min(width, height, 190 * theme().scale))
-        return QSize(side, side)
+        return _largest_pitch(width, height, self.state.listing.listed.hypothesis_class.on_line, theme().scale)
 
     def _arrangement(self, room: QSize) -> tuple[int, QSize]:
         """Return the columns and the largest cell that show every labeling, or else ones for a list that scrolls."""
@@ -211,15 +231,9 @@ class Gallery(QAbstractScrollArea):
         return pitch.expandedTo(self._least_pitch()) == pitch
 
     def _grid_for(self, total: int, room: QSize) -> tuple[int, QSize]:
-        least, width = self._least_pitch(), max(room.width(), 40)
-        grids = [(n, self._pitch_within(width // n, room.height() // math.ceil(total / n))) for n in range(1, 33)]
-
-        def merit(columns: int, pitch: QSize) -> tuple[bool, float, int]:
-            """A full last row is worth slightly smaller cells."""
-            zoom = min(pitch.width() / least.width(), pitch.height() / least.height())
-            return zoom >= 1, zoom * (1.15 if zoom >= 1 and not total % columns else 1), pitch.width()
-
-        return max(grids, key=lambda grid: merit(*grid))
+        assert self.state is not None
+        on_line = self.state.listing.listed.hypothesis_class.on_line
+        return _best_grid(total, room, self._least_pitch(), on_line, theme().scale)
 
     def _scrolling_grid(self, room: QSize) -> tuple[int, QSize]:
         """The columns follow the width alone, so that a caption moves no cell to another row."""
