@@ -74,7 +74,7 @@ def _follow_path(z: Floats, penalty: Floats, stop: Stop) -> tuple[_Iterate, _Ite
     path: list[_Iterate] = []
     for _ in range(_MOST_STEPS):
         stop.check()
-        charge(150_000 + len(z) * (100 + z.shape[1] ** 2 // 10))
+        charge(220_000 + len(z) * (100 + z.shape[1] ** 2 // 10))
         pull, gap = penalty * theta, float((shares * slacks).sum())
         imbalance, objective = shares[0] @ z - pull, theta @ pull / 2 + slacks[1].sum()
         error = max(gap / objective, np.abs(imbalance).max() / shares[0].sum())
@@ -147,6 +147,7 @@ def _free_shares(z: Floats, shares: Floats, needed: Floats) -> Floats:
         return shares
     from scipy.optimize import linprog
 
+    charge(2_000_000 + 5000 * len(z))
     unit, rows = shares.max(), z.T / np.abs(z).max()
     bounds = 0, 1 / unit
     found = linprog(
