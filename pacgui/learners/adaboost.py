@@ -26,7 +26,7 @@ from pacgui.work import DEFAULT_WORK, Stop, check_stop_of_thread
 _UNITS = 2**40  # solvers take integer weights, and this many stand for 1
 _SEARCH_WORK = DEFAULT_WORK // 30  # a run makes many searches, and the bound holds for any weak hypotheses
 _LEAST_EDGE = 1e-9  # ½ − ε, below which rounding could account for it
-_LEAST_FOUND_EDGE = 1e-3  # without proofs. Below it the weights hardly change, so each later search would fail alike
+_LEAST_FOUND_EDGE = 0.005  # once searches run out of work. A round with less lowers the bound by under 0.005%
 _LEAST_ERROR = 1e-300  # where the weights of all the mistakes underflow
 
 

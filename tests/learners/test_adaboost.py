@@ -57,4 +57,4 @@ def test_a_slight_edge_ends_the_run_only_after_a_search_without_a_proof(is_prove
     monkeypatch.setattr("pacgui.classes.base.Heaviest.is_proven", is_proven)
     run = pacgui.learner("adaboost").run(Sample([0] * 1001, [1] * 501 + [-1] * 500))
     assert run.errors.tolist() == pytest.approx([500 / 1001] * is_proven)
-    assert run.remark.endswith("below ½." if is_proven else "that it found errs with weight below 0.499.")
+    assert run.remark.endswith("below ½." if is_proven else "that it found errs with weight below 0.495.")
