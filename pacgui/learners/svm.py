@@ -24,7 +24,6 @@ from pacgui.geometry.outlines import Outline, filled_contour
 from pacgui.geometry.points import Box, Floats, Ints, Mask, Points
 from pacgui.geometry.predictors import Predictor, mesh_lines
 from pacgui.geometry.regions import Empty, HalfPlane, Polynomial, Region
-from pacgui.learners import interior_point
 from pacgui.learners.base import Facts, Learner, LearnerError, Problem, Run
 from pacgui.learners.estimator import blaming, constant, has_both_labels
 from pacgui.learners.options import NamedOption
@@ -250,6 +249,8 @@ class Svm(Learner):
 
     def _fit_monomials(self, sample: Sample, stop: Stop) -> SvmRun:
         """The linear and polynomial kernels have few features, so w is found directly."""
+        from pacgui.learners import interior_point
+
         degree = int(self._degree)
         # A shift changes only the bias, if the degree is 1. It saves the features from cancellation.
         origin = sample.points[0] if degree == 1 else np.zeros(2)
@@ -297,6 +298,8 @@ class Svm(Learner):
 
     def _fit_low_rank(self, sample: Sample, stop: Stop) -> SvmRun | None:
         """Fit to a few features that stand in for the kernel. Return that only if it is optimal for the true kernel."""
+        from pacgui.learners import interior_point
+
         tolerance = float(np.clip(_FEATURE_ERROR / self.C, 1e-14, 1e-8))
         if (features := _gaussian_features(sample.points, self.gamma, tolerance, stop)) is None:
             return None
