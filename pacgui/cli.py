@@ -334,6 +334,8 @@ def _start(arguments: argparse.Namespace) -> "tuple[Path | None, Scene | None, E
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # pacgui's own threads fill the cores, and those of OpenBLAS would spin beside them. It reads this once, on import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = list(sys.argv[1:] if argv is None else argv)
     command = words.pop(0) if words and words[0] in ("report", "figure", "grade") else ""
     arguments = (_grade_parser() if command == "grade" else _parser(command)).parse_args(words)
