@@ -27,6 +27,7 @@ _FUNCTIONS: dict[str, Callable[[float], float]] = {
 _CONSTANTS = {"e": math.e, "pi": math.pi}
 _SIGNS = str.maketrans({"−": "-", "×": "*", "·": "*", "^": "**", "π": "pi"})
 _UNWRITTEN_TIMES = re.compile(r"(?<=[\d.)])\s*(?![eE][-+]?\d)(?=[a-zE(])")  # as in 2 ln(3), but not 2e3
+_WITH_THOUSANDS_COMMA = re.compile(r"[-−+]?[1-9]\d{0,2},\d{3}")  # 1,899, but not 112,1
 _LONGEST = 100
 ADVICE = "Type a number, such as 0.25 or 25%, or arithmetic with + − * / ^, ln, log2, sqrt and exp"
 
@@ -48,7 +49,7 @@ def read_answer(text: str, is_count: bool = False) -> float:
     if text.casefold() in ("∞", "inf", "infinite", "infinity"):
         return math.inf
     if not is_arithmetic(text):
-        return read_number("The answer", text, integer=is_count and "," in text)
+        return read_number("The answer", text, integer=is_count and bool(_WITH_THOUSANDS_COMMA.fullmatch(text)))
     source = _UNWRITTEN_TIMES.sub("*", text.translate(_SIGNS).replace("log2", "lg"))
     if len(text) > _LONGEST or re.search(r"[^a-z0-9E\s.*/+()-]", source):
         raise ValueError(ADVICE)

@@ -2,10 +2,10 @@
 
 import re
 import tomllib
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import cache, partial
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -152,6 +152,11 @@ def read_record(path: Path) -> LessonRecord:
             raise ValueError(f"a lesson has a title and [[step]] tables: {brief(error)}") from None
 
 
+def _unused_key(title: str, used: Collection[str]) -> str:
+    keys = (title if number == 1 else f"{title} ({number})" for number in count(1))
+    return next(key for key in keys if key not in used)
+
+
 def read_lesson(path: PathLike) -> Lesson:
     """Return the lesson in a file. Faults raise a ValueError that names the file, and each fault's step and cause."""
     lesson = read_draft(path, faults := Faults())
@@ -164,13 +169,12 @@ def read_draft(path: PathLike, faults: Faults) -> Lesson:
     path = Path(path)
     record = read_record(path)
     read = cache(read_saved_scene)  # steps that name one file share its scene
-    records, titles, steps = StepRecords(record.format, path.parent, read), Counter[str](), []
+    records, keys, steps = StepRecords(record.format, path.parent, read), set[str](), []
     for place, fields in enumerate(record.step, start=1):
         faults.turn_to(place, fields.get("title"))
         with faults.noted():
             written, needs_guess = records.read(fields)
-            titles[written.title] += 1
-            key = written.title + f" ({titles[written.title]})" * (titles[written.title] > 1)
+            keys.add(key := _unused_key(written.title, keys))
             step = _StepReader(written, faults).step(place, key, partial(written.scene.source, path.parent, read))
             steps.append(replace(step, needs_guess=needs_guess))
             if record.homework and step.task and step.source is None:

@@ -66,13 +66,16 @@ class NumberQuestion:
         """Text that is no number raises ValueError."""
         answer = value_of(self.answer, facts)
         given = read_answer(text, is_count=abs(answer) >= 100)
-        is_percentage = 0 < answer < 1 < given and not is_arithmetic(text)  # whose sign was left out
+        replies = [reply for number, reply in self.wrong if self._is_near(given, value_of(number, facts))]
+        # A percentage may lack its sign, unless the author has listed that number as wrong.
+        is_percentage = 0 < answer < 1 < given and not (is_arithmetic(text) or "%" in text or replies)
         if self._is_near(given, answer) or (is_percentage and self._is_near(given / 100, answer)):
             return Verdict(True)
-        replies = (reply for number, reply in self.wrong if self._is_near(given, value_of(number, facts)))
         value = plain(worked_out(text)) * is_arithmetic(text)
         needs_rounding = isinstance(answer, int) and answer > 1 and abs(given - answer) < 1
-        return Verdict(False, value + next(replies, plain("It has to be a whole number.") * needs_rounding))
+        return Verdict(
+            False, value + (replies[0] if replies else plain("It has to be a whole number.") * needs_rounding)
+        )
 
     def _is_near(self, given: float, value: float) -> bool:
         if math.isinf(value):

@@ -228,3 +228,9 @@ def test_a_lesson_opens_though_its_bound_is_off_for_points_that_the_world_did_no
     (path := tmp_path / "mine.toml").write_text(f"title = 'T'\n[[step]]\ntitle = 'S'\ntext = '{{bound:vc}}'\n{scene}")
     lesson = rehearsed(path)
     assert values_of(["bound:vc"], lesson.steps[0].facts(lesson.steps[0].own)) == {"bound:vc": None}
+
+
+def test_no_two_steps_share_the_key_of_their_answers(tmp_path):
+    steps = "".join(f"[[step]]\ntitle = '{title}'\n" for title in ("A", "A", "A (2)", "A"))
+    (path := tmp_path / "mine.toml").write_text(f"format = 2\ntitle = 'T'\n{steps}")
+    assert [each.key for each in read_lesson(path).steps] == ["A", "A (2)", "A (2) (2)", "A (3)"]
