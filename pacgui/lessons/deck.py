@@ -18,7 +18,6 @@ from pacgui.lessons.recipes import Recipe
 from pacgui.lessons.records import FORMAT, MAX_STEPS, StepRecord
 
 UNTITLED = "My deck"
-LONGEST_TITLE, LONGEST_TEXT = 100, 1000  # the text may double in length when its markup is escaped
 
 
 @dataclass(frozen=True)
@@ -50,14 +49,19 @@ def text_faults(text: str) -> list[str]:
     return faults
 
 
+def stored_text(text: str) -> str:
+    """Text with faulty markup is written as plain text, so that the deck still opens."""
+    return escaped(text) if text_faults(text) else text
+
+
 def encode_deck(deck: Deck) -> bytes:
-    """Return the lesson file. Text with faulty markup is written as plain text, so that the deck still opens."""
+    """Return the lesson file."""
     token, steps = secrets.token_hex(), []
     for index, step in enumerate(deck.steps):
         fields = msgspec.to_builtins(step, order="deterministic")
         fields["title"] = step.title.strip() or f"Step {index + 1}"
-        if text_faults(step.text):
-            fields["text"] = escaped(step.text)
+        if step.text:
+            fields["text"] = stored_text(step.text)
         if step.scene.saved is not None and "'''" not in step.scene.saved:
             fields["scene"]["saved"] = f"{token}{index}"  # tomli-w would escape each of the scene's quotation marks
         steps.append(fields)

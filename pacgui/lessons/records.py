@@ -9,9 +9,10 @@ from pacgui.view import Lock, Secret
 
 FORMAT = 2
 MAX_STEPS = 100
+LONGEST_TITLE, LONGEST_TEXT = 100, 2000
 
-Title: TypeAlias = Annotated[str, msgspec.Meta(min_length=1, max_length=100)]
-Words: TypeAlias = Annotated[str, msgspec.Meta(max_length=2000)]
+Title: TypeAlias = Annotated[str, msgspec.Meta(min_length=1, max_length=LONGEST_TITLE)]
+Words: TypeAlias = Annotated[str, msgspec.Meta(max_length=LONGEST_TEXT)]
 Layout: TypeAlias = Literal["canvas", "panel", "both", "window"]
 _Few = msgspec.Meta(max_length=10)
 

@@ -14,8 +14,8 @@ from pacgui.files.disk import cause
 from pacgui.files.scene_file import SavedScene
 from pacgui.learners import ERM
 from pacgui.lessons.course import is_built_in
-from pacgui.lessons.deck import LONGEST_TEXT, LONGEST_TITLE, Deck, read_deck, step_showing, text_faults
-from pacgui.lessons.records import StepRecord
+from pacgui.lessons.deck import Deck, read_deck, step_showing, stored_text, text_faults
+from pacgui.lessons.records import LONGEST_TEXT, LONGEST_TITLE, StepRecord
 from pacgui.ui.files.dialogs import choose_file
 from pacgui.ui.files.views import shown_panels, view_of
 from pacgui.ui.kit.widgets import Text, add_action, button, described, menu_button, row
@@ -60,7 +60,7 @@ class DeckEditor(QDialog):
         self._lay_out()
         self.title.textEdited.connect(lambda text: self.file.edit(replace(self.file.deck, title=text), "title"))
         self.step_title.textEdited.connect(lambda text: self._edit_step("title", text))
-        self.text.textChanged.connect(lambda: self._edit_step("text", self.text.toPlainText()[:LONGEST_TEXT]))
+        self.text.textChanged.connect(self._take_text)
         self.list.currentRowChanged.connect(self._show_fields)
         for signal in (self.list.itemClicked, self.list.itemActivated):
             signal.connect(self._show_step)
@@ -139,8 +139,11 @@ class DeckEditor(QDialog):
         add_action(menu, "Open…", lambda: choose_file(self, "Open a deck", ["Lessons (*.toml)"], self._load))
         add_action(menu, "Save as…", self.file.save_as).setEnabled(bool(self.file.deck.steps))
         menu.addSeparator()
-        for path in (each for each in drafts() if each != self.file.draft):
+        for path in self._other_drafts():
             add_action(menu, f"Unsaved deck of {path.stem[:16]}", partial(self._load, path))
+
+    def _other_drafts(self) -> list[Path]:
+        return [each for each in drafts() if each != self.file.draft]
 
     def _capture(self, title: str, text: str, then: Callable[[StepRecord], object]) -> None:
         saved, steps = SavedScene(self._window.document.scene, view_of(self._window)), list[StepRecord]()
@@ -177,6 +180,19 @@ class DeckEditor(QDialog):
         if (place := self.list.currentRow()) >= 0:
             step = msgspec.structs.replace(self.file.deck.steps[place], **{key: text})
             self._with_current(step, place=place, gesture=(key, place))
+
+    def _take_text(self) -> None:
+        """An edit that makes the text too long is taken back, so that what was there stays whole."""
+        if len(stored_text(text := self.text.toPlainText())) <= LONGEST_TEXT:
+            self._edit_step("text", text)
+            return
+        from_end = len(text) - self.text.textCursor().position()
+        self._show_fields()
+        cursor = self.text.textCursor()
+        cursor.setPosition(max(0, len(self.text.toPlainText()) - from_end))
+        self.text.setTextCursor(cursor)
+        self.note.set_color("mistake")
+        self.note.setText(f"That does not fit: a step’s text has at most {LONGEST_TEXT:,} characters.")
 
     def _remove(self) -> None:
         self._with_current(place=self.list.currentRow())
@@ -216,7 +232,7 @@ class DeckEditor(QDialog):
             control.setEnabled(place >= 0)
         self.up.setEnabled(place > 0)
         self.down.setEnabled(0 <= place < len(steps) - 1)
-        faults, unsaved = text_faults(text), [each for each in drafts() if each != self.file.draft] * (not steps)
+        faults, unsaved = text_faults(text), [] if steps else self._other_drafts()
         self.note.set_color("mistake" if faults else "muted")
         if faults:
             self.note.setText(f"This shows as plain text, since {faults[0]}.")

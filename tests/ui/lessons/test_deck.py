@@ -83,3 +83,14 @@ def test_any_text_in_a_scene_survives(tmp_path):
     (path := tmp_path / "deck.toml").write_bytes(encode_deck(deck))
     assert read_deck(path) == deck
     assert read_lesson(path).steps[1].own.scene == scene
+
+
+def test_editing_a_long_text_never_cuts_off_its_end(window):
+    use(window, "Add this view as a step")
+    editor, text = dialog(window, "deckEditor"), "word " * 399 + "end"
+    editor.text.setPlainText(text)
+    QTest.keyClicks(editor.text, "A$ b")  # a lone $ is stored as two characters
+    window.settle()
+    assert (editor.text.toPlainText(), editor.text.textCursor().position()) == (f"A {text}", 2)
+    assert "at most 2,000 characters" in editor.note.text()
+    assert read_deck(drafts()[0]).steps[0].text == f"A {text}"
