@@ -66,16 +66,17 @@ class NumberQuestion:
         """Text that is no number raises ValueError."""
         answer = value_of(self.answer, facts)
         given = read_answer(text, is_count=abs(answer) >= 100)
-        replies = [reply for number, reply in self.wrong if self._is_near(given, value_of(number, facts))]
-        # A percentage may lack its sign, unless the author has listed that number as wrong.
-        is_percentage = 0 < answer < 1 < given and not (is_arithmetic(text) or "%" in text or replies)
-        if self._is_near(given, answer) or (is_percentage and self._is_near(given / 100, answer)):
+        if self._is_near(given, answer):
             return Verdict(True)
-        value = plain(worked_out(text)) * is_arithmetic(text)
+        value = plain(worked_out(text)) if is_arithmetic(text) else ()
+        for number, reply in self.wrong:
+            if self._is_near(given, value_of(number, facts)):
+                return Verdict(False, value + reply)
+        may_lack_percent_sign = 0 < answer < 1 < given and not is_arithmetic(text) and "%" not in text
+        if may_lack_percent_sign and self._is_near(given / 100, answer):
+            return Verdict(True)
         needs_rounding = isinstance(answer, int) and answer > 1 and abs(given - answer) < 1
-        return Verdict(
-            False, value + (replies[0] if replies else plain("It has to be a whole number.") * needs_rounding)
-        )
+        return Verdict(False, value + plain("It has to be a whole number.") * needs_rounding)
 
     def _is_near(self, given: float, value: float) -> bool:
         if math.isinf(value):
