@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QBoxLayout, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLayout, QMenu, QSizePolicy, QWidget
 
 from pacgui.lessons.course import course, in_course
 from pacgui.lessons.prose import filled
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 _WIDTH = 350  # beside the pictures
 _LEAST_FOR_THREE_COLUMNS = 1180
 _SHARE_OF_HEIGHT = 0.3  # above the pictures. Longer words scroll
+_PROJECTOR_ZOOMS = (1.0, 0.95, 0.9, 0.85, 0.8)  # the smallest is still larger than the type on a screen
 _UNLIMITED = (1 << 24) - 1
 
 
@@ -49,20 +50,22 @@ class LessonCard(Card):
         self.setAccessibleName("Lesson")
         self._window, self._menu, self._exercise = window, menu, exercise
         self.is_beside: bool | None = None
+        self._fitted: object = None  # the sizes when the words were last fitted
         self.formulas = Formulas(self)
         self.title, self.lesson_title = Text(size=1.3, bold=True), Text(color="muted")
         self.text, self.reason = Passage(self.formulas), Passage(self.formulas)
         self.why = fold_button("Why?", "Show the reasoning behind this", self._unfold)
         self.task = TaskBox(exercise, self.formulas)
         self.tally = Text(color="muted")
-        self._content = QWidget()
+        self.page, self._content = Scroller("The words of this step"), QWidget()
         self._lay_out()
         exercise.changed.connect(self._refresh)
         exercise.replied.connect(partial(self._scroll_soon, self.task.reply, self.task.hint))
         menu.explain.toggled.connect(self._refresh)
-        for signal in (styling().changed, window.document.view_changed):
-            signal.connect(self._place)
-        for widget in (window, window.canvas, self._content):
+        self.formulas.changed.connect(self._fit_words, Qt.ConnectionType.QueuedConnection)  # after every passage
+        styling().changed.connect(self._refresh)
+        window.document.view_changed.connect(self._place)
+        for widget in (window, window.canvas, self._content, self.page):
             widget.installEventFilter(self)
 
     def begin(self) -> None:
@@ -86,7 +89,10 @@ class LessonCard(Card):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if watched is self._window.canvas:
             return isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self.task.take_digit(event)
-        if event.type() == (QEvent.Type.Resize if watched is self._window else QEvent.Type.LayoutRequest):
+        if watched is self.page:
+            if event.type() in (QEvent.Type.Resize, QEvent.Type.Show):
+                QTimer.singleShot(0, self, self._fit_words)  # once the page has passed its size on
+        elif event.type() == (QEvent.Type.Resize if watched is self._window else QEvent.Type.LayoutRequest):
             self._place()
         return False
 
@@ -122,7 +128,6 @@ class LessonCard(Card):
         self._columns.setSpacing(14)
         self._columns.addWidget(self._explanation)
         self._columns.addWidget(self.task, 1)
-        self.page = Scroller("The words of this step")
         self.page.column.addWidget(self._content)
         self.body.setSpacing(8)
         self.body.addLayout(self._header)
@@ -147,6 +152,39 @@ class LessonCard(Card):
         self.next.setHidden(is_last and lesson.is_homework)
         self.next.setFont(theme().font(bold=not exercise.is_open))
         self._place()
+        self._fit_words()
+
+    def _fit_words(self) -> None:
+        """An audience cannot scroll, so on a projector the words shrink if that makes them fit."""
+        if not (self._window.presentation.is_on and self.page.isVisible()):
+            self._set_zoom(1.0)
+        elif self._fitted != self._sizes():  # a drag changes numbers at every frame, but seldom a size
+            for zoom in _PROJECTOR_ZOOMS:
+                self._set_zoom(zoom)
+                if self._content_height() <= self.page.height():
+                    break
+            else:
+                self._set_zoom(1.0)
+            self._fitted = self._sizes()
+
+    def _sizes(self) -> object:
+        return self._exercise.step, self.page.size(), self._content_height(), [each.height() for each in self._passages]
+
+    @property
+    def _passages(self) -> list[Passage]:
+        return list(self._content.findChildren(Passage))
+
+    def _set_zoom(self, zoom: float) -> None:
+        for passage in self._passages:
+            passage.set_zoom(zoom)
+
+    def _content_height(self) -> int:
+        """Lay the words out now, as wide as they are with no scroll bar. Widths go inward, and heights outward."""
+        self._content.resize(self.page.width(), self._content.height())
+        layouts = self._content.findChildren(QLayout)
+        for layout in (*layouts, *reversed(layouts)):
+            layout.activate()
+        return self._content.sizeHint().height()
 
     def _tally(self) -> str:
         keeper = self._exercise.keeper
@@ -205,6 +243,7 @@ class LessonCard(Card):
 
     def _arrange(self, is_beside: bool) -> None:
         self.is_beside = is_beside
+        self.task.set_wide(not is_beside)
         across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
         self._window.main_area.setDirection(across if is_beside else down)
         self._columns.setDirection(down if is_beside else across)

@@ -98,6 +98,7 @@ class Passage(QWidget):
         self._formulas = formulas
         self._paragraphs: Paragraphs = ()
         self._lead_color = "accent"
+        self.zoom = 1.0  # on top of the theme's scale
         self._placed: list[tuple[QPointF, _Box]] = []
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         formulas.changed.connect(self._lay_out)
@@ -117,6 +118,15 @@ class Passage(QWidget):
             self._lay_out()
         self.setVisible(bool(paragraphs))
 
+    def set_zoom(self, zoom: float) -> None:
+        if zoom != self.zoom:
+            self.zoom = zoom
+            self._lay_out()
+
+    @property
+    def _scale(self) -> float:
+        return theme().scale * self.zoom
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
             self._lay_out()
@@ -134,13 +144,13 @@ class Passage(QWidget):
     def _boxes(self, paragraph: Sequence[TextRun]) -> Iterator[_Box]:
         pictures = self._formulas.pictures
         for kind, text in paragraph:
-            font = theme().font(_TEXT_SIZE, bold=kind in ("term", "lead"))
+            font = theme().font(_TEXT_SIZE * self.zoom, bold=kind in ("term", "lead"))
             if kind == "item":
-                yield _Box(text, font, _INDENT * theme().scale, 0)
+                yield _Box(text, font, _INDENT * self._scale, 0)
                 continue
             if kind == "formula" and pictures is not None and text in pictures:
                 room = max(1.0, self.width() - 8 * theme().scale)  # a long formula shrinks, since it cannot wrap
-                yield _Box(pictures[text], font, min(pictures[text].viewBoxF().width(), room), 0)
+                yield _Box(pictures[text], font, min(pictures[text].viewBoxF().width() * self.zoom, room), 0)
                 continue
             words = "…" if kind == "formula" and pictures is None else unbroken(with_native_keys(text))
             metrics, color = QFontMetricsF(font), self._lead_color if kind == "lead" else "ink"
@@ -151,7 +161,7 @@ class Passage(QWidget):
         """Break at spaces only, so that punctuation stays with its formula."""
         line: list[tuple[float, _Box]] = []
         x, joined = 0.0, 0  # where in the line the boxes after the last space begin
-        indent = _INDENT * theme().scale * (paragraph[0].kind == "item")
+        indent = _INDENT * self._scale * (paragraph[0].kind == "item")
         for box in self._boxes(paragraph):
             if x + box.width > self.width() and joined:
                 yield line[:joined]
@@ -163,7 +173,7 @@ class Passage(QWidget):
         yield line
 
     def _lay_out(self) -> None:
-        scale, y, self._placed = theme().scale, 0.0, []
+        scale, y, self._placed = self._scale, 0.0, []
         for paragraph in self._paragraphs:
             for line in self._lines(paragraph):
                 frames = [box.frame for _, box in line]

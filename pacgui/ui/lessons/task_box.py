@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QGridLayout, QHBoxLayout, QLineEdit, QSizePolicy, QWidget
 
 from pacgui.lessons.answers import ADVICE, worked_out
 from pacgui.lessons.prose import filled, plain
@@ -30,7 +30,7 @@ class ChoiceButton(QAbstractButton):
             child.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
 
     def set_color(self, color: str) -> None:
         self.color = color
@@ -58,7 +58,10 @@ class TaskBox(QWidget):
         self._exercise, self._formulas = exercise, formulas
         self.question, self.reply, self.hint = (Passage(formulas) for _ in range(3))
         self.choices: list[ChoiceButton] = []
-        self._choice_list = vertical_layout(choice_area := QWidget(), spacing=4)
+        self._is_wide = False
+        self._choice_grid = QGridLayout(choice_area := QWidget())
+        self._choice_grid.setContentsMargins(0, 0, 0, 0)
+        self._choice_grid.setSpacing(4)
         self.number = described(QLineEdit(), "Your answer", ADVICE)
         self.number.setPlaceholderText("A number, or arithmetic")
         self.number.setMaxLength(60)
@@ -68,14 +71,23 @@ class TaskBox(QWidget):
         self.check = button("Check", "Commit to your answer", self._commit)
         self.help = button("Hint", "Get some help", exercise.ask_for_help)
         self.column = vertical_layout(self, self.question, choice_area, spacing=8)
-        self.column.addLayout(row(self.number, self._tolerance))
-        self.column.addLayout(row(self.check, None, self.help))
+        self._controls = QBoxLayout(QBoxLayout.Direction.TopToBottom)
+        self._controls.addLayout(row(self.number, self._tolerance))
+        self._controls.addLayout(row(self.check, None, self.help))
+        self.column.addLayout(self._controls)
         self.column.addWidget(self.reply)
         self.column.addWidget(self.hint)
         self.column.addStretch(1)
 
     def begin(self) -> None:
         self.number.setText(self._exercise.attempt.answer)
+
+    def set_wide(self, is_wide: bool) -> None:
+        """In a box that is wide and low, the controls share one line, and many choices stand in two columns."""
+        self._is_wide = is_wide
+        self._controls.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
+        self._controls.setStretch(0, is_wide)
+        self.refresh()
 
     def take_digit(self, event: QKeyEvent) -> bool:
         """Begin an answer with a key that was pressed elsewhere, if it is a digit and a number is asked for."""
@@ -126,18 +138,19 @@ class TaskBox(QWidget):
         while len(self.choices) < len(choices):
             self.choices.append(control := ChoiceButton(self._formulas))
             control.clicked.connect(partial(self._choose, str(len(self.choices))))
-            self._choice_list.addWidget(control)
+        columns = 2 if self._is_wide and exercise.is_open and len(choices) > 2 else 1
         for index, control in enumerate(self.choices):
             number = str(index + 1)
-            # Once it is answered, the explanation needs the room of the other choices.
-            control.setVisible(index < len(choices) and (exercise.is_open or number == attempt.answer))
             if index < len(choices):
+                self._choice_grid.addWidget(control, *divmod(index, columns))
                 control.words.say(filled(choices[index].text, exercise.values))
                 control.setEnabled(exercise.is_open)
                 chosen = "accent" if exercise.is_open else "fit"
                 control.set_color(
                     "mistake" if number in attempt.wrong else chosen if number == attempt.answer else "muted"
                 )
+            # Once it is answered, the explanation needs the room of the other choices.
+            control.setVisible(index < len(choices) and (exercise.is_open or number == attempt.answer))
 
     def _show_number(self, question: NumberQuestion | None) -> None:
         exercise = self._exercise

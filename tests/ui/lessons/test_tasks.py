@@ -7,10 +7,12 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from pacgui.lessons.course import FOLDER
+from pacgui.ui.kit.theme import theme
 from pacgui.view import ALL_ANSWERS
 from tests.ui.driver import LEFT, action, click, drag, pixel, press
 from tests.ui.files.helpers import message, points, use
-from tests.ui.lessons.helpers import begin, flaws, go_on, names_on_screen, push, type_answer, written
+from tests.ui.lessons.helpers import begin, flaws, go_on, names_on_screen, push, show_me, type_answer, written
 
 MANUAL = Path(__file__).parents[3] / "docs" / "writing-a-lesson.md"
 [EXAMPLE] = re.findall(r"^```toml\n(.*?)^```", MANUAL.read_text("utf-8"), flags=re.M | re.S)
@@ -152,3 +154,21 @@ def test_on_a_projector_the_card_leaves_both_pictures_their_width(projected, exa
     assert (card.is_beside, flaws(projected)) == (True, [])  # there is no panel
     use(projected, "Show the explanation")
     assert (card.text.isVisible(), card.task.question.isVisible()) == (False, True)
+
+
+@pytest.mark.parametrize(("lesson", "index"), [("vc-dimension", 0), ("hoeffding-proof", 2)])
+def test_on_a_projector_long_replies_shrink_to_fit_and_move_no_picture(projected, lesson, index):
+    card = begin(projected, FOLDER / f"{lesson}.toml", index)
+    place, zooms = card.geometry(), []
+    for reply in (lambda: projected.lessons.guide.exercise.answer("4"), lambda: show_me(projected)):
+        reply()
+        projected.settle()
+        assert card.task.reply.text
+        assert (flaws(projected), card.geometry()) == ([], place)
+        zooms.append(card.task.reply.zoom)
+    assert min(zooms) < 1
+    projected.lessons.guide.jump_to(1)  # a short step
+    projected.settle()
+    assert card.text.zoom == 1
+    projected.presentation.end()
+    assert card.next.font().pixelSize() == theme().font().pixelSize()
