@@ -1,5 +1,6 @@
 """Writing files off the GUI thread: those that the user asks for, and those that keep work unasked."""
 
+import sys
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
@@ -15,39 +16,44 @@ class WriteQueue(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._queue: deque[tuple[Callable[[], object], Callable[[Exception | None], object]]] = deque()
+        self._tasks: deque[Callable[[], object]] = deque()  # those that have not begun
+        self._follow_ups: deque[Callable[[Exception | None], object]] = deque()  # of those that have not ended
         self._job = Job(self, self._finish, must_finish=True)
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._queue)
+        return bool(self._follow_ups)
 
     def run(self, task: Callable[[], object], then: Callable[[Exception | None], object]) -> None:
         """Run `task` on the worker, and `then` here with the error that it raised, if any."""
-        self._queue.append((task, then))
-        if len(self._queue) == 1:
-            self._start()
+        self._tasks.append(task)
+        self._follow_ups.append(then)
+        if len(self._follow_ups) == 1:
+            self._job.submit(self._attempt_next)
 
     def after(self, then: Callable[[], object]) -> None:
         """Call `then` once the tasks that are queued now have ended."""
         self.run(lambda: None, lambda _error: then())
 
-    def _start(self) -> None:
-        task = self._queue[0][0]
+    def close(self) -> None:
+        """Run here all that still waits, since the window is about to go."""
+        self._job.close()
+        self._follow_ups.clear()
+        while self._tasks:
+            if (error := self._attempt_next()) is not None:
+                sys.excepthook(type(error), error, error.__traceback__)
 
-        def attempt(_stop: object) -> Exception | None:
-            try:
-                task()
-            except Exception as error:
-                return error
-            return None
-
-        self._job.submit(attempt)
+    def _attempt_next(self, _stop: object = None) -> Exception | None:
+        try:
+            self._tasks.popleft()()
+        except Exception as error:
+            return error
+        return None
 
     def _finish(self, error: Exception | None) -> None:
-        _, then = self._queue.popleft()
-        if self._queue:
-            self._start()
+        then = self._follow_ups.popleft()
+        if self._follow_ups:
+            self._job.submit(self._attempt_next)
         then(error)
 
 

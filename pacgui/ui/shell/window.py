@@ -137,6 +137,7 @@ class MainWindow(QMainWindow):
             return
         if self.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen) is False and not self.isFullScreen():
             preferences.save_layout(self)
+        self.files.write_queue.close()
         Job.abandon(self.findChildren(Job))
 
     def stop_work(self) -> None:

@@ -34,6 +34,14 @@ def test_a_saved_scene_opens_with_the_same_points_and_view(window, tmp_path):
     assert [panel.name for panel in window.workspaces.panels if panel.isVisible()] == ["bounds"]
 
 
+def test_a_script_that_closes_the_window_at_once_still_gets_every_file(window, tmp_path):
+    paths = [tmp_path / f"{name}.pacgui" for name in "abc"]
+    for path in paths:
+        window.files.save_to(path)
+    window.close()
+    assert [pacgui.read_scene(path) for path in paths] == [window.document.scene] * 3
+
+
 def test_nothing_is_asked_when_nothing_would_be_lost(window):
     choose_class(window, "rectangle")
     click(window, FREE)
