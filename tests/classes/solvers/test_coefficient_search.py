@@ -10,7 +10,7 @@ from pacgui import Sample, hypothesis_class
 from pacgui.classes.solvers.base import Sites
 from pacgui.classes.solvers.exact.coordinates import exact_coordinates
 from pacgui.classes.solvers.half_plane_circle.half_plane import HalfPlaneSolver
-from pacgui.classes.solvers.polynomials import coefficient_search
+from pacgui.classes.solvers.polynomials import bounds, coefficient_search
 from pacgui.classes.solvers.polynomials.basis import TABLE_ERROR, even_basis
 from pacgui.classes.solvers.polynomials.boxes import AXES, Stack, explore
 from pacgui.classes.solvers.polynomials.coefficient_search import CoefficientSearch
@@ -41,6 +41,12 @@ def unlimited():
 
 def grid(width, height):
     return np.column_stack(np.divmod(np.arange(width * height), height)).astype(float)
+
+
+@pytest.fixture
+def boxes_first(monkeypatch):
+    """Hitting sets would settle small samples before any box is cut."""
+    monkeypatch.setattr(bounds, "_QUICK_MISTAKES", 0)
 
 
 def heaviest(rows, weights):
@@ -79,6 +85,7 @@ def heaviest(rows, weights):
     ],
     ids=["grid", "two lines", "line and more", "circle and more"],
 )
+@pytest.mark.usefixtures("boxes_first")
 def test_conics_agree_with_brute_force_where_many_sites_lie_on_one_curve(points):
     rng, sites = np.random.default_rng(len(points)), Sites.of(points)
     x, y = sites.points.T
@@ -94,6 +101,7 @@ def test_conics_agree_with_brute_force_where_many_sites_lie_on_one_curve(points)
 
 
 @pytest.mark.parametrize("terms", ["x y", "1 x^2 y^2", "1 x x^2 x^4", "1 x^2 xy y^2", "x y x^2 xy y^2 x^3"])
+@pytest.mark.usefixtures("boxes_first")
 def test_any_terms_agree_with_the_list_of_labelings(terms):
     for layout in ("five digits", "tenths", "thirds", "lattice ring", "line", "nearly a line"):
         check_against_labelings(PolynomialSolver(powers_of(terms)), layout, 12)
@@ -136,7 +144,9 @@ def test_the_table_is_within_its_error_bound_of_a_multiple_of_the_exact_values(l
         assert np.abs(multiple * values - rounded).sum() <= TABLE_ERROR
 
 
-def test_ties_go_to_the_choice_without_the_first_sites():
+@pytest.mark.parametrize("quick_mistakes", [0, 12], ids=["boxes", "hitting sets"])
+def test_ties_go_to_the_choice_without_the_first_sites(quick_mistakes, monkeypatch):
+    monkeypatch.setattr(bounds, "_QUICK_MISTAKES", quick_mistakes)
     for seed in range(10):
         rng = np.random.default_rng(seed)
         sites = sites_in("five digits", rng, 12)
@@ -222,13 +232,49 @@ def test_only_disjoint_lemmas_add_up(second, bound):
     assert stack.boxes[depth]["bound"] == bound
 
 
-def test_a_finish_settles_just_the_boxes_with_the_same_undecided_sites(monkeypatch):
+def test_a_lemma_that_replaces_another_counts_only_where_its_sites_are_undecided():
+    """Sites 2i and 2i + 1 have opposite margins, so exactly one of them is wrong. Only the last pair's are not 0."""
+    costs = np.repeat([1] * 64 + [5], 2)
+    values, slopes = np.zeros(len(costs), dtype=int), np.zeros((AXES, len(costs)), dtype=int)
+    values[-2:], slopes[0, -2:] = (2**30, -(2**30)), (2**31, -(2**31))
+    stack = Stack.empty(costs)
+    for pair in range(63):  # as many lemmas as the stack holds
+        stack.add_lemma(np.array([2 * pair, 2 * pair + 1]), 1, -1)
+    stack.start(values, slopes)
+    stack.limit[0] = costs.sum()
+    _, depth = explore(stack, 0, Budget.of(3000))
+    assert len(stack.undecided(depth)) == len(costs) - 2
+    stack.add_lemma(np.arange(len(costs))[-4:], 1 + 5, 0)
+    is_stuck, depth = explore(stack, depth, unlimited())
+    assert is_stuck
+    assert stack.boxes[depth]["bound"] <= costs.sum() // 2
+
+
+def test_a_better_fit_that_drops_a_stuck_box_drops_no_larger_one(monkeypatch):
+    """Close sites conflict in the stuck box, but not in the box around it that holds the best line."""
+    close = [(399_993, 800_004), (399_994, 800_001), (399_999, 799_999), (400_002, 799_991), (400_007, 799_992)]
+    points = np.array([(-900_000, 400_000), (-300_000, 400_000), (100_000, 600_000), *close])
+    weights = np.array([-1, 3, 3, -1, 3, -3, 2, 2])
+    least = np.maximum(weights, 0).sum() - heaviest(np.column_stack([np.ones(8), points - close[0]]), weights)
+    lift, finish_largest = lifted(Sites.of(points / 1e5), up_to_degree(1)), CoefficientSearch._finish_largest
+
+    def told_of_a_fit(search, budget):
+        search.lower_limit(least + 2)
+        finish_largest(search, budget)
+
+    monkeypatch.setattr(CoefficientSearch, "_finish_largest", told_of_a_fit)
+    search = CoefficientSearch(lift, np.arange(8), weights, None, unlimited())
+    assert search.run(unlimited())
+    assert search.limit == least
+
+
+def test_a_finish_settles_only_boxes_with_the_same_undecided_sites(monkeypatch):
     finish, outcomes = CoefficientSearch._finish, []
 
     def watched(search, depth, *budgets):
         counts = search._stack.boxes["count"][: depth + 1].copy()
         if is_settled := finish(search, depth, *budgets):
-            outcomes.append(search._depth + 1 == (counts > counts[-1]).sum())
+            outcomes.append((counts > counts[-1]).sum() <= search._depth + 1 <= depth)
         return is_settled
 
     monkeypatch.setattr(CoefficientSearch, "_finish", watched)

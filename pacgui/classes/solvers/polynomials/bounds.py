@@ -30,7 +30,8 @@ from pacgui.geometry.regions import Algebraic
 from pacgui.work import DEFAULT_WORK, FRAME_WORK, UNLIMITED_WORK, Budget
 
 _FEW_MISTAKES = 16  # with more, the hitting set search is unlikely to end
-_QUICK_MISTAKES, _QUICK_WORK = 3, 3_000_000  # with so few, it is quicker than boxes
+# With so few, it is about as quick as boxes, and ten times quicker while the kernels run as plain Python.
+_QUICK_MISTAKES, _QUICK_WORK = 5, 6_000_000
 _BOX_WORK_PER_SITE = 65_000  # with less, the search of boxes is unlikely to end
 _FIRST_TURN_WORK, _ANNEALING_WORK, _LONG_ANNEALING_WORK = 40_000, 6000, 4_000_000  # per site
 _REGRESSION_SITES, _NEWTON_STEPS, _RIDGE = 2000, 6, 1e-9
@@ -113,8 +114,9 @@ class Bounds:
             if search.limit < self._ranked_cost():
                 self._try(search.best, budget)
             if is_complete:
-                heaviest = positive_weight(self._ranked) - search.limit
-                self.lower_bound = positive_weight(self._weights) + (-heaviest >> self._tie_bits)  # rounds it up
+                # A choice's penalties add up to less than 2^bits, so dividing by that and rounding up removes them.
+                heaviest = -((search.limit - positive_weight(self._ranked)) >> self._tie_bits)
+                self.lower_bound = positive_weight(self._weights) - heaviest
                 return
             work = min(3 * work, work_left(budget))
             self._anneal(work // 8, budget)

@@ -101,10 +101,12 @@ class Stack(NamedTuple):
         """Record the least cost of some sites that are undecided in the box at `depth`, and so in all that hold it."""
         boxes = self.boxes[: depth + 1]
         boxes["bound"] = np.maximum(boxes["bound"], boxes["wrong"] + cost)
-        is_within = ~np.bitwise_or.reduce(np.delete(self.lemmas_of, sites)) >> np.arange(_MAX_LEMMAS) & 1 > 0
+        elsewhere = np.bitwise_or.reduce(np.delete(self.lemmas_of, sites))  # the lemmas that have other sites
+        is_within = (elsewhere >> np.arange(_MAX_LEMMAS)) & 1 == 0
         weakest = self.lemma_costs.argmin()
         if cost >= self.lemma_costs[weakest] and cost > self.lemma_costs[is_within].max(initial=0):
             self.lemmas_of[:] &= ~(1 << weakest)
+            self.boxes["lemmas"] &= ~(1 << weakest)  # a smaller box may have decided some of the new lemma's sites
             self.lemmas_of[sites] |= 1 << weakest
             self.lemma_costs[weakest] = cost
             boxes["lemmas"] |= 1 << weakest
@@ -140,15 +142,15 @@ def explore(stack: Stack, depth: int, budget: Budget) -> tuple[bool, int]:
 @no_alloc_kernel
 def _cut(stack: Stack, box: Any, half: Any) -> int:
     """Make `half` the next half of `box`. Return an upper bound on the cost of the polynomial at its center."""
-    table, cut, side = stack.table, box["axis"], box["side"]
+    table, start, cut, side = stack.table, box["start"], box["axis"], box["side"]
     box["side"], box["halves_left"] = -side, box["halves_left"] - 1
-    half["start"] = box["start"] + box["count"]
+    half["start"] = start + box["count"]
     wrong, doubtful, lemmas = box["wrong"], 0, box["lemmas"]
     end = np.uint64(half["start"])  # unsigned indices spare the check for negative ones
     for i in range(box["count"]):
-        column = np.uint64(box["start"] + i)
+        column = np.uint64(start + i)
         slope = table[cut, column] >> 1
-        radius = _SLACK + abs(slope) - abs(table[cut, column])
+        radius = _SLACK + abs(slope) - abs(table[cut, column])  # the loop adds the old slope back, and the others
         for axis in range(AXES):
             table[axis, end] = table[axis, column]
             radius += abs(table[axis, column])
@@ -217,12 +219,12 @@ def _add_lemmas(stack: Stack, box: Any) -> int:
 def _partner(table: Ints, box: Any, unpaired: Ints, i: int) -> int:
     """Return an unpaired site that conflicts with the box's site i, or −1. That is never i, since i is undecided."""
     start = box["start"]
-    own = np.uint64(start + i)
+    own, value = np.uint64(start + i), unpaired[i] + 2 * _SLACK
     found = -1
     for other in range(box["count"]):
-        highest = unpaired[i] + unpaired[other] + 2 * _SLACK
+        column, highest = np.uint64(start + other), value + unpaired[other]
         for axis in range(AXES):
-            highest += abs(table[axis, own] + table[axis, np.uint64(start + other)])
+            highest += abs(table[axis, own] + table[axis, column])
         found = max(found, other if highest < 0 else -1)
     return found
 
@@ -230,11 +232,11 @@ def _partner(table: Ints, box: Any, unpaired: Ints, i: int) -> int:
 @no_alloc_kernel
 def _choose_cut(table: Ints, box: Any) -> None:
     """Cut the axis along which margins vary most, above all those of central mistakes. Go first where those rise."""
-    most = -1
+    start, most = box["start"], -1
     for axis in range(AXES):
         spread = rise = 0
         for i in range(box["count"]):
-            column = np.uint64(box["start"] + i)
+            column = np.uint64(start + i)
             slope, is_mistake = table[axis, column], table[VALUE, column] <= _SLACK
             spread, rise = spread + abs(slope) * (_MISTAKE_WEIGHT if is_mistake else 1), rise + slope * is_mistake
         if spread > most:

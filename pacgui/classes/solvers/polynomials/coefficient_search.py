@@ -143,20 +143,23 @@ class CoefficientSearch:
         alone = self._optimum_alone(self._sites[dependent], budget)
         if alone.cost:
             self._stack.add_lemma(dependent, alone.cost, depth)
-        if box["bound"] < self._stack.limit[0]:
-            is_right = np.einsum("i,in->n", self._on_face(box["center"]), self._margins) > 0
-            is_right[columns] = False
-            undecided, right, wrong_cost = self._sites[columns], self._sites[is_right], int(box["wrong"])
-            wanted = np.union1d(right, np.setdiff1d(undecided, alone.mistakes))
-            if not isinstance(found := separate(self._lift, wanted, self._weights, budget), InfeasibleSubsystem):
-                self._offer(found, wrong_cost + alone.cost)
-            else:
-                search = HittingSetSearch(self._lift, undecided, self._weights, alone.cost, required=right)
-                for coefficients, cost in search.fits(int(self._stack.limit[0]) - wrong_cost - 1, last_resort):
-                    self._offer(coefficients, wrong_cost + cost)
-                if not search.is_complete:
-                    return False
-        # The larger boxes with the same undecided sites are settled too.
+        if box["bound"] >= self._stack.limit[0]:  # perhaps by conflicts, which need not hold in any larger box
+            self._is_stuck, self._depth = False, depth - 1
+            return True
+        # A decided site's margin is so far from 0 that floats give its sign.
+        is_right = np.einsum("i,in->n", self._on_face(box["center"]), self._margins) > 0
+        is_right[columns] = False
+        undecided, right, wrong_cost = self._sites[columns], self._sites[is_right], int(box["wrong"])
+        wanted = np.union1d(right, np.setdiff1d(undecided, alone.mistakes))
+        if not isinstance(found := separate(self._lift, wanted, self._weights, budget), InfeasibleSubsystem):
+            self._offer(found, wrong_cost + alone.cost)
+        else:
+            search = HittingSetSearch(self._lift, undecided, self._weights, alone.cost, required=right)
+            for coefficients, cost in search.fits(int(self._stack.limit[0]) - wrong_cost - 1, last_resort):
+                self._offer(coefficients, wrong_cost + cost)
+            if not search.is_complete:
+                return False
+        # Steps 2 and 3 used only which sites are right, wrong and undecided, so they settle larger boxes with the same.
         self._is_stuck, self._depth = False, depth - int(box["idle_cuts"]) - 1
         return True
 

@@ -115,10 +115,11 @@ class PolynomialSolver(Solver):
         super().warm_up()
         if not self._is_linear:
             CircleSolver().warm_up()
-            line = Sites.of(np.column_stack([np.arange(12.0), np.zeros(12)]))
+            points = np.column_stack([np.arange(20.0), np.zeros(20)])  # enough mistakes for conics to need boxes
+            line = Sites.of(points)
             for powers in (up_to_degree(2), up_to_degree(3)):  # for boxes, and for hitting sets
                 PolynomialSolver(powers).search(line, np.resize([1, -1], len(line)), Budget.of(FRAME_WORK))
-            self.labelings(line, Stop())
+            self.labelings(Sites.of(points[:12]), Stop())
 
 
 def _lift_cache(_points: Points) -> dict[Powers, Lift]:
