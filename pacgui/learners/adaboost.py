@@ -26,7 +26,7 @@ from pacgui.work import DEFAULT_WORK, Stop, check_stop_of_thread
 _UNITS = 2**40  # solvers take integer weights, and this many stand for 1
 _SEARCH_WORK = DEFAULT_WORK // 30  # a run makes many searches, and the bound holds for any weak hypotheses
 _LEAST_EDGE = 1e-9  # ½ − ε, below which rounding could account for it
-_LEAST_FOUND_EDGE = 0.005  # once searches run out of work. A round with less lowers the bound by under 0.005%
+_LEAST_FOUND_EDGE = 0.005  # if the search ran out of work. A round with less lowers the bound by under 0.005%
 _LEAST_ERROR = 1e-300  # where the weights of all the mistakes underflow
 
 
@@ -189,7 +189,7 @@ class AdaBoost(Learner):
             is_right = (found.inside == positive) == (sign > 0)
             is_perfect, are_exact = bool(is_right.all()), are_exact and is_proven
             error = 0.0 if is_perfect else max(float(weights[~is_right].sum()), _LEAST_ERROR)
-            if error > 0.5 - (_LEAST_EDGE if are_exact else _LEAST_FOUND_EDGE):
+            if error > 0.5 - (_LEAST_EDGE if is_proven else _LEAST_FOUND_EDGE):
                 ending = "no edge"
                 break
             alpha = 1 + 2 * total if is_perfect else math.log((1 - error) / error) / 2  # for ∞: it outvotes the rest

@@ -58,3 +58,12 @@ def test_a_slight_edge_ends_the_run_only_after_a_search_without_a_proof(is_prove
     run = pacgui.learner("adaboost").run(Sample([0] * 1001, [1] * 501 + [-1] * 500))
     assert run.errors.tolist() == pytest.approx([500 / 1001] * is_proven)
     assert run.remark.endswith("below ½." if is_proven else "that it found errs with weight below 0.495.")
+
+
+def test_a_proven_round_with_a_slight_edge_is_kept_after_one_without_a_proof(monkeypatch):
+    """Round 1 says + at both places, and errs with 201/1002. Round 2 flips one, where the labels weigh nearly alike."""
+    proofs = iter([False])
+    monkeypatch.setattr("pacgui.classes.base.Heaviest.is_proven", property(lambda _: next(proofs, True)))
+    labels = [1] * 400 + [-1] * 100 + [1] * 401 + [-1] * 101
+    run = pacgui.learner("adaboost", rounds=2).run(Sample([0] * 500 + [1] * 502, labels))
+    assert run.errors.tolist() == pytest.approx([201 / 1002, 100 / 402 + 401 / 1602])
