@@ -17,18 +17,27 @@ import numpy as np
 from pacgui.geometry.points import Floats, Ints, Mask
 from pacgui.work import Stop, charge
 
-_MOST_STEPS = 200
+_MOST_STEPS = 500  # most fits take under 30, but 50,000 separable points can take 150
 _WANTED_ERROR, _ALLOWED_ERROR = 1e-14, 1e-9  # relative to the objective
 _STEP_SHARE = 0.995  # of the way to where a number would reach 0
 _ROUNDING = 1e-15
 _TREND = 1000  # the fall in the duality gap over which it shows which numbers tend to 0
 _LARGEST_CORRECTION = 1e-4  # of a score
+_LOST_NORM, _CLEAR_NORM = 1e-7, 1e-5  # ‖w‖², as a part of C times the loss
+_MOST_REFITS = 6
+_CLEAR_SHARE = 1e-3  # a larger one is not 0, even if it fell: rounding moves α along where it is not unique
 
 
 class Optimum(NamedTuple):
     w: Floats
     alphas: Floats  # of every point
     has_converged: bool
+
+
+class _Fit(NamedTuple):
+    optimum: Optimum
+    loss: float  # Σ max(0, 1 − y·f)
+    is_norm_lost: bool  # ‖w‖² was too small a part of the objective to choose among the w with the least loss
 
 
 class _Iterate(NamedTuple):
@@ -39,24 +48,49 @@ class _Iterate(NamedTuple):
 
 
 def solve(features: Floats, labels: Ints, C: float, stop: Stop) -> Optimum:
-    """Minimize ½‖w‖² + C·Σ max(0, 1 − y·(⟨w, φ⟩ + b)), given a row φ for each point. Both labels must occur."""
+    """Minimize ½‖w‖² + C·Σ max(0, 1 − y·(⟨w, φ⟩ + b)), given a row φ for each point. Both labels must occur.
+
+    Next to a huge C times the loss, ‖w‖² is lost in rounding. But once C is large enough to get the least loss, a
+    larger one leaves w as it is. So w then comes from a smaller C that gets the same loss.
+    """
+    first = fit = _fit(features, labels, C, stop)
+    if not first.is_norm_lost:
+        return first.optimum
+    for _ in range(_MOST_REFITS):
+        smaller_c = float(fit.optimum.w @ fit.optimum.w) / (_CLEAR_NORM * fit.loss)
+        fit = _fit(features, labels, smaller_c, stop)
+        if fit.loss > first.loss * (1 + _ALLOWED_ERROR):
+            break
+        if not fit.is_norm_lost:
+            # The α that grow with C cancel in Σ αyφ(x). They get the rest of C.
+            growing = np.where(first.optimum.alphas > smaller_c, first.optimum.alphas, 0)
+            return fit.optimum._replace(alphas=fit.optimum.alphas + (1 - smaller_c / C) * growing)
+    return first.optimum._replace(has_converged=False)
+
+
+def _fit(features: Floats, labels: Ints, C: float, stop: Stop) -> _Fit:
+    """Step to near the optimum, read off which points are on the margin, and solve for w and α from those."""
     centered = features - features.mean(axis=0)
     # On the principal axes, scaled, the first system is the identity, however the features differ in size.
     _, spreads, axes = np.linalg.svd(np.linalg.qr(centered, mode="r"), full_matrices=False)
     scales = (spreads**2 + 1 / C) ** -0.5
     z = np.column_stack([centered @ axes.T * scales, np.full(len(labels), len(labels) ** -0.5)]) * labels[:, None]
-    earlier, last = _follow_path(z, np.append(scales**2 / C, 0), stop)
+    # A large C lets scores grow large. Slacks that start far below them take hundreds of steps to get there.
+    first_slack = float(np.clip(spreads[0] * (C / len(z)) ** 0.5, 1, len(z)))
+    earlier, last = _follow_path(z, np.append(scales**2 / C, 0), first_slack, stop)
     w, shares = last.theta[:-1] * scales @ axes, last.shares[0]
+    loss = float(np.maximum(1 - z @ last.theta, 0).sum())
     if last.error > _ALLOWED_ERROR:
-        return Optimum(w, C * shares, False)
+        return _Fit(Optimum(w, C * shares, False), loss, False)
     # A number that tends to 0 falls like the gap, or like its square root if its partner tends to 0 too.
-    is_support, is_below_c = last.shares > earlier.shares * (last.gap / earlier.gap) ** 0.25
+    fallen = earlier.shares * (last.gap / earlier.gap) ** 0.25
+    is_support, is_below_c = last.shares > np.minimum(fallen, _CLEAR_SHARE)
     is_free, shares = is_support & is_below_c, np.where(is_below_c, shares * is_support, 1.0)
     finished = _w_given(features, labels, C, is_free, ~is_below_c)
-    if np.ptp(features @ (finished - w)) <= _LARGEST_CORRECTION:
-        w = finished
+    is_finished = np.ptp(features @ (finished - w)) <= _LARGEST_CORRECTION
     shares[is_free] = _free_shares(z[is_free], shares[is_free], (last.shares[0] - shares) @ z)
-    return Optimum(w, C * shares, True)
+    is_norm_lost = not is_finished and w @ w < _LOST_NORM * C * loss
+    return _Fit(Optimum(finished if is_finished else w, C * shares, True), loss, bool(is_norm_lost))
 
 
 def best_bias(scores: Floats, labels: Ints) -> float:
@@ -68,9 +102,10 @@ def best_bias(scores: Floats, labels: Ints) -> float:
     return float(np.sort(labels - scores)[positives - 1 : positives + 1].mean())
 
 
-def _follow_path(z: Floats, penalty: Floats, stop: Stop) -> tuple[_Iterate, _Iterate]:
-    """Minimize ½Σ penalty·θ² + Σ max(0, 1 − z·θ). Return the best iterate, after one with a much larger gap."""
-    theta, shares, slacks = np.zeros(z.shape[1]), np.full((2, len(z)), 0.5), np.outer([1.0, 2.0], np.ones(len(z)))
+def _follow_path(z: Floats, penalty: Floats, first_slack: float, stop: Stop) -> tuple[_Iterate, _Iterate]:
+    """Minimize ½Σ penalty·θ² + Σ max(0, 1 − z·θ). Return an early iterate, to show the trend, and the best."""
+    theta, shares = np.zeros(z.shape[1]), np.full((2, len(z)), 0.5)
+    slacks = np.outer([first_slack, first_slack + 1], np.ones(len(z)))  # two rows: the surplus, and the hinge loss
     path: list[_Iterate] = []
     for _ in range(_MOST_STEPS):
         stop.check()
@@ -90,6 +125,7 @@ def _follow_path(z: Floats, penalty: Floats, stop: Stop) -> tuple[_Iterate, _Ite
 def _step(
     z: Floats, penalty: Floats, imbalance: Floats, theta: Floats, shares: Floats, slacks: Floats
 ) -> tuple[Floats, Floats, Floats]:
+    """A trial step aims at products of 0. How far it gets decides how much the real step shrinks them."""
     ratios = slacks / shares
     weights = 1 / (ratios[0] + ratios[1])
     inverse = np.linalg.inv(_factor(np.vstack([z * np.sqrt(weights)[:, None], np.diag(np.sqrt(penalty))])))
@@ -125,7 +161,10 @@ def _factor(rows: Floats) -> Floats:
 
 
 def _w_given(features: Floats, labels: Ints, C: float, is_free: Mask, is_at_c: Mask) -> Floats:
-    """Return w to the last digits, from which points are on the margin and which have α = C."""
+    """Return w to the last digits, from which points are on the margin and which have α = C.
+
+    The former fix w in some directions. In the open ones, w is that part of Σ αyφ(x) which the latter give.
+    """
     shifted = features - features[np.argmax(is_free if is_free.any() else is_at_c)]
     pull = C * (labels[is_at_c] @ shifted[is_at_c])
     on_margin, heights = shifted[is_free], labels[is_free] - labels[is_free][:1]

@@ -41,6 +41,7 @@ MOST_REFITTED = 300_000  # points, in all the fits of one leave-one-out error
 _MOST_REFITTED_SUPPORT = 1000
 _LARGEST_KERNEL = 1e30  # past it, rounding errors in the features are as large as the margin
 _SLACK = 1e-3  # by which y·f(x) may fall short of 1, for rounding
+_LIBSVM_SLACK = 1e-2  # well above the tolerance that libsvm is given
 _ALMOST = 1 - 1e-9
 _DISTANCES_AT_ONCE = 15_000  # few enough to stay in the cache
 
@@ -50,6 +51,11 @@ def _bell(squared_distances: Floats, gamma: float) -> Floats:
     squared_distances *= -gamma
     np.maximum(squared_distances, -300, out=squared_distances)  # subnormal numbers are slow
     return np.exp(squared_distances, out=squared_distances)
+
+
+def _multinomials(degree: int) -> Ints:
+    """Return the weight in (1 + x·x′)^degree of each monomial but the constant. φ has their square roots."""
+    return np.array([math.comb(degree, i + j) * math.comb(i + j, i) for i, j in up_to_degree(degree)[1:]])
 
 
 class GaussianSum(Predictor, frozen=True, eq=False):
@@ -108,6 +114,9 @@ class SvmRun(Run):
         """1/‖w‖: from the boundary to either edge, in the plane if the kernel is linear, and else in feature space."""
         if isinstance(line := self.hypothesis, HalfPlane):
             squared_norm = float(line.a**2 + line.b**2)
+        elif isinstance(curve := self.hypothesis, Polynomial):
+            terms = np.array(curve.coefficients[1:], dtype=np.float64)
+            squared_norm = float((terms**2 / _multinomials(curve.degree)).sum())
         else:  # ‖w‖² = Σ αᵢyᵢ(f(xᵢ) − b), and Σ αᵢyᵢ = 0
             squared_norm = float(self.alphas @ (self.sample.labels * self.scores)[self.support])
         return squared_norm**-0.5 if squared_norm > 0 else math.inf
@@ -175,11 +184,11 @@ def _constant_if_as_good(run: SvmRun) -> SvmRun:
     return replace(run, hypothesis=flat, wrong=labels != (majority or 1), scores=np.full(len(labels), float(majority)))
 
 
-def _is_optimal(run: SvmRun) -> bool:
+def _is_optimal(run: SvmRun, slack: float = _SLACK) -> bool:
     """No support vector may lie beyond the margin, and every point within it must have α = C."""
     excess, at_c = run.sample.labels * run.scores - 1, run.support[run.alphas >= run.learner.C * _ALMOST]
     return bool(
-        run.has_converged and (excess[run.support] <= _SLACK).all() and (np.delete(excess, at_c) >= -_SLACK).all()
+        run.has_converged and (excess[run.support] <= slack).all() and (np.delete(excess, at_c) >= -slack).all()
     )
 
 
@@ -259,7 +268,7 @@ class Svm(Learner):
             raise LearnerError("the coordinates are too large for this kernel; give the points in larger units")
         powers = up_to_degree(degree)[1:]  # the bias stands in for the constant term
         monomials = np.column_stack([shifted[:, 0] ** i * shifted[:, 1] ** j for i, j in powers])
-        factors = np.sqrt([math.comb(degree, i + j) * math.comb(i + j, i) for i, j in powers])
+        factors = np.sqrt(_multinomials(degree))
         w, alphas, has_converged = interior_point.solve(monomials * factors, sample.labels, self.C, stop)
 
         # Digits that hardly move a score are rounding errors, which would tilt an upright line.
@@ -278,13 +287,16 @@ class Svm(Learner):
         return replace(run, has_converged=_is_optimal(run))
 
     def _fit_gaussian(self, sample: Sample, stop: Stop) -> SvmRun:
-        if self._is_long_for_libsvm(sample, stop) and (run := self._fit_low_rank(sample, stop)):
-            return run
+        is_long = self._is_long_for_libsvm(sample, stop)
+        if is_long and (low_rank := self._fit_low_rank(sample, stop)):
+            return low_rank
         run = self._fit_libsvm(sample, np.arange(len(sample)), stop)
-        if run.has_converged and 0 < len(run.support) < min(len(sample), _MOST_REFITTED_SUPPORT):
+        if not _is_optimal(run, _LIBSVM_SLACK):  # it keeps 7 digits of the kernel, and a large C magnifies the error
+            return (None if is_long else self._fit_low_rank(sample, stop)) or replace(run, has_converged=False)
+        if 0 < len(run.support) < min(len(sample), _MOST_REFITTED_SUPPORT):
             # Fitted to its support vectors alone, it does not depend on the other points even in the last digit.
             again = self._fit_libsvm(sample, run.support, stop)
-            if again.has_converged and (np.delete(sample.labels * again.scores, again.support) >= 1 - _SLACK).all():
+            if _is_optimal(again):
                 return again
         return run
 

@@ -170,6 +170,40 @@ def test_the_dual_objective_proves_the_fit_optimal(degree, C, unit):
     assert primal == pytest.approx(dual, rel=1e-6)
 
 
+@pytest.mark.parametrize(("degree", "C", "unit"), [(1, 1e10, 1), (1, 1e7, 1000), (1, 100, 1e8), (2, 1e10, 100)])
+def test_a_loss_that_no_line_avoids_does_not_hide_the_margin(degree, C, unit):
+    """Both labels at the origin cost 2C wherever |f| ≤ 1 there. The + at (u, 0) and the − at (−u, 0) need f = x/u."""
+    points = np.array([(0, 0), (0, 0), (1, 0), (-1, 0), (1, 2), (3, 1), (-2, -3)]) * unit
+    run = pacgui.learner("svm", kernel="polynomial", degree=degree, C=C).run(Sample(points, [1, -1, 1, -1, 1, 1, -1]))
+    assert (run.has_converged, run.margin) == (True, pytest.approx(unit * degree**0.5))
+    assert run.scores[:4] == pytest.approx([0, 0, 1, -1], abs=1e-3)
+    assert {0, 1, 2, 3} <= set(run.support)
+
+
+def test_the_alphas_of_repeated_points_balance():
+    x, labels = [5, 3, 7, 10, 6, 3, 5, 9, 6, 8, 3], np.array([-1, 1, 1, 1, -1, -1, -1, -1, 1, 1, 1])
+    run = pacgui.learner("svm", kernel="polynomial", degree=4, C=1e4).run(Sample(x, labels))
+    assert run.alphas @ labels[run.support] == pytest.approx(0, abs=1e-3)
+
+
+def test_a_hard_margin_among_many_points_takes_few_steps(monkeypatch):
+    monkeypatch.setattr(interior_point, "_MOST_STEPS", 60)
+    drawn = CLEAN.draw(4000, 1)
+    beyond = drawn.subset(np.flatnonzero(np.abs(drawn.points[:, 0] - 0.5) > 0.001)).points
+    points = np.vstack([beyond, [(0.499, 0), (0.501, 0), (0.499, 1), (0.501, 1)]])
+    run = pacgui.learner("svm", C=1e7).run(Sample(points, np.where(points[:, 0] > 0.5, 1, -1)))
+    assert (run.has_converged, run.hypothesis) == (True, HalfPlane(1000, 0, -500))
+
+
+def test_a_gaussian_fit_that_needs_more_digits_than_libsvm_keeps_is_right():
+    """With all three points on the margin, αy and b solve a linear system."""
+    x, labels = np.array([0, 0.01, 0.02]), np.array([1, -1, 1])
+    system = np.block([[np.exp(-(np.subtract.outer(x, x) ** 2)), np.ones((3, 1))], [np.ones(3), 0]])
+    run = pacgui.learner("svm", kernel="gaussian", gamma=1, C=1e10).run(Sample(x, labels))
+    assert (run.has_converged, run.scores) == (True, pytest.approx(labels, abs=1e-3))
+    assert run.alphas == pytest.approx(np.abs(np.linalg.solve(system, [*labels, 0])[:3]), rel=1e-3)
+
+
 def test_a_margin_full_of_points_gets_few_support_vectors():
     """With w = 0, every − is on the margin. The α of the two + add up to 2C, and three equations bind the others'."""
     points = np.vstack([NOISY.draw(60, 1).points, [(0.5, 0.5), (0.4, 0.6)]])
