@@ -87,7 +87,10 @@ def _fit(features: Floats, labels: Ints, C: float, stop: Stop) -> _Fit:
     is_support, is_below_c = last.shares > np.minimum(fallen, _CLEAR_SHARE)
     is_free, shares = is_support & is_below_c, np.where(is_below_c, shares * is_support, 1.0)
     finished = _w_given(features, labels, C, is_free, ~is_below_c)
-    is_finished = np.ptp(features @ (finished - w)) <= _LARGEST_CORRECTION
+    scores = features @ finished
+    # With a hard margin, `finished` is no longer than w, so it only has to keep the labels apart.
+    is_hard = is_below_c.all() and scores[labels > 0].min() - scores[labels < 0].max() > 2 - _ALLOWED_ERROR
+    is_finished = is_hard or np.ptp(scores - features @ w) <= _LARGEST_CORRECTION
     shares[is_free] = _free_shares(z[is_free], shares[is_free], (last.shares[0] - shares) @ z)
     is_norm_lost = not is_finished and w @ w < _LOST_NORM * C * loss
     return _Fit(Optimum(finished if is_finished else w, C * shares, True), loss, bool(is_norm_lost))

@@ -39,6 +39,7 @@ _FEATURE_ERROR = 1e-7  # allowed in C·K(x, x′)
 _TERM_STEP, _BIAS_STEP = 1e-10, 1e-9  # in a score. The bias takes up the rounding of the terms
 MOST_REFITTED = 300_000  # points, in all the fits of one leave-one-out error
 _MOST_REFITTED_SUPPORT = 1000
+_MOST_NEAR = 3000  # the points with the least y·f(x), on which a rough Gaussian fit is redone
 _LARGEST_KERNEL = 1e30  # past it, rounding errors in the features are as large as the margin
 _SLACK = 1e-3  # by which y·f(x) may fall short of 1, for rounding
 _LIBSVM_SLACK = 1e-2  # well above the tolerance that libsvm is given
@@ -287,12 +288,13 @@ class Svm(Learner):
         return replace(run, has_converged=_is_optimal(run))
 
     def _fit_gaussian(self, sample: Sample, stop: Stop) -> SvmRun:
-        is_long = self._is_long_for_libsvm(sample, stop)
-        if is_long and (low_rank := self._fit_low_rank(sample, stop)):
+        everything, is_long = np.arange(len(sample)), self._is_long_for_libsvm(sample, stop)
+        if is_long and (low_rank := self._fit_low_rank(sample, everything, stop)):
             return low_rank
-        run = self._fit_libsvm(sample, np.arange(len(sample)), stop)
+        run = self._fit_libsvm(sample, everything, stop)
         if not _is_optimal(run, _LIBSVM_SLACK):  # it keeps 7 digits of the kernel, and a large C magnifies the error
-            return (None if is_long else self._fit_low_rank(sample, stop)) or replace(run, has_converged=False)
+            near = np.union1d(run.support, np.argsort(sample.labels * run.scores)[:_MOST_NEAR])
+            return self._fit_low_rank(sample, near, stop) or replace(run, has_converged=False)
         if 0 < len(run.support) < min(len(sample), _MOST_REFITTED_SUPPORT):
             # Fitted to its support vectors alone, it does not depend on the other points even in the last digit.
             again = self._fit_libsvm(sample, run.support, stop)
@@ -308,18 +310,18 @@ class Svm(Learner):
         share = self._fit_gaussian(pilot, stop).support_share if has_both_labels(pilot) else 0
         return share > max(_LONG_SUPPORT / len(sample), _NOISY_SHARE)
 
-    def _fit_low_rank(self, sample: Sample, stop: Stop) -> SvmRun | None:
+    def _fit_low_rank(self, sample: Sample, rows: Ints, stop: Stop) -> SvmRun | None:
         """Fit to a few features that stand in for the kernel. Return that only if it is optimal for the true kernel."""
         from pacgui.learners import interior_point
 
         tolerance = float(np.clip(_FEATURE_ERROR / self.C, 1e-14, 1e-8))
-        if (features := _gaussian_features(sample.points, self.gamma, tolerance, stop)) is None:
+        if (features := _gaussian_features(sample.points[rows], self.gamma, tolerance, stop)) is None:
             return None
-        w, alphas, has_converged = interior_point.solve(features, sample.labels, self.C, stop)
+        w, alphas, has_converged = interior_point.solve(features, labels := sample.labels[rows], self.C, stop)
         if not has_converged or not len(support := np.flatnonzero(alphas)):
             return None
-        bias = interior_point.best_bias(features @ w, sample.labels)
-        run = self._gaussian_run(sample, support, (alphas * sample.labels)[support], bias, has_converged)
+        bias = interior_point.best_bias(features @ w, labels)
+        run = self._gaussian_run(sample, rows[support], (alphas * labels)[support], bias, has_converged)
         return run if _is_optimal(run) else None
 
     def _fit_libsvm(self, sample: Sample, rows: Ints, stop: Stop) -> SvmRun:

@@ -180,6 +180,13 @@ def test_a_loss_that_no_line_avoids_does_not_hide_the_margin(degree, C, unit):
     assert {0, 1, 2, 3} <= set(run.support)
 
 
+def test_prices_do_not_tilt_a_line_between_years():
+    """The nearest + and − differ only in the year, by 7."""
+    years, prices = [1998, 2012, 2012, 1998, 2012, 2005, 1990], np.array([350, 475, 225, 225, 225, 350, 100]) * 1000
+    run = pacgui.learner("svm", C=1e4).run(Sample(np.c_[years, prices], [-1, 1, 1, -1, 1, 1, -1]))
+    assert (run.hypothesis.b, run.margin) == (0, pytest.approx(3.5))
+
+
 def test_the_alphas_of_repeated_points_balance():
     x, labels = [5, 3, 7, 10, 6, 3, 5, 9, 6, 8, 3], np.array([-1, 1, 1, 1, -1, -1, -1, -1, 1, 1, 1])
     run = pacgui.learner("svm", kernel="polynomial", degree=4, C=1e4).run(Sample(x, labels))
