@@ -37,8 +37,8 @@ def command_seconds(*arguments, patience=PATIENCE):
     return time.perf_counter() - start
 
 
-def headings(*interfaces):
-    return [f"{interface}, {m:,}" for interface in interfaces for m in SIZES]
+def headings(*interfaces, sizes=SIZES):
+    return [f"{interface}, {m:,}" for interface in interfaces for m in sizes]
 
 
 def reports(scenes, folder):

@@ -14,9 +14,10 @@ import pacgui
 from pacgui.worlds.presets import PRESETS
 from pacgui.worlds.risk import true_risk
 from pacgui.worlds.world import World
-from tests.benchmarks.bench_interfaces import SIZES, command_seconds, headings
+from tests.benchmarks.bench_interfaces import command_seconds, headings
 from tests.benchmarks.report import Table, duration
 
+SIZES = (50, 2000, 20_000)  # AdaBoost on circles is slowest in between, since it stops early on the largest
 PATIENCE = 300  # seconds
 CASES = {
     "perceptron": ("perceptron", {}, "half-plane", "half-plane"),
@@ -76,7 +77,7 @@ def interfaces(folder):
         "CPU time with default options, on 10% noise; halving's sample has none. In Python it is one run and its true "
         "risk, with everything loaded. `pacgui report` also starts up, reads the scene, finds the class's ERM and "
         "works out the learner's theorem.",
-        ["Learner", *headings("Python", "Command")],
+        ["Learner", *headings("Python", "Command", sizes=SIZES)],
     )
     for title, (name, options, class_name, preset) in CASES.items():
         clean = PRESETS[preset].world
