@@ -34,6 +34,7 @@ class UnionBoundProof:
     mistakes: Ints  # on the scene's sample
     m: int
     epsilon: float
+    on_line: bool  # the members are thresholds
 
     @property
     def bad(self) -> Mask:
@@ -43,6 +44,19 @@ class UnionBoundProof:
     def misleading(self) -> Mask:
         """The bad hypotheses that look perfect on this sample."""
         return np.asarray(self.bad & (self.mistakes == 0))
+
+    @property
+    def chance_of_misleading(self) -> float | None:
+        """P(the sample is misleading) for thresholds, and None for other classes.
+
+        On each side of the best threshold the error regions are nested, so only the nearest bad threshold matters.
+        The two sides' regions are disjoint.
+        """
+        if not self.on_line:
+            return None
+        is_left = self.boxes[:, 0] < self.boxes[self.risks.argmin(), 0]
+        left, right = (float(self.risks[self.bad & side].min(initial=1.0)) for side in (is_left, ~is_left))
+        return (1 - left) ** self.m + (1 - right) ** self.m - max(1 - left - right, 0.0) ** self.m
 
     @property
     def union_bound(self) -> float:
@@ -62,7 +76,7 @@ def finite_proof(scene: Scene, stop: Stop | None = None) -> UnionBoundProof:
     H, sample = scene.hypothesis_class, scene.sample
     risks = class_risks(world_of(scene), H, stop)
     mistakes = member_mistakes(H, sample.points[None], sample.labels[None])[0]
-    return UnionBoundProof(member_boxes(H), risks, mistakes, len(sample), scene.epsilon)
+    return UnionBoundProof(member_boxes(H), risks, mistakes, len(sample), scene.epsilon, H.on_line)
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,10 +170,11 @@ def proof_trials(
 ) -> Iterator[tuple[tuple[Trials, ...], float]]:
     """Yield more and more of the trials that a proof is compared with, and the fraction of the work that is done.
 
-    First come those of ERM. For the union bound, those of the worst ERM follow, on the same samples: it fails just
-    when the sample is misleading. There are fewer than `count` if they take much work.
+    First come those of ERM. Where the chance of a misleading sample has no formula, those of the worst ERM follow, on
+    the same samples: it fails just when the sample is misleading. There are fewer than `count` if they take much work.
     """
-    m, rules = len(scene.sample), (False, True) if isinstance(proof, UnionBoundProof) else (False,)
+    needs_worst = isinstance(proof, UnionBoundProof) and proof.chance_of_misleading is None
+    m, rules = len(scene.sample), (False, True) if needs_worst else (False,)
     runs = _finished_trials(world_of(scene), scene.hypothesis_class, scene.tie_rule, m, count)
     for worst in rules:
         if worst not in runs:

@@ -1,5 +1,6 @@
 import math
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -18,6 +19,16 @@ def test_the_union_bound_of_nine_thresholds():
     assert proof.boxes[proof.misleading, 0].tolist() == [0.4]
     assert proof.union_bound == pytest.approx(sum((tenths / 10) ** 8 for tenths in range(3, 9)))
     assert (proof.power_bound, proof.exponential_bound) == pytest.approx((9 * 0.9**8, 9 * math.exp(-0.8)))
+
+
+@pytest.mark.parametrize("epsilon", [0.05, 0.1, 0.35, 0.8])
+def test_the_chance_of_a_misleading_sample_by_brute_force(epsilon):
+    """The target is 2 tenths. A point matters only by its tenth of the line."""
+    bad = [t for t in range(1, 10) if abs(t - 2) / 10 > epsilon]
+    samples = product(range(10), repeat=3)
+    misleading = sum(any(all((x >= t) == (x >= 2) for x in sample) for t in bad) for sample in samples)
+    proof = finite_proof(replace(pacgui.example("nine-thresholds"), epsilon=epsilon).drawn(3))
+    assert proof.chance_of_misleading == pytest.approx(misleading / 1000)
 
 
 def test_the_strips_of_the_rectangle_game():

@@ -20,6 +20,7 @@ from pacgui.ui.panels.finished_runs import MOST_BYTES, MOST_RUNS, FinishedRun, F
 from pacgui.view import ALL_ANSWERS, View
 from pacgui.worlds.presets import PRESETS
 from pacgui.worlds.risk import true_risk
+from tests.lessons.steps import step_at
 from tests.ui.driver import LEFT, load
 from tests.ui.inspection import clipped
 
@@ -190,14 +191,32 @@ def test_cancel_keeps_the_trials_so_far(window, qtbot):
     assert f"of {len(panel.result):,} trial" in panel.headline.text()
 
 
+@pytest.mark.parametrize("spacing", [0, 0.01])
+@pytest.mark.parametrize("least", [-20, 0])
 @pytest.mark.parametrize("epsilon", [0.1, 0.01, 0.3, 1e-9])
-def test_no_bin_mixes_failures_with_successes(epsilon):
-    values = np.round(np.arange(-20, 90) / 100, 12)
-    edges, bins = binned(values, epsilon)
+def test_no_bin_mixes_failures_with_successes(epsilon, least, spacing):
+    values = np.round(np.arange(least, 90) / 100, 12)
+    edges, bins = binned(values, epsilon, spacing)
     assert np.array_equal(edges[bins + 1] > epsilon, values > epsilon)
     assert ((edges[bins] - 1e-9 < values) & (values <= edges[bins + 1] + 1e-9)).all()
     assert len(edges) < 80
-    assert edges[bins[values == 0] + 1] > 1e-12  # no bar stands left of the least risk
+    assert least < 0 or edges[bins[0] + 1] > 1e-12  # no bar stands left of the least risk
+
+
+@pytest.mark.parametrize("epsilon", [0.15, 0.1, 0.037])
+@pytest.mark.parametrize("m", [20, 100, 200, 333, 1000])
+def test_evenly_spaced_risks_make_an_even_histogram(m, epsilon):
+    _, bins = binned(np.round(np.arange(m // 10, 3 * m // 10 + 1) / m - 0.2, 12), epsilon, 1 / m)
+    filled, counts = np.unique(bins, return_counts=True)
+    assert len(set(np.diff(filled))) == len(set(counts[1:-1])) == 1
+
+
+def test_the_histogram_of_empirical_risks_has_no_hole_at_the_least_risk(window):
+    scene = step_at("agnostic-learning", "Compete with the best").own.scene.drawn(200)
+    panel = opened(window, scene, "trials", 300)
+    risks, bins = panel.result.empirical_risks, panel._bins(panel.result)[3]
+    near_the_peak = np.unique(bins[(risks > 0.172) & (risks < 0.228)])
+    assert np.diff(near_the_peak).tolist() == [1] * 10  # 35 to 45 mistakes
 
 
 def test_learning_curves_put_the_size_that_sufficed_beside_the_size_asked_for(window):
@@ -210,7 +229,7 @@ def test_the_chains_of_both_proofs(window):
     panel = opened(window, pacgui.example("nine-thresholds-no-negative"), "proofs")
     chain = list(readings(panel.chain).values())
     assert chain == sorted(chain)
-    assert chain[1] == pytest.approx(0.8**8, abs=0.03)
+    assert chain[1] == pytest.approx(0.8**8)
     assert chain[-1] == pytest.approx(9 * math.exp(-0.8))
     assert panel.headline.text().startswith("This sample is misleading")
     assert sketches(window, panel) == ["bad, yet consistent"] * 2  # 0.4 and 0.5
@@ -221,6 +240,14 @@ def test_the_chains_of_both_proofs(window):
     window.document.edit_sample("Edit", corner)
     window.settle()
     assert panel.headline.text().startswith("The right and top strips are empty")
+
+
+def test_an_estimate_that_overshoots_does_not_read_as_a_broken_inequality(window):
+    panel = opened(window, replace(NINE, tie_rule="tightest").drawn(14), "proofs")
+    fails, misleading, *_ = panel.chain.bars
+    assert fails.value > 0.8**14
+    assert (fails.reading, misleading.reading) == (f"at most 4.4% (trials: {fails.value:.1%})", "4.4%, exactly")
+    assert "too high, by chance" in words(panel)
 
 
 @pytest.mark.parametrize("scene", [pacgui.example("pi-over-four"), replace(GAME, tie_rule="balanced")])

@@ -7,15 +7,24 @@ from pacgui.geometry.points import Floats, Ints
 _MOST_BINS = 64
 
 
-def binned(values: Floats, epsilon: float) -> tuple[Floats, Ints]:
+def binned(values: Floats, epsilon: float, spacing: float = 0.0) -> tuple[Floats, Ints]:
     """Return edges and each value's bin. Bins are closed on the right and ε is an edge, so none straddles ε.
 
-    The value 0 goes to its right, so that no bar stands below the least possible risk.
+    If no value is negative, 0 goes to its right, so that no bar stands below the least possible risk.
+    Where values lie `spacing` apart, as empirical risks do, the bins keep step with them. Otherwise some bins would
+    hold fewer of the possible values than their neighbors, and show as dips.
     """
     low, high = min(float(values.min()), 0.0), max(float(values.max()), epsilon, 1e-9)
-    unit = float(np.frexp(epsilon)[0])  # ε times a power of 2; to divide by the smallest ε would overflow
-    width = unit * 2.0 ** np.ceil(np.log2((high - low) / (_MOST_BINS * unit)))
+    least_width = (high - low) / _MOST_BINS
+    if not spacing:
+        unit = float(np.frexp(epsilon)[0])  # ε times a power of 2; to divide by the smallest ε would overflow
+        width = unit * 2.0 ** np.ceil(np.log2(least_width / unit))
+    elif least_width > spacing:
+        width = spacing * np.ceil(least_width / spacing)
+    else:
+        width = spacing / np.floor(spacing / least_width)
     offsets = np.ceil(np.round((values - epsilon) / width, 9)).astype(np.int64)
-    offsets[values == 0] = min(np.floor(np.round(-epsilon / width, 9)) + 1, 0)  # but never beyond ε
+    if low == 0:
+        offsets[values == 0] = min(np.floor(np.round(-epsilon / width, 9)) + 1, 0)  # but never beyond ε
     first, last = min(int(offsets.min()), int(np.ceil((low - epsilon) / width)) + 1), max(int(offsets.max()), 0) + 3
     return epsilon + width * np.arange(first - 1, last + 1), offsets - first

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from msgspec import structs
 from PySide6.QtWidgets import QPushButton
 
 from pacgui.classes import hypothesis_class
@@ -41,7 +42,8 @@ from pacgui.worlds.risk import member
 
 _EXAMPLES = "Each example shows one proof. It replaces your scene, and Undo brings yours back."
 _CONDITIONS = "These proofs need a finite class in a realizable world, or the tightest rectangle around a rectangle."
-_NOT_YET = "…"
+_NOT_YET, _AT_MOST = "…", "at most"
+_MISLEADING = "P(misleading sample)"
 _MOST_SKETCHED = 8  # bad, consistent hypotheses; of more, the canvas shows the worst
 _HIT, _EMPTY = "positive", "negative"  # colors of strips. Neither is that of the fit or of its error region
 _STRIP_NAMES = {_HIT: "strip with a point", _EMPTY: "empty strip"}
@@ -70,26 +72,37 @@ def _run(scene: Scene, needs_trials: bool, stop: Stop) -> Reports[_Findings]:
 def _chain(proof: UnionBoundProof | Strips, runs: tuple[Trials, ...], m: int) -> list[Bar]:
     """Return the steps of the proof. A step whose trials are still to come keeps its row."""
 
-    def observed(name: str, place: int, color: str) -> Bar:
-        if place >= len(runs):
-            return Bar(name, 0.0, color, text=_NOT_YET)
-        return observed_bar(name, runs[place].failures("risk", proof.epsilon), color)
+    def exact(name: str, chance: float, color: str) -> Bar:
+        return Bar(name, chance, color, text=f"{percent(max(chance, 0.0))}, exactly")
 
+    estimated = [("P(ERM fails)", "mistake")]
     if isinstance(proof, Strips):
-        miss = proof.chance_of_a_miss(m)
-        steps = [
-            Bar("P(some strip is empty)", miss, _EMPTY, text=f"{percent(max(miss, 0.0))}, exactly"),
+        proven = [
+            exact("P(some strip is empty)", proof.chance_of_a_miss(m), _EMPTY),
             limit_bar("4 (1 − ε/4)ᵐ", proof.union_bound(m)),
             limit_bar("4 exp(−εm/4)", proof.exponential_bound(m)),
         ]
     else:
-        steps = [
-            observed("P(misleading sample)", 1, "truth"),
+        proven = [
             limit_bar("Σ (1 − L(h))ᵐ over bad h", proof.union_bound),
             limit_bar("N (1 − ε)ᵐ", proof.power_bound),
             limit_bar("N exp(−εm)", proof.exponential_bound),
         ]
-    return [observed("P(ERM fails)", 0, "mistake"), *steps]
+        if (chance := proof.chance_of_misleading) is None:
+            estimated.append((_MISLEADING, "truth"))
+        else:
+            proven.insert(0, exact(_MISLEADING, chance, "truth"))
+
+    def observed(place: int, name: str, color: str) -> Bar:
+        if place >= len(runs):
+            return Bar(name, 0.0, color, text=_NOT_YET)
+        bar, most = observed_bar(name, runs[place].failures("risk", proof.epsilon), color), max(proven[0].value, 0.0)
+        if bar.value <= most:
+            return bar
+        # Trials can overshoot by chance, which must not read as a broken inequality.
+        return structs.replace(bar, text=f"{_AT_MOST} {percent(most)} (trials: {percent(bar.value)})")
+
+    return [*(observed(place, *step) for place, step in enumerate(estimated)), *proven]
 
 
 def _with_tightest(scene: Scene) -> Scene:
@@ -157,13 +170,15 @@ class ProofsPanel(Experiment[_Findings]):
         if isinstance(proof, Strips):
             self._show_strips(proof, result.scene.sample)
         else:
-            self._show_finite(proof, result.scene.hypothesis_class.on_line)
+            self._show_finite(proof)
         rows = _chain(proof, result.runs, m)
         size = "" if isinstance(proof, Strips) else f"N = {len(proof.risks):,}, "
         self.chain.title = f"With {size}m = {m:,} and ε = {all_digits(proof.epsilon)}, each line is at most the next"
         self.chain.set_bars(rows, 1.0)
         count = counted(len(result.runs[-1]) if result.runs else 0, "trial")
-        self.caveat.say(f"A full bar is 100%. Percentages with a range come from {count}.", INTERVALS)
+        is_over = any(bar.reading.startswith(_AT_MOST) for bar in rows)
+        doubt = "Here they came out too high, by chance." if is_over else INTERVALS
+        self.caveat.say(f"A full bar is 100%. Estimates come from {count}.", doubt)
 
     def table(self) -> Sequence[Sequence[object]] | None:
         if (found := self.result) is None or isinstance(found.proof, str):
@@ -179,7 +194,7 @@ class ProofsPanel(Experiment[_Findings]):
         finite = self.example_button("Nine thresholds", "nine-thresholds")
         return finite, self.example_button("Four strips", "rectangle-game")
 
-    def _show_finite(self, proof: UnionBoundProof, on_line: bool) -> None:
+    def _show_finite(self, proof: UnionBoundProof) -> None:
         colors = theme()
         bad, misleading = proof.bad, np.flatnonzero(proof.misleading)
         if proof.mistakes.min() > 0:
@@ -194,7 +209,7 @@ class ProofsPanel(Experiment[_Findings]):
             "ERM can fail only on a misleading sample. A hypothesis h "
             "makes no mistake on m points with probability (1 − L(h))ᵐ."
         )
-        x, y = proof.boxes[:, 0] if on_line else proof.mistakes / proof.m, proof.risks
+        x, y = proof.boxes[:, 0] if proof.on_line else proof.mistakes / proof.m, proof.risks
         radius = 5 if len(y) <= 40 else 2.5
         marks: list[Mark] = [Band("y", proof.epsilon, np.inf, colors.mistake, "", 0.06)]
         marks.append(Rule("y", proof.epsilon, colors.ink))
@@ -205,7 +220,7 @@ class ProofsPanel(Experiment[_Findings]):
         legend.append(Key(f"no mistake on {counted(proof.m, 'point')}", colors.ink, "ring"))
         legend.append(Key(f"ε = {all_digits(proof.epsilon)}", colors.ink, style=DASHED))
         margin, top = 0.06 * (float(np.ptp(x)) or 1.0), 1.1 * max(float(y.max()), proof.epsilon)
-        self.chart.set_labels("threshold" if on_line else "empirical risk", "true risk")
+        self.chart.set_labels("threshold" if proof.on_line else "empirical risk", "true risk")
         self.chart.draw(marks, (x.min() - margin, x.max() + margin), (-0.1 * top, top), legend)
         is_few = len(misleading) <= _MOST_SKETCHED
         shown = misleading if is_few else misleading[[y[misleading].argmax()]]

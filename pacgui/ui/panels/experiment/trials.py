@@ -216,7 +216,8 @@ class TrialsPanel(Experiment[Trials]):
         values = run.values(quantity)
         origin = float(run.true_risks[0] - values[0]) if quantity == "excess" else 0.0
         empirical = round_risk(run.empirical_risks - origin) if quantity in ("risk", "excess") else values[:0]
-        edges, bins = binned(np.concatenate([values, empirical]), self.document.scene.epsilon)
+        spacing = 1 / run.m if run.empirical_risks.any() else 0.0
+        edges, bins = binned(np.concatenate([values, empirical]), self.document.scene.epsilon, spacing)
         return origin, edges, bins[: len(run)], bins[len(run) :]
 
     def _draw(self, run: Trials, quantity: Quantity, epsilon: float) -> None:
