@@ -105,6 +105,7 @@ def test_the_thresholds_that_fit_each_sample():
     assert consistent_tenths(scene_at("two-spaces", "The version space").sample) == [4, 5, 6]
     assert consistent_tenths(scene_at("nine-thresholds", "Exactly right?").sample) == [2]
     assert consistent_tenths(finished("nine-thresholds", "Exactly right?").scene.sample) == [1, 2]
+    assert value_after("nine-thresholds", "Exactly right?", "true-risk") == pytest.approx(0.1)
     assert consistent_tenths(scene_at("nine-thresholds", "Probably: δ").sample) == [1, 2, 3, 4, 5]
     assert consistent_tenths(finished("union-bound", "Misleading samples").scene.sample) == [2, 3, 4, 5]
     assert value_after("two-spaces", "One number, one hypothesis", "your-mistakes") == 4
@@ -164,6 +165,8 @@ def test_fourteen_points_are_just_enough_however_ties_are_broken():
 
 def test_the_strips_from_the_points():
     step = "rectangle-game", "Four strips"
+    from_center = np.abs(scene_at(*step).sample.points - 0.5).max(axis=1)
+    assert np.abs(from_center - 0.225).min() > 0.05  # no mark touches a strip
     for sample, hit in ((scene_at(*step).sample, 0), (finished(*step).scene.sample, 4)):
         low, high = sample.points[sample.positive].min(axis=0), sample.points[sample.positive].max(axis=0)
         assert np.sum(low <= 0.3) + np.sum(high >= 0.7) == hit  # a strip is 0.025 / 0.5 wide

@@ -117,6 +117,12 @@ def test_a_question_accepts_its_closed_form_and_none_of_its_wrong_answers(lesson
     assert not any(accepts(lesson, title, wrong) for wrong in literal)
 
 
+def test_a_least_sample_size_must_be_exact_and_a_rough_one_need_not():
+    assert [m for m in range(295, 305) if accepts("uniform-convergence", "Finite classes converge", m)] == [300]
+    assert [m for m in range(285, 291) if accepts("rectangle-game", "How many points?", m)] == [288]
+    assert accepts("uniform-convergence", "Enough points for ERM", 1500)
+
+
 def test_the_three_errors():
     risk = risk_among_three_intervals(scene_of("agnostic-learning", "Three kinds of error"))
     assert value("agnostic-learning", "Three kinds of error", "true-risk") == pytest.approx(risk, abs=1e-4)

@@ -68,9 +68,9 @@ def test_the_sliders_of_hoeffding_and_the_coins(window):
     assert panel.lam.isVisible()
 
     panel = show(window, "coins")
-    assert "breaks Hoeffding’s bound for one coin, 0.122" in said(window, panel)
+    assert "reaches the limit for one coin, 0.122" in said(window, panel)
     panel.union.click()
-    assert "is within the union bound, 0.223" in said(window, panel)
+    assert "is under the limit for all coins, 0.223" in said(window, panel)
     panel.number.slider.setValue(0)
     assert "The coin has" in said(window, panel)
     assert len(panel.table()) == 2
@@ -121,7 +121,7 @@ def test_regression_is_the_canvas_subject_and_the_costs_move_the_cuts(window):
     assert window.document.scene.sample == sample
     window.document.change_view(hidden_answers=ALL_ANSWERS)
     assert panel.sample.isVisible()
-    assert [type(mark).__name__ for mark in panel.sample.marks] == ["Dots"]
+    assert [type(mark).__name__ for mark in panel.sample.marks] == ["Curve", "Dots"]  # the grid, and no cuts
 
 
 def test_the_projected_calculator_keeps_its_inputs_and_exports_its_answers(projected):

@@ -69,7 +69,7 @@ def _doubt(sufficed: Sufficed) -> str:
     """Say so if the size that sufficed may have done so by luck."""
     if sufficed.m is None or sufficed.enough == sufficed.m:
         return ""
-    return f" ({sufficed.enough:,} by a clear margin)" if sufficed.enough else " (perhaps by luck)"
+    return f" ({sufficed.enough:,} to allow for luck)" if sufficed.enough else " (perhaps by luck)"
 
 
 class CurvesPanel(Experiment[_Curves]):
@@ -177,7 +177,7 @@ class CurvesPanel(Experiment[_Curves]):
         legend = [
             Key("mean empirical risk" if empirical.any() else "empirical risk, always 0", colors.fit),
             Key("mean true risk", colors.truth),
-            Key(f"its 1 − δ quantile, δ = {all_digits(scene.delta)}", colors.truth, style=DASHED),
+            Key(f"1 − δ quantile of true risk, δ = {all_digits(scene.delta)}", colors.truth, style=DASHED),
         ]
         for bound, size in sizes.items():
             (x, y), (color, style) = bound_curve(bound, H, scene.delta, axis_end), look(bound)

@@ -1,4 +1,4 @@
-"""The luckiest of many coins breaks the bound for one coin, until the union bound is paid."""
+"""The luckiest of many coins reaches the limit for one coin, but seldom the one that the union bound gives."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -29,6 +29,8 @@ from pacgui.work import Stop
 
 _STOPS = [*range(1, 20), *range(20, 100, 5), *range(100, 300, 20), *range(300, MAX_COINS + 1, 50)]
 _COUNT_RANGE = (0.85, 1.25 * MAX_COINS)
+# These are gaps. Hoeffding’s bound and the union bound, from which they come, are chances.
+_ONE, _ALL = "limit for one coin", "limit for all coins"
 
 
 class CoinsOptions(OptionRecord, frozen=True):
@@ -52,7 +54,7 @@ class CoinsPanel(Topic[_Flips]):
     name = "coins"
     title = "Many coins"
     tooltip = "The luckiest of many coins, and the union bound"
-    question = "Each fair coin obeys Hoeffding’s bound. Does the luckiest of many?"
+    question = "One fair coin seldom has a large gap. What about the luckiest of many?"
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
@@ -80,18 +82,18 @@ class CoinsPanel(Topic[_Flips]):
     def present(self, result: _Flips) -> None:
         count, pays = self.options.value.coins, self.options.value.union
         coins = result.coins.first(count)
-        gap, bound = coins.gaps[coins.luckiest], coins.bounds[-1 if pays else 0]
+        gap, limit = coins.gaps[coins.luckiest], coins.bounds[-1 if pays else 0]
         who = "The coin" if count == 1 else f"The luckiest of {count:,} coins"
-        which = "the union bound" if pays else "Hoeffding’s bound for one coin"
-        verdict = "breaks" if gap >= bound else "is within"
-        claim = f"{who} has a gap of {number(gap)}, which {verdict} {which}, {number(bound)}."
+        which = _ALL if pays else _ONE
+        verdict = "reaches" if gap >= limit else "is under"
+        claim = f"{who} has a gap of {number(gap)}, which {verdict} the {which}, {number(limit)}."
         alone, together = (percent(each[count - 1]) for each in result.chances)
-        odds = f"{who} breaks the bound for one coin in {alone} of samples, and the union bound in {together}."
+        odds = f"{who} reaches the {_ONE} in {alone} of samples, and the {_ALL} in {together}."
         self.headline.setText(odds if self.parts.chosen == "chances" else claim)
         self.detail.setText(
             unbroken(
                 "A fair coin is like a hypothesis with true risk 0.5, and ERM picks the luckiest. For N coins, "
-                f"the union bound is √(ln(N/δ)/(2m)). {odds}"
+                f"the union bound gives the limit √(ln(N/δ)/(2m)). {odds}"
             )
         )
         if self.parts.shows("gaps"):
@@ -118,13 +120,13 @@ class CoinsPanel(Topic[_Flips]):
         ]
         legend = [
             Key("luckiest", colors.fit, "ring"),
-            Key("breaks the bound", colors.mistake, "diamond"),
-            Key("bound for one coin", colors.series[2], style=DASHED),
+            Key("reaches the limit", colors.mistake, "diamond"),
+            Key(_ONE, colors.series[2], style=DASHED),
         ]
         if pays:
             marks.append(Curve(_COUNT_RANGE, coins.bounds[-1], colors.accent, 2.4))
-            legend.append(Key("union bound", colors.accent))
-            legend[1] = Key("breaks the union bound", colors.mistake, "diamond")
+            legend.append(Key(_ALL, colors.accent))
+            legend[1] = Key(f"reaches the {_ALL}", colors.mistake, "diamond")
         # The axes hold still while the coins grow, and while m stays between two powers of ten.
         reach = every.bounds[-1] * np.sqrt(every.m / 10 ** int(np.log10(every.m)))
         top = max(reach, every.gaps.max())
@@ -135,7 +137,7 @@ class CoinsPanel(Topic[_Flips]):
     def _draw_chances(self, flips: _Flips, count: int) -> None:
         colors, numbers, delta = theme(), np.arange(1, MAX_COINS + 1), flips.coins.delta
         marks: list[Mark] = [Rule("y", delta, colors.muted, f"δ = {all_digits(delta)}", label_at=1)]
-        legend = [Key("bound for one coin", colors.series[2], style=DASHED), Key("union bound", colors.accent)]
+        legend = [Key(_ONE, colors.series[2], style=DASHED), Key(_ALL, colors.accent)]
         for key, chances in zip(legend, flips.chances, strict=True):
             marks += [Curve(numbers, chances, key.color, 2, key.style), Dots(count, chances[count - 1], key.color, 5)]
         self.chances.set_labels(f"N coins, with {counted(flips.coins.m, 'flip')} each", "chance of failure")

@@ -202,7 +202,8 @@ class HoeffdingPanel(Topic[_Tails]):
         self.lemma.draw(marks, (x[0] - 0.03, x[-1] + 0.03), (low - margin, high + margin), legend)
         heights = f"exp(s²/8) = {decimal(bound)} bounds the chord’s height at 0, which is {decimal(at_zero)}"
         used = number(self.options.value.lam / proof.m)
-        own = f" The lemma holds for every s, and the proof takes s = λ/m = {used}." * (used != number(s))
+        is_relevant = self.parts.shows("lambda") and used != number(s)  # a λ that is not on screen would be a riddle
+        own = f" The lemma holds for every s, and the proof takes s = λ/m = {used}." * is_relevant
         self.lemma_note.setText(unbroken(f"Drawn with s = {number(s)}: {heights}.{own}"))
 
     def _draw_bounds(self, tails: _Tails, lam: float, end: float) -> None:

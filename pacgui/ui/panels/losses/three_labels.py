@@ -11,7 +11,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from pacgui.experiments.frequencies import Frequency
-from pacgui.experiments.three_labels import CUTS, LABELS, MAX_COST, CostTrials, ThreeLabels, cost_trials, three_labels
+from pacgui.experiments.three_labels import (
+    CUTS,
+    GRID,
+    LABELS,
+    MAX_COST,
+    CostTrials,
+    ThreeLabels,
+    cost_trials,
+    three_labels,
+)
 from pacgui.sample import MAX_POINTS
 from pacgui.ui.canvas.canvas import Canvas
 from pacgui.ui.kit.charts import Chart, Curve, Dots, Histogram, Mark, Ribbon, Rule, thinned
@@ -166,14 +175,18 @@ class ThreeLabelsPanel(Topic[_Findings]):
         """Each label has a row, and the stretch in which the fit predicts it is shaded there."""
         colors, ends, wrong = theme(), (_X_RANGE[0], *problem.cuts, _X_RANGE[1]), problem.wrong
         heights = np.random.default_rng(0).uniform(-0.3, 0.3, len(wrong)) - problem.labels
+        # One curve, broken between the lines, draws much faster than a curve for each.
+        marks: list[Mark] = [Curve(GRID.repeat(3), np.tile([-2.5, 0.5, np.nan], len(GRID)), colors.faint, 1.0)]
+        grid = Key("grid of possible cuts", colors.faint)
         if self.hides_answers:  # the room needs the points, to guess the cuts
-            self.sample.draw([Dots(*thinned(problem.x, heights), colors.muted, 2.5)], _X_RANGE, (-2.5, 0.5))
+            marks.append(Dots(*thinned(problem.x, heights), colors.muted, 2.5))
+            self.sample.draw(marks, _X_RANGE, (-2.5, 0.5), [grid])
             return
-        marks: list[Mark] = [Ribbon(ends[row : row + 2], -row - 0.5, 0.5 - row, colors.fit) for row in range(3)]
+        marks += [Ribbon(ends[row : row + 2], -row - 0.5, 0.5 - row, colors.fit) for row in range(3)]
         marks += [Curve(cut, (-2.5, 0.5), colors.fit, 1.6) for cut in problem.cuts]
         marks.append(Dots(*thinned(problem.x[~wrong], heights[~wrong]), colors.muted, 2.5, opacity=0.7))
         marks.append(Dots(*thinned(problem.x[wrong], heights[wrong]), colors.mistake, 4, "ring"))
-        legend = [Key("ERM’s prediction", colors.fit, "area"), Key("mistake", colors.mistake, "ring")]
+        legend = [Key("ERM’s prediction", colors.fit, "area"), Key("mistake", colors.mistake, "ring"), grid]
         self.sample.draw(marks, _X_RANGE, (-2.5, 0.5), legend)
 
     def _draw_trials(self, trials: CostTrials) -> None:
