@@ -194,7 +194,10 @@ def test_the_cuts_by_brute_force():
 def test_the_trial_that_is_shown_has_seen_seven_points():
     step = step_at("no-free-lunch", "The unseen points")
     trial = step.view(step.own).options["no-free-lunch"]["trial"]
-    assert compare_learners("nearest", 10, False, 4000, step.own.scene.seed, Stop()).runs.seen[trial - 1].sum() == 7
+    runs = compare_learners("nearest", 10, False, 4000, step.own.scene.seed, Stop()).runs
+    assert runs.seen[trial - 1].sum() == 7
+    wrong = (runs.answers[trial - 1] != runs.targets[trial - 1]).sum()
+    assert says("no-free-lunch", "The unseen points", f"13/40 = {13 / 40}", f"with {wrong}/20")
 
 
 def test_alternating_labels_are_the_worst_for_copying_the_nearest():
@@ -210,15 +213,18 @@ def test_alternating_labels_are_the_worst_for_copying_the_nearest():
     assert hard_target("nearest", m=10).tolist() == [1, -1] * 10
 
 
-def test_arcs_shatter_three_points_of_a_ring_and_a_half_plane_learns_this_one():
+def test_arcs_shatter_three_points_of_a_circle_and_a_half_plane_learns_this_one():
     def arcs(m):
         return {frozenset((start + i) % m for i in range(length)) for start in range(m) for length in range(m + 1)}
 
     lunch = "no-free-lunch", "Pay with prior knowledge"
     assert accepts(*lunch, max(m for m in range(1, 8) if len(arcs(m)) == 2**m))
-    scene = Changes(class_name="half-plane", m=60).applied_to(scene_of(*lunch))
+    scene = step_at(*lunch).task.then.scene.applied_to(scene_of(*lunch))
     atoms = scene.world.distribution
-    assert (scene.fit().hypothesis.predict(atoms.points) == atoms.labels).all()
+    unseen = ~(atoms.points[:, None] == scene.sample.points).all(axis=2).any(axis=1)
+    right = (scene.fit().hypothesis.predict(atoms.points) == atoms.labels)[unseen]
+    assert says(*lunch, f"{right.sum()} of the {unseen.sum()} unseen")
+    assert right.mean() > 0.8
 
 
 def test_srm_by_a_sweep():
@@ -228,6 +234,8 @@ def test_srm_by_a_sweep():
     assert value("srm", "Mistakes cannot choose a class", "mistakes") == mistakes[2]
     penalties = f"from {srm_penalty(3, 400):.3f} to {srm_penalty(4, 400):.3f}"
     assert says("srm", "Charge for richness", penalties, f"only {mistakes[2] - mistakes[3]},")
+    vc_bounds = (sqrt(8 / 400 * log(4 * sum(comb(800, i) for i in range(2 * k + 1)) / 0.05)) for k in range(1, 26))
+    assert all(srm_penalty(k, 400) < bound for k, bound in enumerate(vc_bounds, 1))
     assert value("srm", "Charge for richness", "srm-intervals") == srm_pick(scene.sample) == 3
     earned = "srm", "Richness has to be earned"
     terms = [(fewest_mistakes(scene_of(*earned).sample, k), srm_penalty(k, 100)) for k in range(1, 26)]
