@@ -51,12 +51,13 @@ class Dots(Struct, frozen=True, eq=False):
 
 
 class Histogram(Struct, frozen=True, eq=False):
-    """A histogram: bar i runs from edges[i] to edges[i + 1]. A bar that is not empty is always tall enough to see."""
+    """A histogram: bar i runs from edges[i] to edges[i + 1]."""
 
     edges: ArrayLike
     heights: ArrayLike
     color: str
     opacity: float = 0.7
+    least_height: float = 3  # pixels, so that a bar that is not empty can be seen
 
 
 class Rule(Struct, frozen=True):
@@ -183,7 +184,7 @@ class _Marks(Layer):
                 self.pixels(viewport, edges[:-1], heights), rights, heights, strict=True
             ):
                 if height:
-                    corner = QPointF(left + 0.5, min(top, floor - 3))
+                    corner = QPointF(left + 0.5, min(top, floor - mark.least_height))
                     painter.fillRect(QRectF(corner, QPointF(right - 0.5, floor)), tint(mark.color, mark.opacity))
 
     def _paint_across(self, painter: QPainter, viewport: Viewport, mark: Rule | Band) -> QRectF:

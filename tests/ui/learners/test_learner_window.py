@@ -12,6 +12,7 @@ import pacgui
 from pacgui import Sample, Scene, hypothesis_class, learner
 from pacgui.geometry.points import Box
 from pacgui.ui.canvas import steps
+from pacgui.ui.canvas.learners import base
 from pacgui.ui.canvas.learners.adaboost import WeakLayer, WeightLayer, disc_radii
 from pacgui.ui.canvas.learners.base import place_beside
 from pacgui.ui.canvas.learners.halving import TurnLayer, VersionSpaceLayer
@@ -164,6 +165,24 @@ def test_adaboosts_points_swell_with_their_weight(alone):
     assert "ε = 0.3, so α = 0.424" in caption(alone)[1]
     alone.canvas.options.set(step=3)
     assert len(layer(alone, WeakLayer).members) == 3
+
+
+def test_a_weak_hypothesis_with_no_cut_is_named_on_the_canvas(alone):
+    load(alone, replace(TEN, sample=Sample([(x, 0) for x in range(5)], [-1, -1, 1, -1, -1])))
+    remarks = []
+    for step in (1, 2):
+        alone.canvas.options.set(step=step)
+        remarks.append(layer(alone, WeakLayer).remark)
+    assert remarks == ["weak hypothesis: all points −", ""]
+
+
+def test_the_end_of_a_game_is_written_clear_of_the_letters(alone, monkeypatch):
+    places = []
+    monkeypatch.setattr(base, "place_beside", lambda *given: places.append(place_beside(*given)) or places[-1])
+    load(alone, Scene(Sample([0.55, 0.5], [-1, 1]), hypothesis_class("grid-threshold"), learner=learner("halving")))
+    alone.canvas.options.set(letters=True)
+    layer(alone, TurnLayer)
+    assert [places[-1].intersects(box) for _, box in alone.canvas.sample_layer.letters] == [False, False]
 
 
 def test_an_adversary_forces_three_mistakes_with_nine_thresholds_and_no_more(alone):

@@ -9,7 +9,7 @@ from pacgui.lessons.faults import Faults
 from pacgui.lessons.lesson import Step
 from pacgui.ui.canvas.steps import StepControls
 from pacgui.ui.lessons.checks import without_unknown_names
-from tests.ui.lessons.helpers import begin, flaws, show_me
+from tests.ui.lessons.helpers import begin, flaws, names_on_screen, show_me
 
 PARTS = {part: list(lessons) for part, lessons in groupby(course(), key=lambda lesson: lesson.part)}
 
@@ -55,3 +55,8 @@ def test_the_learner_cannot_be_stepped_ahead_of_a_prediction(window):
     assert not forward.isEnabled()
     show_me(window)
     assert forward.isEnabled()
+
+
+def test_a_step_that_is_opened_first_heads_its_panel_by_what_it_shows(window, short_experiments):
+    begin(window, FOLDER / "mcdiarmid.toml", 2)
+    assert {"McDiarmid’s inequality", "Symmetrization"} & names_on_screen(window) == {"McDiarmid’s inequality"}

@@ -6,9 +6,11 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtTest import QTest
 
 from pacgui import Sample, Scene, example, hypothesis_class
+from pacgui.theory.obstructions import refutation
 from pacgui.theory.shattering import decode_labelings
 from pacgui.ui.panels.shattering.gallery import MOST_PRINTED
 from pacgui.view import ALL_ANSWERS, View
+from pacgui.work import Stop
 from tests.ui import driver
 from tests.ui.panels.reading import offered, words_in
 
@@ -410,6 +412,8 @@ def visible_tabs(panel):
 def test_the_upper_bound_keeps_your_own_labels_if_they_are_impossible(window, panel, labels):
     driver.load(window, Scene(Sample(SQUARE, labels), hypothesis_class("half-plane")))
     assert turn_to(window, panel, NO_MORE).picture.finding.labels.tolist() == labels
+    recipe = refutation(panel.page.picture.finding.subset.shattering(Stop())).tolist()
+    assert ("your own labels" in panel.page.argument.text()) == (labels != recipe)
 
 
 def test_turning_omega_gives_every_labeling_and_the_page_follows_the_class(window, panel):

@@ -61,6 +61,15 @@ class WeakLayer(LearnerLayer):
             return ()
         return step.run.hypothesis.members[0 if step.index <= _MOST_EARLIER else step.index : step.index + 1]
 
+    @property
+    def remark(self) -> str:
+        """What to say of a weak hypothesis that parts no points, since it may have no boundary to draw."""
+        if not self.members or (stage := self.stage) is None or not isinstance(stage.step, Round):
+            return ""
+        inside = stage.step.weak.contains(stage.step.run.points)
+        label = "+" if inside.all() else "" if inside.any() else "−"
+        return label and f"weak hypothesis: all points {label}"
+
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if not (outlines := [viewport.outline(member) for member in self.members]):
             return
@@ -69,6 +78,8 @@ class WeakLayer(LearnerLayer):
             paint_outline(painter, viewport, outline, colors.ink, fill=0, width=1.3, style=DOTTED)
         paint_outline(painter, viewport, last, colors.paper, fill=0, width=3.5)  # the vote's edge would fill the dashes
         paint_outline(painter, viewport, last, colors.ink, fill=0, width=1.8, style=DASHED)
+        if remark := self.remark:
+            self.write_beside(painter, viewport, np.array([viewport.rect.center().x(), viewport.rect.top()]), 4, remark)
 
     def legend(self) -> list[Key]:
         keys = [Key("weak hypothesis", theme().ink, "line", DASHED), Key("earlier one", theme().ink, "line", DOTTED)]

@@ -11,11 +11,12 @@ from pacgui.classes.base import HypothesisClass
 from pacgui.experiments.stage import Stage
 from pacgui.geometry.points import UNIT_BOX, Floats, Ints, Points
 from pacgui.geometry.regions import Region
+from pacgui.ui.canvas.letters import paint_letters
 from pacgui.ui.kit.charts import DOTTED
 from pacgui.ui.kit.drawing import Viewport, mark_radius, paint_outline, paint_symbols
 from pacgui.ui.kit.plot import Key, Layer
 from pacgui.ui.kit.theme import theme, tint
-from pacgui.words import LONGEST_CAUSE, shortened
+from pacgui.words import LONGEST_CAUSE, point_letter, shortened
 
 if TYPE_CHECKING:
     from pacgui.ui.canvas.canvas import Canvas
@@ -67,6 +68,7 @@ class LearnerLayer(Layer):
         colors = theme()
         painter.setFont(font := colors.font(bold=True))
         size, marks = QFontMetricsF(font).size(0, text) + QSizeF(6, 0), self.canvas.sample_pixels()
+        marks = np.vstack([marks, *(box.center().toTuple() for _, box in self.canvas.sample_layer.letters)])
         place = place_beside(size, pixel, clearance, viewport.rect, marks, self.mark_radius(viewport))
         painter.fillRect(place, tint(colors.paper, 0.85))
         painter.setPen(QColor(colors.ink))
@@ -79,6 +81,10 @@ class LearnerLayer(Layer):
             return
         radius = max(2.8 * self.mark_radius(viewport), 16 * colors.scale)
         paint_symbols(painter, pixels, "diamond", QColor(colors.ink), radius)
+        for letter, box in self.canvas.sample_layer.letters:
+            if letter == point_letter(row):  # the diamond reaches into it
+                painter.fillRect(box, QColor(colors.paper))
+                paint_letters(painter, [(letter, box)])
         if text:
             self.write_beside(painter, viewport, pixels[0], radius + 2, text)
 

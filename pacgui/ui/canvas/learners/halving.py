@@ -30,7 +30,7 @@ class _GameLayer(LearnerLayer):
 
 
 class VersionSpaceLayer(_GameLayer):
-    depth = 30
+    depth = 41  # above the vote, whose boundary runs along those of its voters
 
     def __init__(self, canvas: "Canvas") -> None:
         super().__init__(canvas)
@@ -60,7 +60,7 @@ class VersionSpaceLayer(_GameLayer):
         [disputed] = self._tracer.outlines(self._disputed, viewport)
         paint_outline(painter, viewport, disputed, theme().muted, fill=0.18, width=0)
         for member in members:
-            paint_outline(painter, viewport, viewport.outline(member), theme().ink, fill=0, width=1.1)
+            paint_outline(painter, viewport, viewport.outline(member), theme().ink, fill=0, width=1.4)
 
     def legend(self) -> list[Key]:
         if self.game is None:
@@ -94,6 +94,7 @@ class TurnLayer(_GameLayer):
         stage, run, _ = game
         has_ended = len(stage.counted) > run.realizable_points
         if (stage.taken or has_ended) and (row := len(stage.counted) - 1) >= 0:
-            self.point_out(painter, viewport, row, point_letter(row) + ": none left" * has_ended)
+            words = point_letter(row) * (not self.canvas.options.value.letters), "none left" * has_ended
+            self.point_out(painter, viewport, row, ": ".join(filter(None, words)))
         if (offer := self.offer) and (position := self.canvas.pointer.position) is not None:
             self.write_beside(painter, viewport, viewport.to_pixels(np.array([position]))[0], 14 * theme().scale, offer)

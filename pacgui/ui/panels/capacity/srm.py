@@ -129,7 +129,7 @@ class SrmPanel(Topic[SrmResult]):
         colors, ranks = theme(), np.arange(1, count + 1)
         shares = [srm_weight(rank) for rank in ranks.tolist()]
         marks: list[Mark] = [
-            Histogram(np.arange(count + 1) + 0.5, shares, colors.accent),
+            Histogram(np.arange(count + 1) + 0.5, shares, colors.accent, least_height=0),  # to be seen shrinking
             Rule("y", 1, colors.muted, "all of δ"),
             Curve(ranks, np.cumsum(shares), colors.ink),
             Dots(ranks, np.cumsum(shares), colors.ink),

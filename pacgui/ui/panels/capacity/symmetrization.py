@@ -140,6 +140,7 @@ class SymmetrizationPanel(Experiment[SymmetrizationResult]):
         self.add_controls(self.toss, None, name="toss", title="Swapping at random")
         self.parts.set_aside(("toss",))
         self.parts.changed.connect(self._write_heading)
+        self._write_heading()  # the view may have chosen the parts already
 
     @property
     def _is_mcdiarmid_alone(self) -> bool:

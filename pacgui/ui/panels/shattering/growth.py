@@ -121,9 +121,9 @@ class _Curves(Layer):
         for key, points in self.upper_bounds():
             width = 3 if key.style == Qt.PenStyle.SolidLine else 1.6  # Π often equals Φ, and must show beneath it
             painter.strokePath(viewport.path([points], closed=False), colors.pen(key.color, width, key.style))
+        self._paint_values(painter, viewport)
         counts = viewport.to_pixels(self.curve(lambda row: row.labelings))
         paint_symbols(painter, counts, "dot", QColor(colors.ink), (3.5 if len(self.table) < 30 else 2.5) * colors.scale)
-        self._paint_values(painter, viewport)
 
     def first_gap(self) -> list[tuple[str, int, str]]:
         """Return the name, value and color of each curve at the rule, where they may lie too close to read."""
@@ -149,6 +149,7 @@ class _Curves(Layer):
         for index, (name, value, color) in enumerate(values):
             width = metrics.horizontalAdvance(text := f"{name * has_names}{value:,}")
             places.append(QRectF(x - width, top + index * metrics.height(), width, metrics.height()))
+            painter.fillRect(places[-1], QColor(theme().paper))  # 2ᵐ may leave the plot through the stack
             painter.setPen(QColor(color))
             painter.drawText(places[-1], Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
         return places

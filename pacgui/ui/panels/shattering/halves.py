@@ -32,6 +32,7 @@ from pacgui.words import counted
 from pacgui.work import Stop
 
 _LEAST_PICTURE = 64  # pixels; in less room the words come first, and the canvas shows the picture
+_OWN_LABELS = "The picture keeps your own labels, which are impossible too."
 
 
 def _points_are(size: int) -> str:
@@ -123,7 +124,7 @@ def _refute(subset: PointSubset, own: Ints, stop: Stop) -> tuple[PointSubset, st
     shattering = subset.shattering(stop)
     labels = refutation(shattering)
     if len(subset) <= MOST_LISTED and not np.array_equal(labels, own) and shattering.witness(own) is None:
-        return subset, proof.why_no_more, examine(subset, own, stop)
+        return subset, f"{proof.why_no_more} {_OWN_LABELS}", examine(subset, own, stop)
     return subset, proof.why_no_more, Finding(subset, labels, None, refutation_reason(shattering))
 
 
