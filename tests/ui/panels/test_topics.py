@@ -121,7 +121,7 @@ def test_regression_is_the_canvas_subject_and_the_costs_move_the_cuts(window):
     assert window.document.scene.sample == sample
     window.document.change_view(hidden_answers=ALL_ANSWERS)
     assert panel.sample.isVisible()
-    assert [type(mark).__name__ for mark in panel.sample.marks] == ["Curve", "Dots"]  # the grid, and no cuts
+    assert [type(mark).__name__ for mark in panel.sample.marks] == ["Curve"] * 21 + ["Dots"]  # the grid, and no cuts
 
 
 def test_the_projected_calculator_keeps_its_inputs_and_exports_its_answers(projected):

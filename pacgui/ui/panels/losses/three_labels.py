@@ -175,8 +175,7 @@ class ThreeLabelsPanel(Topic[_Findings]):
         """Each label has a row, and the stretch in which the fit predicts it is shaded there."""
         colors, ends, wrong = theme(), (_X_RANGE[0], *problem.cuts, _X_RANGE[1]), problem.wrong
         heights = np.random.default_rng(0).uniform(-0.3, 0.3, len(wrong)) - problem.labels
-        # One curve, broken between the lines, draws much faster than a curve for each.
-        marks: list[Mark] = [Curve(GRID.repeat(3), np.tile([-2.5, 0.5, np.nan], len(GRID)), colors.faint, 1.0)]
+        marks: list[Mark] = [Curve(place, (-2.5, 0.5), colors.faint, 1.0) for place in GRID]
         grid = Key("grid of possible cuts", colors.faint)
         if self.hides_answers:  # the room needs the points, to guess the cuts
             marks.append(Dots(*thinned(problem.x, heights), colors.muted, 2.5))
