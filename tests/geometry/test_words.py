@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import pacgui
-from pacgui.geometry.regions import Disk, HalfPlane, Rectangle
+from pacgui.geometry.regions import Disk, HalfPlane, Polynomial, Rectangle
 from pacgui.report import report
 
 H = pacgui.hypothesis_class
@@ -30,6 +30,7 @@ def says_positive(text, x, y):
         sides = [(xs[i] - xs[i - 1]) * (y - ys[i]) - (ys[i] - ys[i - 1]) * (x - xs[i]) for i in range(len(xs))]
         return (min(sides) >= 0 or max(sides) <= 0) and min(xs) <= x <= max(xs) and min(ys) <= y <= max(ys)
     formula = re.sub(r"(\d) ([xy])", r"\1 * \2", text).replace("≥", ">=").replace("≤", "<=")
+    formula = formula.replace("xy", "x * y").replace("x²", "x * x").replace("y²", "y * y")
     return eval(re.sub(NUMBER, r"F('\g<0>')", formula), {"F": Fraction, "x": x, "y": y})
 
 
@@ -44,7 +45,18 @@ LAYOUTS = {
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize(
-    "name", ["threshold", "intervals", "stump", "half-plane", "circle", "centered-circle", "rectangle", "triangle"]
+    "name",
+    [
+        "threshold",
+        "intervals",
+        "stump",
+        "half-plane",
+        "circle",
+        "centered-circle",
+        "rectangle",
+        "triangle",
+        "polynomial",
+    ],
 )
 def test_the_words_label_the_points_as_the_fit_does(name, layout):
     random = np.random.default_rng(0)
@@ -74,6 +86,10 @@ def test_the_words_have_as_few_digits_as_will_do():
 )
 def test_a_half_plane_is_written_as_on_a_blackboard(region, words):
     assert region.describe() == words
+
+
+def test_a_long_polynomial_is_not_named_after_a_larger_class():
+    assert Polynomial(4, [1] * 7 + [0] * 8).describe() == "a polynomial of degree 3 with 7 terms"
 
 
 def test_the_report_gives_the_exact_region_as_a_scene_file_would(tmp_path):

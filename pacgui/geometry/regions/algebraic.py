@@ -16,7 +16,7 @@ from pacgui.geometry.points import Box, Mask, Points
 from pacgui.geometry.regions.base import Region, as_fraction
 
 _LARGEST_FLOAT = 10**308
-_MOST_TERMS = 4  # of a polynomial that is written out
+_MOST_TERMS = 6  # of a polynomial that is written out, which takes in every conic
 
 
 class Algebraic(Region, frozen=True):
@@ -209,7 +209,8 @@ class Polynomial(Algebraic, frozen=True, tag="polynomial"):
 
     def _words(self) -> str:
         if not self._is_listed:
-            return f"a polynomial of degree at most {self.degree}"
+            powers = [power for power, coefficient in self.terms.items() if coefficient]
+            return f"a polynomial of degree {max(map(sum, powers))} with {len(powers)} terms"
         if not any(self.coefficients[1:]):
             return "+ everywhere" if self.coefficients[0] >= 0 else "− everywhere"
         text = ""

@@ -85,7 +85,7 @@ class Polygon(Region, frozen=True, tag="polygon"):
 
     def _words(self) -> str:
         if len(self.corners) > _MOST_LISTED:
-            return f"a convex polygon with {len(self.corners)} corners"
+            return "a convex polygon"  # a fit's margin adds corners too close together to count in the picture
         return "corners " + ", ".join(f"({written(x)}, {written(y)})" for x, y in self.corners)
 
 
