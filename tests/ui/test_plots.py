@@ -2,12 +2,14 @@
 
 from itertools import combinations
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QRectF
-from PySide6.QtGui import QFontMetricsF
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
 
 from pacgui.ui.files.figures import Snapshot
-from pacgui.ui.kit.charts import Chart, Rule, label_place
+from pacgui.ui.kit.charts import Band, Chart, Rule, label_place
+from pacgui.ui.kit.drawing import mark_radius, paint_symbols
 from pacgui.ui.kit.plot import Key
 from pacgui.ui.kit.theme import DARK, LIGHT, apply_theme, theme
 from tests.ui.page_checks import words_in
@@ -50,6 +52,24 @@ def test_the_labels_of_rules_stay_inside_and_apart(qapp, axis, share):
         taken.append(label_place(QFontMetricsF(theme().font()), frame, Rule(axis, 0, "red", label), stripe, taken))
     assert all(frame.contains(box) for box in taken)
     assert not any(first.intersects(second) for first, second in combinations(taken, 2))
+
+
+def test_the_label_of_a_band_moves_out_of_the_way_of_an_upright_rule(chart, qtbot):
+    chart.draw([Band("y", 0, 1, "gray", "no guarantee"), Rule("x", 0.95, "red")], (0, 1), (0, 1))
+    chart.grab()
+    qtbot.wait(10)
+    [label] = [each for each in words_in(Snapshot(chart, ".svg").content()) if each.text == "no guarantee"]
+    assert label.box.right() < chart.to_pixels(0.95, 0)[0, 0]
+
+
+@pytest.mark.parametrize("count", [100, 5000])
+def test_a_halo_shows_around_its_mark_however_many_there_are(qapp, count):
+    pixels = np.array([(20.0 * (i % 100) + 10, 20.0 * (i // 100) + 10) for i in range(count)])
+    image = QImage(2000, 1000, QImage.Format.Format_RGB32)
+    image.fill(QColor("white"))
+    with QPainter(image) as painter:
+        paint_symbols(painter, pixels, "dot", QColor("black"), 1.5 * mark_radius(count))
+    assert image.pixelColor(12, 11) != QColor("white") == image.pixelColor(20, 20)
 
 
 def test_ticks_have_equal_steps_and_digits_and_reach_both_ends(chart, qtbot):

@@ -73,6 +73,7 @@ class Space:
 
     noun = "hypothesis"
     why_no_axes: ClassVar[str] = "This class lists no parameters."
+    remark: ClassVar[str] = ""  # on what the axes' names leave unsaid
     snaps_to_points: ClassVar[bool] = False
     has_cloud: ClassVar[bool] = False  # its three axes are shown at once; give `wires`
     axes: tuple[Axis, ...] = ()

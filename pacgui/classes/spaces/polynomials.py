@@ -22,6 +22,7 @@ class PolynomialSpace(LocalSpace):
     """The parameters are the coefficients in (u, v), scaled so that the largest is ±1."""
 
     noun = "polynomial"
+    remark = "Here x and y are rescaled to the view."
     slice_axes = (1, 2)
 
     def __init__(self, frame: Box, powers: Powers) -> None:

@@ -158,11 +158,13 @@ class _Marks(Layer):
                 self._paint_data(painter, viewport, mark)
         painter.setFont(theme().font(0.92))
         taken: list[QRectF] = []
+        upright = [at.adjusted(-1, 0, 1, 0) for mark, at in labels if isinstance(mark, Rule) and mark.axis == "x"]
         labels.reverse()
         labels.sort(key=lambda each: isinstance(each[0], Rule))  # a band's label must not be pushed out of it
         for across, stripe in labels:
             if across.label and viewport.rect.intersects(stripe.adjusted(-1, -1, 1, 1)):
-                taken.append(_paint_label(painter, viewport.rect, across, stripe, taken))
+                crossing = upright if isinstance(across, Band) and across.axis == "y" else []
+                taken.append(_paint_label(painter, viewport.rect, across, stripe, taken + crossing))
 
     def _paint_data(self, painter: QPainter, viewport: Viewport, mark: Curve | Ribbon | Dots | Histogram) -> None:
         colors = theme()
@@ -220,7 +222,8 @@ def label_place(
     width, height = text.width() + 6, text.height()
     rows = np.arange(0, max(frame.height(), 1), metrics.height() + 2).tolist()
     if isinstance(mark, Band):
-        corners = [(stripe.right() - width, stripe.top() + down) for down in rows]
+        lefts = [stripe.right() - width, *[stripe.left() + 2] * (mark.axis == "y")]
+        corners = [(x, stripe.top() + down) for down in rows for x in lefts]
     elif mark.axis == "x":
         sides = [
             x for x in (stripe.left() + 2, stripe.left() - width - 2) if frame.left() <= x <= frame.right() - width

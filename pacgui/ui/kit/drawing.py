@@ -148,7 +148,7 @@ def paint_symbols(
         return
     is_screen = _is_screen(painter)
     if max(crowd, len(pixels)) > (_MOST_SPRITES if is_screen else _MOST_VECTORS):
-        _paint_specks(painter, pixels, symbol, color)
+        _paint_specks(painter, pixels, symbol, color, is_halo=radius > mark_radius(len(pixels)) and symbol == "dot")
     elif not is_screen:
         _paint_vectors(painter, pixels, symbol, color, radius)
     else:
@@ -208,16 +208,21 @@ def _sprite(symbol: Symbol, rgba: int, radius: float, density: float) -> QPixmap
     return sprite
 
 
-def _paint_specks(painter: QPainter, pixels: Points, symbol: Symbol, color: QColor) -> None:
-    """Draw a crowd as one translucent image, darker where more points fall, in time linear in the points."""
+def _paint_specks(painter: QPainter, pixels: Points, symbol: Symbol, color: QColor, is_halo: bool) -> None:
+    """Draw a crowd as one translucent image, darker where more points fall, in time linear in the points.
+
+    A halo is wider than a speck, so that it shows around the mark that lies on it.
+    """
     x, y = pixels[:, 0].astype(np.int64), pixels[:, 1].astype(np.int64)
-    left, top = int(x.min()) - 1, int(y.min()) - 1
-    width, height = int(x.max()) - left + 2, int(y.max()) - top + 2
+    left, top = int(x.min()) - 2, int(y.min()) - 2
+    width, height = int(x.max()) - left + 3, int(y.max()) - top + 3
     centers = np.bincount((y - top) * width + x - left, minlength=width * height).clip(max=40).astype(np.uint8)
     cover = centers.copy()
     for step in (1,) if symbol == "minus" else (1, width):
         cover[step:] += centers[:-step]
         cover[:-step] += centers[step:]
+    for step in (1, width) if is_halo else ():
+        cover = np.maximum(cover, np.maximum(np.roll(cover, step), np.roll(cover, -step)))
     image = QImage(cover.data, width, height, width, QImage.Format.Format_Indexed8)
     opacity = color.alphaF() * float(np.clip(6000 / len(pixels), 0.3, 0.85))
     rgb = color.rgb() & 0xFFFFFF

@@ -210,7 +210,8 @@ def test_pointing_at_a_point_rings_it_in_the_thumbnails(window, panel):
 
 
 @pytest.mark.parametrize(
-    ("size", "headline"), [(100, "9,902 of 2¹⁰⁰ labelings: not shattered"), (1500, "1,500 points: not shattered")]
+    ("size", "headline"),
+    [(100, "9,902 of 2¹⁰⁰ labelings: not shattered"), (1500, "1,500 points: not shattered, since d = 3")],
 )
 def test_a_large_sample_gets_a_verdict_a_hint_and_a_picture(window, panel, size, headline):
     load(window, scattered(size))

@@ -314,3 +314,11 @@ def test_the_small_form_still_says_when_it_estimates(window, panel):
     window.document.set_view(View())
     window.settle()
     assert "Estimated from 10,000 of 12,000 points" in words_in(panel)
+    assert "minimizers" not in [key.text for key in panel.flat.keys]
+
+
+def test_the_small_form_says_that_a_polynomial_has_rescaled_coefficients(window, panel):
+    load(window, Scene(Sample([(5, 5), (6, 7)], [1, -1]), hypothesis_class("polynomial")))
+    window.document.set_view(View())
+    window.settle()
+    assert "x and y are rescaled" in words_in(panel)

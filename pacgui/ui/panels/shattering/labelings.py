@@ -38,10 +38,12 @@ def _amount(count: int) -> str:
     return power(2, count.bit_length() - 1) if count.bit_count() == 1 else f"≈ {scientific(count)}"
 
 
-def _verdict(listing: LabelingList) -> str:
+def _verdict(listing: LabelingList, hides_dimension: bool) -> str:
     size, verdict = len(listing.subset), _VERDICTS[listing.shattered]
     if listing.count is None:
-        return f"{counted(size, 'point')}: {verdict}"
+        d = listing.subset.hypothesis_class.vc_dimension
+        reason = f", since d = {d}" if size > d and not hides_dimension else ""  # the few listed may be shattered
+        return f"{counted(size, 'point')}: {verdict}{reason}"
     return f"{_amount(listing.count)} of {_amount(1 << size)} labelings: {verdict}"
 
 
@@ -217,7 +219,7 @@ class LabelingsPage(Page):
         subset = state.listing.subset if state else self.subset()
         d = subset.hypothesis_class.vc_dimension
         if state is not None:
-            self.say(_verdict(state.listing))
+            self.say(_verdict(state.listing, self._hides_dimension))
             possible = int(np.count_nonzero(state.listing.possible))
             counts = len(state.listing.possible), possible, len(state.listing.possible) - possible
             for index, (name, count) in enumerate(zip(_FILTERS, counts, strict=True)):

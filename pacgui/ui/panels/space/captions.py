@@ -81,12 +81,12 @@ def note(picture: Picture, has_guess: bool, version_space: str, is_beside_slice:
     survey, size = picture.survey, len(picture.survey.request.sample)
     if isinstance(picture, CensusPicture):
         why = version_space or picture.census.hypothesis_class.space(UNIT_BOX).why_no_axes
-        return f"{why} {estimates(picture)}".strip(), ""
+        return f"{why} {caveat(picture)}".strip(), ""
     assert survey.heat_map is not None
-    plane, scores, parts = survey.heat_map.slice, survey.heat_map.scores, [version_space] if version_space else []
+    plane, scores, parts = survey.heat_map.slice, picture.scores, [version_space] if version_space else []
     is_cloud = isinstance(picture, CloudPicture)
-    if isinstance(picture, CloudPicture):
-        scores = picture.cloud.scores
+    parts += filter(None, [plane.space.remark])
+    if is_cloud:
         parts.append(f"The dots are a sample of all {plane.space.noun}s.")
     if isinstance(plane.space, Listing):
         parts.append("Within a block, rectangles get wider to the right and taller upward.")
@@ -106,7 +106,7 @@ def note(picture: Picture, has_guess: bool, version_space: str, is_beside_slice:
         parts.append("Hatched: wrong on the selected point.")
     elif survey.constraints:
         parts.append(f"Crossing a {'cone' if is_cloud else 'colored line'} changes the label of a selected point.")
-    elif not version_space and len(parts) < 2 + is_beside_slice:
+    elif not version_space and len(parts) < 2 + is_beside_slice + bool(plane.space.remark):
         return " ".join(parts), _hint(picture, has_guess)
     return " ".join(parts), ""
 
@@ -115,15 +115,16 @@ def _estimated(scores: Risks, size: int) -> str:
     return f"Estimated from {scores.points_used:,} of {size:,} points; minimizers are not marked."
 
 
-def estimates(picture: Picture) -> str:
-    """Return a warning if the picture was made from only some of the points."""
+def caveat(picture: Picture) -> str:
+    """Return what must be said even without the note, or the picture would mislead."""
     size = len(picture.survey.request.sample)
     if isinstance(picture, CensusPicture):
         counted_on = len(picture.census.sample)
         return f"Counted on {counted_on:,} of {size:,} points." if counted_on < size else ""
     assert picture.survey.heat_map is not None
-    scores = picture.cloud.scores if isinstance(picture, CloudPicture) else picture.survey.heat_map.scores
-    return _estimated(scores, size) if scores.points_used < size else ""
+    scores = picture.scores
+    estimate = _estimated(scores, size) if scores.points_used < size else ""
+    return f"{picture.survey.heat_map.slice.space.remark} {estimate}".strip()
 
 
 def _held_fixed(plane: ParameterSlice, is_beside_cloud: bool) -> str:

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from pacgui.experiments.space_survey import SpaceSurvey
 from pacgui.geometry.points import Floats, Mask, Points
-from pacgui.theory.landscape import Cloud
+from pacgui.theory.landscape import Cloud, Risks
 from pacgui.ui.kit.axes import round_step
 from pacgui.ui.kit.drawing import Viewport, paint_symbols
 from pacgui.ui.kit.theme import theme, tint
@@ -50,6 +50,10 @@ class CloudPicture(Picture):
         self.cloud, self.turn = cloud, turn
         self.values = shading.values(cloud.scores) / shading.top
         self._lows, self._lengths = np.array([(axis.low, axis.length) for axis in cloud.space.axes]).T
+
+    @property
+    def scores(self) -> Risks:
+        return self.cloud.scores
 
     def _projection(self, viewport: Viewport) -> Floats:
         """Return the matrix from shares of the box, less ½, to pixels. Its scale ignores the turn about the box."""

@@ -242,7 +242,7 @@ class SpacePanel(Panel):
         note = captions.note(picture, self.flat.guess is not None, self._agreement, self._shows_both)
         self.caption.tell(note, self._reading)
         # Without the notes, the picture still says what it shades or estimates. A figure says all that they would.
-        brief = f"{self._agreement} {captions.estimates(picture)}".strip()
+        brief = f"{self._agreement} {captions.caveat(picture)}".strip()
         self.caveat.setText(note[0] if self.document.medium == "page" else brief)
         self.caveat.setVisible(bool(self.caveat.text()) and not has_notes)
 

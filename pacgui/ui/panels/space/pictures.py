@@ -81,13 +81,20 @@ class Picture:
         return self.pick(pixel, viewport)
 
     def keys(self) -> list[Key]:
-        return [self.best_key()]
+        return self.best_keys()
 
     def table(self) -> Sequence[Sequence[object]]:
         raise NotImplementedError
 
-    def best_key(self) -> Key:
-        return Key("minimizers" if self.survey.request.fit.exact else "as good or better", theme().fit, "dot")
+    @property
+    def scores(self) -> Risks:
+        assert self.survey.heat_map is not None
+        return self.survey.heat_map.scores
+
+    def best_keys(self) -> list[Key]:
+        if self.scores.points_used < len(self.survey.request.sample):  # an estimate marks none
+            return []
+        return [Key("minimizers" if self.survey.request.fit.exact else "as good or better", theme().fit, "dot")]
 
     def point_color(self, index: int) -> str:
         return theme().positive if self.survey.request.selected.positive[index] else theme().negative
@@ -259,7 +266,7 @@ class CurvePicture(HeatMapPicture):
         return np.array([place[0], self.heights[np.abs(self.stops - place[0]).argmin()]])
 
     def keys(self) -> list[Key]:
-        return [self.best_key(), *[Key("empirical risk", theme().accent)] * self._shows_both]
+        return [*self.best_keys(), *[Key("empirical risk", theme().accent)] * self._shows_both]
 
 
 class CensusPicture(Picture):
