@@ -20,7 +20,6 @@ from pacgui.scene import Scene
 from pacgui.theory.bounds import Bound, Givens
 from pacgui.work import Stop
 from pacgui.worlds.optimum import LeastRisk
-from pacgui.worlds.risk import round_risk
 
 _SIZES_PER_DECADE = 12
 _COARSE_STEP = 3  # a first pass tries one size in this many
@@ -80,14 +79,18 @@ class LearningCurve:
         return (self.least.risk, 2 * self.least.risk) if self.scene.facts.nears_bayes else None
 
     def quantiles(self, delta: float) -> Floats:
-        """Return, for each m, the least risk that at most a fraction δ of the trials exceed."""
-        allowed = [math.floor(round(delta * len(run), 9)) for run in self.runs]
+        """Return, for each m, the least risk that at most a fraction δ of the trials exceed.
+
+        It is NaN with fewer than 1/δ trials, where it would be only their largest risk.
+        """
+        allowed = np.array([math.floor(round(delta * len(run), 9)) for run in self.runs])
         ranks = np.maximum(self.counts - 1 - allowed, 0)
-        return np.array([np.sort(run.true_risks)[rank] for run, rank in zip(self.runs, ranks, strict=True)])
+        risks = [np.sort(run.true_risks)[rank] for run, rank in zip(self.runs, ranks, strict=True)]
+        return np.where(allowed > 0, risks, np.nan)
 
     def sufficed(self, epsilon: float, delta: float) -> Sufficed:
         """A trial fails if its true risk exceeds `least.risk` + ε."""
-        frequencies = [Frequency.of(round_risk(run.true_risks - self.least.risk) > epsilon) for run in self.runs]
+        frequencies = [Frequency.of(run.above_least > epsilon) for run in self.runs]
         sizes: list[int | None] = [None, *self.sizes.tolist(), None]
 
         def last(holds: list[bool]) -> int:

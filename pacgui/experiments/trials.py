@@ -63,6 +63,11 @@ class Trials:
     def why_no_excess(self) -> str:
         return "L* changes with the target" if self.scene.facts.is_in_class else "the learner may leave the class"
 
+    @property
+    def above_least(self) -> Floats:
+        """Each true risk less `least`."""
+        return round_risk(self.true_risks - self.least.risk)
+
     def __len__(self) -> int:
         return len(self.true_risks)
 

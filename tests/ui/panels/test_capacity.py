@@ -176,6 +176,9 @@ def test_a_run_that_its_work_cut_short_carries_on(window, monkeypatch, name, val
     window.settle()
     assert len(values(panel.result)) == pytest.approx(2 * len(first), abs=2)
     assert values(panel.result)[: len(first)].tolist() == first
+    window.document.edit("Draw", window.document.scene.fresh())
+    panel.refresh()
+    assert panel.options.value.more == 0
 
 
 def test_unproven_draws_get_no_interval(window, monkeypatch):

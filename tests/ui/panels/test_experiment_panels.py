@@ -14,7 +14,7 @@ from pacgui.ui.kit import charts
 from pacgui.ui.kit.theme import DARK, apply_theme
 from pacgui.ui.panels import more_trials
 from pacgui.ui.panels.experiment import PANELS
-from pacgui.ui.panels.experiment.binning import binned
+from pacgui.ui.panels.experiment.binning import binned, centered_bins
 from pacgui.ui.panels.experiment.readouts import decimal, limit_bar
 from pacgui.ui.panels.finished_runs import MOST_BYTES, MOST_RUNS, FinishedRun, FinishedRuns, size_in_bytes
 from pacgui.view import ALL_ANSWERS, View
@@ -117,6 +117,54 @@ def test_more_trials_carry_on_a_run_that_its_work_cut_short(window, monkeypatch)
     assert len(panel.result) == pytest.approx(2 * len(first), rel=0.2)
     assert np.array_equal(panel.result.true_risks[: len(first)], first.true_risks)
     assert not viewed(window, "trials").more.isVisible()
+
+
+@pytest.mark.parametrize("name", list(QUICK))
+def test_more_trials_hold_for_one_question(window, name):
+    load(window, NINE)
+    options = {name: {**QUICK[name], "count": 2, "more": 1}}
+    panel = viewed(window, name, options=options)
+    window.document.edit("ε", replace(NINE, epsilon=0.3))
+    window.settle()
+    assert panel.counter.plan[0] == 4
+    window.document.edit("Class", NINE.with_class(pacgui.hypothesis_class("threshold")))
+    window.settle()
+    assert panel.counter.plan[0] == 2
+    viewed(window, name, options=options)
+    window.document.reset(NINE, view=window.document.view)  # as a file that asks for a longer run
+    window.settle()
+    assert panel.counter.plan[0] == 4
+
+
+def test_a_learner_outside_the_class_is_judged_against_the_bayes_error(window):
+    noisy = NINE.with_world(msgspec.structs.replace(NINE.world, noise=0.15)).drawn(20)
+    load(window, noisy.with_learner(pacgui.learner("halving")))
+    panel = viewed(window, "trials")
+    share = (panel.result.true_risks.round(9) > 0.25).mean()
+    assert 0 < share < 1
+    assert f"true risk exceeded the Bayes error + ε = 0.25 in {share:.0%} " in panel.headline.text()
+    assert [mark.value for mark in panel.histogram.marks if isinstance(mark, charts.Rule)] == pytest.approx([0.25])
+    empirical = panel.histogram.marks[0]
+    centers = (empirical.edges[:-1] + empirical.edges[1:]) / 2
+    assert np.repeat(centers, empirical.heights) == pytest.approx(np.sort(panel.result.empirical_risks))
+
+
+def test_a_wide_bar_is_centered_on_the_empirical_risks_that_it_holds():
+    edges, bins = centered_bins(np.arange(9) / 100, 0.03, 0.01)
+    assert bins.tolist() == [0, 0, 0, 1, 1, 1, 2, 2, 2]
+    assert (edges[:-1] + edges[1:]) / 2 == pytest.approx([0.01, 0.04, 0.07])
+
+
+def test_a_quantile_needs_enough_trials_and_an_unfinished_curve_states_its_count(window):
+    load(window, replace(NINE, delta=0.05))
+    for count, has_quantile in ((20, True), (19, False)):
+        panel = viewed(window, "learning-curves", options={"learning-curves": {"count": count, "largest": 10}})
+        assert any("quantile" in key.text for key, _ in panel.chart.legend_places) == has_quantile
+        assert (panel.table()[1][2] != "") == has_quantile
+    canceled = panel.result._replace(is_finished=False)
+    panel.options.set(more=1)
+    panel.present(canceled)
+    assert "only 19 trials" in panel.caveat.text
 
 
 def test_trials_follow_the_learner_and_replay_a_new_target(window):
@@ -409,7 +457,7 @@ def test_trials_and_curves_show_empirical_risk_beside_true_risk(window):
     fits = [panel.result.replay(trial).fit() for trial in range(50)]
     risks = np.array([true_risk(NOISY.world, fit.hypothesis).value for fit in fits])
     mean = np.mean([fit.empirical_risk for fit in fits])
-    assert centers @ empirical.heights / 50 == pytest.approx(mean, abs=width / 2)
+    assert (empirical.edges[:-1] + width / 2) @ empirical.heights / 50 == pytest.approx(mean)
     assert centers @ (within.heights + failed.heights) / 50 == pytest.approx(risks.mean(), abs=width / 2)
     assert failed.heights.sum() == (risks > 0.15 + 0.1).sum()
 

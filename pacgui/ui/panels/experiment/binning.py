@@ -28,3 +28,13 @@ def binned(values: Floats, epsilon: float, spacing: float = 0.0) -> tuple[Floats
         offsets[values == 0] = min(np.floor(np.round(-epsilon / width, 9)) + 1, 0)  # but never beyond ε
     first, last = min(int(offsets.min()), int(np.ceil((low - epsilon) / width)) + 1), max(int(offsets.max()), 0) + 3
     return epsilon + width * np.arange(first - 1, last + 1), offsets - first
+
+
+def centered_bins(risks: Floats, width: float, spacing: float) -> tuple[Floats, Ints]:
+    """Return edges and bins for multiples of `spacing`, with each bar centered on the values that it may hold.
+
+    `width` is that of `binned`. Its own bins end at such values, so their bars would stand to the left of them.
+    """
+    margin = min(width, spacing) / 2
+    offsets = np.floor((risks + margin) / width).astype(np.int64)
+    return width * np.arange(offsets.min(), offsets.max() + 2) - margin, offsets - offsets.min()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Annotated, NamedTuple
 
+import numpy as np
 from msgspec import Meta
 from PySide6.QtWidgets import QCheckBox
 
@@ -113,12 +114,13 @@ class CurvesPanel(Experiment[_Curves]):
         return self._charts[self.options.value.log]
 
     def investigate(self, scene: Scene) -> None:
-        chosen, has_target, (count, work) = self.options.value, world_of(scene).target is not None, self.counter.plan
+        chosen, has_target = self.options.value, world_of(scene).target is not None
         self.new_targets.setVisible(has_target)
         new_targets, rival = has_target and chosen.new_targets, LEARNERS.get(chosen.versus)
         learners = list(dict.fromkeys([scene.learner, rival() if rival else scene.learner]))
         scenes = scene, *(scene.with_learner(each) for each in learners[1:])
         series = [(trial_problem(each, new_targets), chosen.seed) for each in scenes]
+        count, work = self.counter.more.plan_for(series, chosen.largest)
         old = self.result.curves if self.result else ()
         earlier = [curve for curve in old if _series(curve) in series and curve.sizes[-1] <= chosen.largest]
         run = [None, *learners[1:]], chosen.largest, count, chosen.seed
@@ -147,9 +149,9 @@ class CurvesPanel(Experiment[_Curves]):
             caveats = ["The trials describe this world only."]
         fewest, last = min(int(curve.counts.min()) for curve in curves), min(curve.sizes[-1] for curve in curves)
         is_short = fewest < self.counter.plan[0] or last < chosen.largest
-        if result.is_finished and is_short:
-            stops = f", and the trials stop at m = {last:,}" * bool(last < chosen.largest)
-            caveats.append(f"To be quick, a size may have only {counted(fewest, 'trial')}{stops}.")
+        if is_short:
+            stops = f", and the largest size is {last:,}" * bool(last < chosen.largest)
+            caveats.append(f"A size may have only {counted(fewest, 'trial')}{stops}.")
         self.caveat.say(*caveats, estimate_caveat(max(curve.error for curve in curves)))
         spent = sum(int(run.work.sum()) for curve in curves for run in curve.runs)
         self.counter.show_run(fewest, spent, result.is_finished, is_short)
@@ -162,7 +164,8 @@ class CurvesPanel(Experiment[_Curves]):
         header += ["learner"] * (len(curves) > 1) + ["true_risk_error"] * any(curve.error for curve in curves)
         for curve in curves:
             quantiles = curve.quantiles(self.document.scene.delta)
-            columns = curve.sizes, curve.means, quantiles, curve.counts, curve.empirical_means
+            known = np.where(np.isnan(quantiles), "", quantiles.astype(object))
+            columns = curve.sizes, curve.means, known, curve.counts, curve.empirical_means
             for run, *cells in zip(curve.runs, *(column.tolist() for column in columns), strict=True):
                 extras = {"learner": curve.scene.learner.name, "true_risk_error": float(run.errors.max())}
                 rows.append((*cells, *(extras[name] for name in header[len(cells) :])))
@@ -177,8 +180,12 @@ class CurvesPanel(Experiment[_Curves]):
         legend = [
             Key("mean empirical risk" if empirical.any() else "empirical risk, always 0", colors.fit),
             Key("mean true risk", colors.truth),
-            Key(f"1 − δ quantile of true risk, δ = {all_digits(scene.delta)}", colors.truth, style=DASHED),
         ]
+        if (known := ~np.isnan(quantiles)).sum() > 1:
+            legend.append(
+                Key(f"1 − δ quantile of true risk, δ = {all_digits(scene.delta)}", colors.truth, style=DASHED)
+            )
+            marks.append(Curve(curve.sizes[known], quantiles[known], colors.truth, 1.6, DASHED))
         for bound, size in sizes.items():
             (x, y), (color, style) = bound_curve(bound, H, scene.delta, axis_end), look(bound)
             marks += [Curve(x, least + y, color, 1.6, style), Dots(float(size), goal, color)]
@@ -192,11 +199,10 @@ class CurvesPanel(Experiment[_Curves]):
             label = f"L* {'=' if curve.least.exact else '≤'} {decimal(least)}"
             marks.append(Rule("y", least, colors.muted, label, DOTTED, label_at))
         marks.append(Curve(curve.sizes, empirical, colors.fit, 2.4))
-        marks.append(Curve(curve.sizes, quantiles, colors.truth, 1.6, DASHED))
         marks.append(Curve(curve.sizes, curve.means, colors.truth, 2.4))
         if sufficed := curve.sufficed(scene.epsilon, scene.delta).m:
             marks.append(Rule("x", sufficed, colors.ink, f"{sufficed:,} sufficed", DOTTED))
-        top = 1.15 * min(1.0, max(quantiles.max(), 1.5 * goal))
+        top = 1.15 * min(1.0, max(np.fmax(quantiles, curve.means).max(), 1.5 * goal))
         risks = (max(0.4 * least, goal / 40), 3.0) if chosen.log else (-0.03 * top, top)
         self.chart.draw(marks, (0.9, 1.2 * axis_end), risks, legend)
 

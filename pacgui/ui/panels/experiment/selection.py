@@ -78,7 +78,8 @@ class SelectionPanel(Experiment[SelectionBias]):
         )
 
     def investigate(self, scene: Scene) -> None:
-        m, plan, old = self.trial_size.value, self.counter.plan, self.result
+        m, old = self.trial_size.value, self.result
+        plan = self.counter.more.plan_for(_series(scene, m))
         earlier = old.run if old and _series(old.run.scene, old.run.m) == _series(scene, m) else None
         self.coins.setEnabled(world_of(scene).noise < 0.5)
         self.ask(partial(_run, scene, m, *plan, earlier), _series(scene, m), plan)

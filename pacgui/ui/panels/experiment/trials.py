@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox
 
-from pacgui.experiments.frequencies import percent
+from pacgui.experiments.frequencies import Frequency, percent
 from pacgui.experiments.trial_batches import worst_erm
 from pacgui.experiments.trials import Trials, run_trials, world_of
 from pacgui.geometry.points import Floats, Ints, Mask
@@ -28,7 +28,7 @@ from pacgui.ui.kit.theme import theme
 from pacgui.ui.kit.widgets import Note, button, described, row
 from pacgui.ui.panels.bounds.dials import Dial
 from pacgui.ui.panels.experiment.base import Experiment, prepare, trial_problem
-from pacgui.ui.panels.experiment.binning import binned
+from pacgui.ui.panels.experiment.binning import binned, centered_bins
 from pacgui.ui.panels.experiment.readouts import (
     INTERVALS,
     Caveat,
@@ -56,6 +56,7 @@ from pacgui.words import all_digits, counted
 from pacgui.work import Stop
 from pacgui.worlds.risk import MAX_MEMBERS, round_risk
 
+_Measure: TypeAlias = Quantity | Literal["above Bayes"]  # which stands in for the excess where there is no L*
 _NAMES: dict[Quantity, str] = {"risk": "true risk", "excess": "estimation error", "gap": "gap", "|gap|": "|gap|"}
 _MOST_BOUNDS = 3
 _OVER_SAMPLES = f"The percentage counts samples. It is not the chance that any one fit is good. {INTERVALS}"
@@ -69,6 +70,18 @@ class TrialsOptions(OptionRecord, frozen=True):
     measure: Literal["auto", "risk", "excess", "gap", "|gap|"] = "auto"
     worst: bool = False
     new_targets: bool = False
+
+
+class _Bins(NamedTuple):
+    origin: float  # where the measure is 0 on the axis
+    edges: Floats  # in the measure
+    bins: Ints  # of each trial
+    empirical_bins: Ints  # none if the measure is a gap
+    empirical_edges: Floats  # on the axis
+
+
+def _values(run: Trials, measure: _Measure) -> Floats:
+    return run.above_least if measure == "above Bayes" else run.values(measure)
 
 
 def _run(start: Callable[..., Iterator[Trials]], stop: Stop) -> Reports[Trials]:
@@ -94,7 +107,7 @@ class TrialsPanel(Experiment[Trials]):
         self.count = self.counter.box
         self.seed = options.bind("seed", seed_box())
         choices: dict[object, str] = dict([("auto", "automatic"), *_NAMES.items()])
-        tooltip = "A trial fails if this exceeds ε. Automatic is true risk if L* = 0, and estimation error otherwise."
+        tooltip = "A trial fails if this exceeds ε. Automatic is true risk less L*, or else less the Bayes error."
         self.measure = options.bind("measure", picker("Measure", tooltip, choices))
         tooltip = "The theorems cover every ERM, so break ties by the worst true risk"
         self.worst = options.bind("worst", described(QCheckBox("Worst ERM"), "Worst ERM", tooltip))
@@ -133,8 +146,9 @@ class TrialsPanel(Experiment[Trials]):
         can_list = (scene.hypothesis_class.size or np.inf) <= MAX_MEMBERS and scene.learner == ERM and not new_targets
         self.new_targets.setVisible(has_target)
         self.worst.setVisible(can_list)
-        worst, m, (count, work) = can_list and chosen.worst, self.trial_size.value, self.counter.plan
+        worst, m = can_list and chosen.worst, self.trial_size.value
         series, old = (trial_problem(scene, new_targets), m, chosen.seed, worst), self.result
+        count, work = self.counter.more.plan_for(series)
         earlier = (
             old if old and (trial_problem(old.scene, old.new_targets), old.m, old.seed, old.worst) == series else None
         )
@@ -155,8 +169,15 @@ class TrialsPanel(Experiment[Trials]):
 
     def present(self, result: Trials) -> None:
         scene, quantity = self.document.scene, self._quantity(result)
-        failures, name = result.failures(quantity, scene.epsilon), _NAMES[quantity]
-        event = f"{name} exceeded ε = {all_digits(scene.epsilon)}"
+        failures = Frequency.of(self._failed(result))
+        if quantity == "above Bayes":
+            event, promises = (
+                f"true risk exceeded the Bayes error + ε = {decimal(result.least.risk + scene.epsilon)}",
+                {},
+            )
+        else:
+            event = f"{_NAMES[quantity]} exceeded ε = {all_digits(scene.epsilon)}"
+            promises = result.promises(quantity, scene.epsilon)
         trials = f"{counted(len(result), 'trial')} of {counted(result.m, 'point')}"
         learner, targets = result.scene.learner, ", each with a new target" * result.new_targets
         whose = f"The {'worst ERM' if result.worst else 'fit'}’s" if learner == ERM else f"{learner.title}: the"
@@ -166,7 +187,6 @@ class TrialsPanel(Experiment[Trials]):
         )
         self.detail.setText(_averages(result))
         self.caveat.say(_OVER_SAMPLES, *_doubts(result, quantity, self.options.value.measure))
-        promises = result.promises(quantity, scene.epsilon)
         best = sorted(promises, key=promises.__getitem__)[:_MOST_BOUNDS]
         rows = [
             observed_bar("failed in these trials", failures),
@@ -177,7 +197,7 @@ class TrialsPanel(Experiment[Trials]):
             "" if best else ". No bound applies."
         )
         self.shares.set_bars(rows, 1.0, scene.delta)
-        self._draw(result, quantity, scene.epsilon)
+        self._draw(result, quantity, scene.epsilon, failures)
         if self.hides_answers:
             self.clear_canvas()
 
@@ -201,31 +221,33 @@ class TrialsPanel(Experiment[Trials]):
             *((trial, run.seed_of(trial), run.m, *cells) for trial, cells in rows),
         ]
 
-    def _quantity(self, run: Trials) -> Quantity:
+    def _quantity(self, run: Trials) -> _Measure:
         chosen = self.options.value.measure
-        if chosen == "auto":
-            chosen = "risk" if run.least.realizable or not run.least.risk else "excess"
-        return "risk" if chosen == "excess" and not run.has_excess else chosen
+        if chosen != "auto" and (chosen != "excess" or run.has_excess):
+            return chosen
+        if run.least.realizable or not run.least.risk:
+            return "risk"
+        return "excess" if run.has_excess else "above Bayes"
 
-    def _bins(self, run: Trials) -> tuple[float, Floats, Ints, Ints]:
-        """Return where the measure is 0 on the axis, the bins' edges, and each trial's bin by measure and by L_S.
-
-        Estimation error is drawn as true risk, which is L* more, so that empirical risk can share its axis.
-        """
+    def _bins(self, run: Trials) -> _Bins:
+        """Estimation error is drawn as true risk, which is L* more, so that empirical risk can share its axis."""
         quantity = self._quantity(run)
-        values = run.values(quantity)
-        origin = float(run.true_risks[0] - values[0]) if quantity == "excess" else 0.0
-        empirical = round_risk(run.empirical_risks - origin) if quantity in ("risk", "excess") else values[:0]
+        values, is_gap = _values(run, quantity), quantity in ("gap", "|gap|")
+        origin = 0.0 if is_gap else float(run.true_risks[0] - values[0])
+        empirical = values[:0] if is_gap else round_risk(run.empirical_risks - origin)
         spacing = 1 / run.m if run.empirical_risks.any() else 0.0
         edges, bins = binned(np.concatenate([values, empirical]), self.document.scene.epsilon, spacing)
-        return origin, edges, bins[: len(run)], bins[len(run) :]
+        empirical_edges, empirical_bins = centered_bins(run.empirical_risks, edges[1] - edges[0], 1 / run.m)
+        return _Bins(origin, edges, bins[: len(run)], empirical_bins[: len(empirical)], empirical_edges)
 
-    def _draw(self, run: Trials, quantity: Quantity, epsilon: float) -> None:
-        colors, (origin, edges, bins, empirical_bins) = theme(), self._bins(run)
-        heights, empirical = (np.bincount(each, minlength=len(edges) - 1) for each in (bins, empirical_bins))
+    def _draw(self, run: Trials, quantity: _Measure, epsilon: float, failures: Frequency) -> None:
+        colors, (origin, edges, bins, empirical_bins, empirical_edges) = theme(), self._bins(run)
+        heights, empirical = np.bincount(bins, minlength=len(edges) - 1), np.bincount(empirical_bins)
         fails, edges, top = edges[1:] > epsilon, origin + edges, heights.max()
-        name = "true risk" if len(empirical_bins) else _NAMES[quantity]
-        limit = f"L* + ε = {decimal(origin + epsilon)}" if origin else f"ε = {all_digits(epsilon)}"
+        stated: Quantity = "risk" if quantity == "above Bayes" else quantity
+        name = "true risk" if len(empirical_bins) else _NAMES[stated]
+        least = "L*" if run.has_excess else "Bayes error"
+        limit = f"{least} + ε = {decimal(origin + epsilon)}" if origin else f"ε = {all_digits(epsilon)}"
         marks: list[Mark] = [
             Histogram(edges, heights * ~fails, colors.truth),
             Histogram(edges, heights * fails, colors.mistake),
@@ -233,10 +255,10 @@ class TrialsPanel(Experiment[Trials]):
         ]
         legend = [
             Key(name, colors.truth, "area"),
-            Key(f"failed: {run.failures(quantity, epsilon)}", colors.mistake, "area"),
+            Key(f"failed: {failures}", colors.mistake, "area"),
         ]
         if len(empirical_bins) and run.empirical_risks.any():
-            marks.insert(0, Histogram(edges, empirical, colors.fit, 0.5))
+            marks.insert(0, Histogram(empirical_edges, empirical, colors.fit, 0.5))
             legend.insert(0, Key("empirical risk", colors.fit, "area"))
             top = max(top, empirical.max())
         elif len(empirical_bins):  # one bar of all the trials would flatten the others
@@ -245,9 +267,9 @@ class TrialsPanel(Experiment[Trials]):
         if (trial := self._on_canvas(run)) is None:
             self.picked.say("", "Click a bar to put one of its samples on the canvas.")
         else:
-            value = float(run.values(quantity)[trial])
-            marks.append(Rule("x", origin + value, colors.accent, "this sample", SOLID))
-            self.picked.say(f"Trial {trial:,} is on the canvas. Its {_NAMES[quantity]} is {decimal(value)}.")
+            marks.append(Rule("x", origin + _values(run, quantity)[trial], colors.accent, "this sample", SOLID))
+            value = float(run.values(stated)[trial])
+            self.picked.say(f"Trial {trial:,} is on the canvas. Its {_NAMES[stated]} is {decimal(value)}.")
         measured = "risk" if len(empirical_bins) else name
         self.histogram.set_labels(f"{measured} of the {'worst ERM' if run.worst else 'fit'}, m = {run.m:,}", "trials")
         self.histogram.draw(marks, (1.5 * edges[0] - 0.5 * edges[1], edges[-1]), (0, 1.12 * top), legend)
@@ -259,18 +281,18 @@ class TrialsPanel(Experiment[Trials]):
         return trial if is_drawn_alike and scene.world == run.world_in(trial) else None
 
     def _failed(self, run: Trials) -> Mask:
-        return run.values(self._quantity(run)) > self.document.scene.epsilon
+        return _values(run, self._quantity(run)) > self.document.scene.epsilon
 
     def _show_nearest(self, x: float) -> None:
         """Show a trial of the nearest bar. Beyond ε that is a failure, however small and far its bar is."""
         if (run := self.result) is not None:
-            origin, edges, bins, empirical_bins = self._bins(run)
+            origin, edges, bins, empirical_bins, empirical_edges = self._bins(run)
             centers, failed, x = (edges[:-1] + edges[1:]) / 2, self._failed(run), x - origin
             distances = np.abs(centers[bins] - x)
             if x > self.document.scene.epsilon and failed.any():
                 distances[~failed] = np.inf
             elif len(empirical_bins) and run.empirical_risks.any():
-                to_empirical = np.abs(centers[empirical_bins] - x)
+                to_empirical = np.abs((empirical_edges[:-1] + empirical_edges[1:])[empirical_bins] / 2 - origin - x)
                 distances = min(distances, to_empirical, key=np.min)
             self._show_next(run, distances == distances.min())
 
@@ -280,7 +302,7 @@ class TrialsPanel(Experiment[Trials]):
 
     def _show_worst(self) -> None:
         if (run := self.result) is not None:
-            self._replay(run, run.values(self._quantity(run)).argmax())
+            self._replay(run, _values(run, self._quantity(run)).argmax())
 
     def _show_next(self, run: Trials, among: Mask) -> None:
         """Each click on the same bar shows another of its trials."""
@@ -310,7 +332,7 @@ def _averages(run: Trials) -> str:
     return f"On average, empirical risk was {empirical} and true risk was {true}. The {name} is {least}."
 
 
-def _doubts(run: Trials, quantity: Quantity, wanted: str) -> list[str]:
+def _doubts(run: Trials, quantity: _Measure, wanted: str) -> list[str]:
     doubts = [estimate_caveat(float(run.errors.max()))]
     if wanted == "excess" and not run.has_excess:
         doubts.append(f"This is true risk. There is no estimation error, since {run.why_no_excess}.")
