@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from pacgui.classes.base import Scored
 from pacgui.geometry.points import Mask
 from pacgui.geometry.regions import Region
@@ -28,12 +26,20 @@ class Stage(Scored):
     description: str  # of that step, or of the result
 
     @property
+    def has_ended(self) -> bool:
+        """Whether halving has met a label that no remaining hypothesis gives."""
+        run = self.run
+        return isinstance(run, HalvingRun) and len(run.was_wrong[: self.taken]) > run.realizable_points
+
+    @property
+    def is_online(self) -> bool:
+        """Whether it is a game's stage. The result of a game that ended early is a hypothesis like any other."""
+        return isinstance(self.run, HalvingRun) and not (self.has_ended and self.taken is None)
+
+    @property
     def counted(self) -> Mask:
-        """The mistakes that the learner is judged by. Halving's are its wrong votes, at the points seen so far."""
-        if not isinstance(run := self.run, HalvingRun):
-            return self.wrong
-        votes = run.was_wrong[: self.taken]
-        return votes & (np.arange(len(votes)) < run.realizable_points)
+        """The mistakes that the canvas shows. In a game they are the wrong votes, at the points seen so far."""
+        return self.run.was_wrong[: self.taken] if isinstance(self.run, HalvingRun) and self.is_online else self.wrong
 
 
 def within_run(run: Run, taken: int | None) -> int | None:

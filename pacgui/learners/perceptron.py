@@ -49,7 +49,7 @@ class Update(Step):
     def description(self) -> str:
         sign, old = "+" if self.label > 0 else "−", (self.before.a, self.before.b, self.before.c)
         mistake = f"Point {point_letter(self.row)} is {sign}, and its score is {number(self.score, _SHOWN_DIGITS)}"
-        mistake += ", which counts as wrong" * (not self.score)
+        mistake += ". A tie causes an update too" * (not self.score)
         return f"{mistake}. So w = {_vector(old)} {sign} {_vector((*self.point, 1))} = {_vector(self.w)}."
 
 

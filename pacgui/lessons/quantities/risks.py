@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from pacgui.experiments.stage import Stage
 from pacgui.geometry.regions import Empty
+from pacgui.learners.halving import HalvingRun
 from pacgui.lessons.facts import LessonQuantity, SceneFacts, need
 from pacgui.worlds.bayes import bayes_risk
 from pacgui.worlds.optimum import least_risk
@@ -12,7 +13,9 @@ from pacgui.worlds.risk import round_risk
 
 def _mistakes(facts: SceneFacts) -> int:
     answer = facts.answer
-    return int(answer.counted.sum()) if isinstance(answer, Stage) else answer.mistakes
+    if isinstance(answer, Stage) and isinstance(run := answer.run, HalvingRun):
+        return int(run.was_wrong[: run.realizable_points][: answer.taken].sum())  # an illegal move must win no task
+    return answer.mistakes
 
 
 def _empirical_risk(facts: SceneFacts) -> float:

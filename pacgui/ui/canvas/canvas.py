@@ -68,7 +68,7 @@ class Canvas(Plot):
         self.tracker = SubjectTracker(document, self)
         self.options = Options(document, OWNER, CanvasOptions, self)
         self.pointer, self._sketches = PointerLayer(document), SketchLayer(self.tracer())
-        self.subject_layer = SubjectLayer(document, self.tracker, self.tracer(), self.options)
+        self.subject_layer = SubjectLayer(document, self.tracker, self.tracer(), self.options, self.camera)
         self.guess_layer = guess_handles(self)
         self.sample_layer = SampleLayer(document, self.tracker, self.options)
         self._drag: Drag | None = None

@@ -9,7 +9,9 @@ from PySide6.QtGui import QPainter
 
 from pacgui.geometry.outlines import Outline
 from pacgui.geometry.points import Floats
-from pacgui.geometry.regions import PointSet, Region
+from pacgui.geometry.predictors import Predictor
+from pacgui.geometry.regions import Empty, PointSet, Region
+from pacgui.ui.canvas.camera import Camera
 from pacgui.ui.canvas.options import CanvasOptions
 from pacgui.ui.canvas.rulers import grid_steps
 from pacgui.ui.canvas.subject import SubjectTracker
@@ -82,10 +84,15 @@ class SubjectLayer(_DocumentLayer):
     depth = 40
 
     def __init__(
-        self, document: Document, tracker: SubjectTracker, tracer: Tracer, options: Options[CanvasOptions]
+        self,
+        document: Document,
+        tracker: SubjectTracker,
+        tracer: Tracer,
+        options: Options[CanvasOptions],
+        camera: Camera,
     ) -> None:
         super().__init__(document)
-        self._tracker, self._tracer, self._options = tracker, tracer, options
+        self._tracker, self._tracer, self._options, self._camera = tracker, tracer, options, camera
         self.outline: Outline = []  # as last painted
 
     @property
@@ -108,7 +115,19 @@ class SubjectLayer(_DocumentLayer):
         if (shape := self.shape) is None or not self.document.scene.sample:
             return []
         remark = " (single points, drawn large)" * isinstance(shape.region, PointSet)
+        if self._is_unseen(shape):
+            if isinstance(shape.region, Predictor) or shape.region.describe() == Empty().describe():
+                return []  # it may have no + region at all
+            remark = " (out of view)"
         return [Key(shape.caption + remark, getattr(theme(), shape.color), "area")]
+
+    def _is_unseen(self, shape: "Shape") -> bool:
+        """Whether the fit says − at every point, and in all of the view."""
+        fit, viewport = self.document.learning.latest, self._camera.viewport
+        if fit is None or self._tracker.source == "offer" or not np.array_equal(fit.wrong, self._tracker.positive):
+            return False
+        [outline] = self._tracer.outlines([shape.region], viewport, shape.caption)
+        return not viewport.path(outline).intersects(viewport.rect)
 
 
 class BoundaryLayer(Layer):

@@ -108,7 +108,10 @@ class SampleLayer(Layer):
         if self._has_histograms:
             keys += [Key("count of +", colors.positive, "area"), Key("count of −", colors.negative, "area")]
         if wrong is not None and (count := int(wrong.sum())):
-            keys.append(Key("mistake", colors.mistake, mistake_symbol(count)))
+            stage = self._document.learning.stage if self._tracker.source == "fit" else None
+            keys.append(
+                Key("online mistake" if stage and stage.is_online else "mistake", colors.mistake, mistake_symbol(count))
+            )
         return keys
 
 

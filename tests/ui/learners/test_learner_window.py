@@ -194,12 +194,55 @@ def test_an_adversary_forces_three_mistakes_with_nine_thresholds_and_no_more(alo
     for x, button, left in ((0.45, LEFT, 4), (0.25, RIGHT, 2), (0.35, RIGHT, 1)):
         click(alone, (x, 0.5), button)
         assert len(layer(alone, VersionSpaceLayer).members) == left
-    assert caption(alone)[0] == "Halving: 3 mistakes, of at most 3. Hypotheses left: 1 of 9."
+    assert caption(alone)[0] == "Halving: 3 online mistakes, of at most 3."
+    assert caption(alone)[1].endswith("That leaves 1 hypothesis.")
+    assert {"online mistake", "still voting", "split vote"} & set(legend(alone)) == {"online mistake", "still voting"}
     assert alone.canvas.sample_layer.mistakes.tolist() == [0, 1, 2]
     click(alone, (0.05, 0.5))
     alone.settle()
-    assert caption(alone)[0] == "Halving: 3 mistakes. Hypotheses left: 0 of 9."
-    assert "the game ends there" in caption(alone)[1]
+    assert caption(alone)[0].startswith("Halving: 1 mistake. ")  # the last vote, x ≥ 0.4, errs only there
+    assert "The game ends there" in caption(alone)[1]
+    assert alone.canvas.sample_layer.mistakes.tolist() == [3]
+    assert not {"online mistake", "still voting", "split vote"} & set(legend(alone))
+    alone.canvas.options.set(step=4)
+    alone.settle()
+    assert caption(alone)[0] == "Halving, point 4: 4 online mistakes."
+
+
+def test_the_version_space_has_keys_only_while_it_is_shaded(window):
+    scene = Scene(Sample([(0.45, 0.45), (0.85, 0.85)], [1, -1]), hypothesis_class("grid-rectangle", step=0.2, count=5))
+    clash = scene.with_sample(Sample([(0.45, 0.45), (0.46, 0.46)], [1, -1]))
+    keys = {"all say +", "they disagree", "split vote"}
+    for each, shown in (
+        (scene, {"all say +", "they disagree"}),
+        (clash, set()),
+        (scene.with_learner(learner("halving")), {"split vote"}),
+    ):
+        load(window, each)
+        assert keys & set(legend(window)) == shown
+
+
+def test_the_legend_promises_no_line_that_is_not_in_view(alone):
+    between = Sample([(0.1, 0.5), (0.5, 0.5), (0.9, 0.5)], [-1, 1, -1])
+    load(alone, replace(GAP, sample=between))
+    assert caption(alone)[1] == "3 support vectors · w = 0, so it says − everywhere"
+    assert not {"margin", "SVM"} & set(legend(alone))
+    load(alone, GAP)
+    assert {"margin", "SVM"} <= set(legend(alone))
+    alone.canvas.camera.show(Box(1.8, 2.2, 1, 1.1))
+    assert "margin" not in legend(alone)
+    load(alone, replace(TWO, sample=Sample([(0.5, 0.5)], [-1])))  # one update gives x + y ≤ −2
+    assert "Perceptron (out of view)" in legend(alone)
+    alone.canvas.camera.show(Box(-3, 1, -3, 1))
+    assert "Perceptron" in legend(alone)
+
+
+def test_a_crowd_gets_adaboosts_discs_only_when_zoomed_in(alone):
+    load(alone, replace(TEN, sample=Sample(np.arange(500), np.where(np.arange(500) % 7, 1, -1))))
+    weights = layer(alone, WeightLayer)
+    assert weights.legend() == []
+    alone.canvas.camera.show(Box(0, 50, 0, 1))
+    assert [key.text for key in weights.legend()] == ["disc area: next weight"]
 
 
 def test_true_risk_and_the_test_set_speak_of_the_step_that_is_drawn(alone):
@@ -355,7 +398,7 @@ def test_a_label_beside_the_pointer_keeps_off_the_points():
 
 def test_the_perceptron_states_its_rule_and_why_a_score_of_0_is_an_update(alone):
     load(alone, TWO)
-    for step, words in ((0, "a score of 0 or of the wrong sign"), (1, "is 0, which counts as wrong")):
+    for step, words in ((0, "a tie says +. At a score of 0 or of the wrong sign"), (1, "is 0. A tie causes an update")):
         alone.canvas.options.set(step=step)
         alone.settle()
         assert words in caption(alone)[1]

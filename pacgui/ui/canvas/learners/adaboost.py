@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from pacgui.geometry.points import Floats
 from pacgui.geometry.regions import Hypothesis
@@ -14,7 +14,7 @@ from pacgui.ui.kit.drawing import Viewport, paint_outline, paint_symbols
 from pacgui.ui.kit.plot import Key
 from pacgui.ui.kit.theme import theme, tint
 
-_MOST_DISCS = 400  # of a larger sample, only the heaviest points get one
+_MOST_DISCS = 400  # points in view; the discs of more would run together and hide them
 _MOST_EARLIER = 4  # weak hypotheses that can be told apart
 _LARGEST = 60  # pixels of radius, before the theme's scale
 
@@ -35,20 +35,24 @@ class WeightLayer(LearnerLayer):
             return None
         return stage.step.next_weights if isinstance(stage.step, Round) else np.full(m, 1 / m)
 
+    @property
+    def _is_crowded(self) -> bool:
+        return int(self.canvas.data_viewport.shows(self.canvas.sample_pixels()).sum()) > _MOST_DISCS
+
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        if (weights := self.weights) is None:
+        if (weights := self.weights) is None or self._is_crowded:
             return
         colors, pixels, positive = theme(), self.canvas.sample_pixels(), self.canvas.tracker.positive
         radii = (2 * disc_radii(weights, 1.7 * self.mark_radius(viewport))).round() / 2
-        drawn = viewport.shows(pixels, _LARGEST) & (radii >= 1)
-        if np.count_nonzero(drawn) > _MOST_DISCS:
-            drawn &= weights > np.partition(weights[drawn], -_MOST_DISCS - 1)[-_MOST_DISCS - 1]
+        drawn = viewport.shows(pixels) & (radii >= 1)
         for color, side in ((colors.negative, drawn & ~positive), (colors.positive, drawn & positive)):
             for radius in np.unique(radii[side]).tolist():
                 paint_symbols(painter, pixels[side & (radii == radius)], "dot", tint(color, 0.25), radius)
 
     def legend(self) -> list[Key]:
-        return [] if self.weights is None else [Key("next weight", theme().muted, "dot")]
+        if self.weights is None or self._is_crowded:
+            return []
+        return [Key("disc area: next weight", tint(theme().positive, 0.35).name(QColor.NameFormat.HexArgb), "dot")]
 
 
 class WeakLayer(LearnerLayer):

@@ -42,7 +42,7 @@ class VersionSpaceLayer(_GameLayer):
     @property
     def members(self) -> list[Rectangle]:
         """The version space, if it is small enough to draw."""
-        if (game := self.game) is None:
+        if (game := self.game) is None or game[0].has_ended:
             return []
         stage, run, vote = game
         if stage is not self._listed:
@@ -53,7 +53,7 @@ class VersionSpaceLayer(_GameLayer):
         return self._members
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        if (game := self.game) is None:
+        if (game := self.game) is None or game[0].has_ended:
             return
         members = self.members
         self._disputed = self._disputed or [game[2].disputed]
@@ -63,12 +63,12 @@ class VersionSpaceLayer(_GameLayer):
             paint_outline(painter, viewport, viewport.outline(member), theme().ink, fill=0, width=1.4)
 
     def legend(self) -> list[Key]:
-        if self.game is None:
+        if (game := self.game) is None or game[0].has_ended:
             return []
         keys = [Key("still voting", theme().ink, "line")] * bool(self.members)
         if not self.document.scene.sample:  # the vote is drawn before any point, when the fit has no key of its own
             keys.insert(0, Key(self.document.learning.name, theme().fit, "area"))
-        return [*keys, Key("split vote", theme().muted, "area")]
+        return keys + [Key("split vote", theme().muted, "area")] * (game[2].size > 1)
 
 
 class TurnLayer(_GameLayer):
@@ -92,9 +92,9 @@ class TurnLayer(_GameLayer):
         if (game := self.game) is None:
             return
         stage, run, _ = game
-        has_ended = len(stage.counted) > run.realizable_points
-        if (stage.taken or has_ended) and (row := len(stage.counted) - 1) >= 0:
-            words = point_letter(row) * (not self.canvas.options.value.letters), "none left" * has_ended
+        if stage.taken or stage.has_ended:
+            row = (stage.taken or len(run.steps)) - 1
+            words = point_letter(row) * (not self.canvas.options.value.letters), "none left" * stage.has_ended
             self.point_out(painter, viewport, row, ": ".join(filter(None, words)))
         if (offer := self.offer) and (position := self.canvas.pointer.position) is not None:
             self.write_beside(painter, viewport, viewport.to_pixels(np.array([position]))[0], 14 * theme().scale, offer)

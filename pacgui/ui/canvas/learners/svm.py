@@ -1,5 +1,6 @@
 """The SVM's margin and its support vectors."""
 
+import math
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QPainter
@@ -55,16 +56,22 @@ class MarginLayer(_SvmLayer):
         super().__init__(canvas)
         self._tracer = canvas.tracer()
         self._regions: tuple[SvmRun, list[Region]] | None = None
-        self.edges: list[Outline] = []  # as last painted
+        self.edges: list[Outline] = []  # as last traced
 
-    def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        if (run := self.run) is None:
-            return
+    def _trace(self, viewport: Viewport) -> list[Outline]:
+        if (run := self.run) is None or math.isinf(run.margin):
+            return []
         if self._regions is None or self._regions[0] is not run:
             self._regions = run, [run.region_above(level) for level in (-1, 1)]
         self.edges = self._tracer.outlines(self._regions[1], viewport, run.learner.kernel)
-        for edge in self.edges:
+        return self.edges
+
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        for edge in self._trace(viewport):
             paint_outline(painter, viewport, edge, theme().fit, fill=0, width=1.3, style=DASHED)
 
     def legend(self) -> list[Key]:
-        return [] if self.run is None else [Key("margin", theme().fit, "line", DASHED)]
+        viewport = self.canvas.data_viewport
+        paths = map(viewport.path, self._trace(viewport))
+        is_in_view = any(path.intersects(viewport.rect) and not path.contains(viewport.rect) for path in paths)
+        return [Key("margin", theme().fit, "line", DASHED)] * is_in_view

@@ -56,7 +56,7 @@ class HalvingTheorem(Theorem[HalvingRun]):
         left = f"{sizes[t]:,} of {N:,} hypotheses {'is' if sizes[t] == 1 else 'are'} left"
         headline = f"It has made {counted(len(erred), 'mistake')}, and {left}. {most}"
         if count < len(found.sample) and (taken is None or taken > count):
-            headline = f"{found.remark} Until then it made {counted(len(erred), 'mistake')}."
+            headline = f"{found.remark} Until then it made {counted(len(erred), 'online mistake')}."
         right = max(count, math.floor(found.bound) + 1, 4)
         x = -0.03 * right, 1.05 * right
         return Page(headline, Picture(marks, x, (0.75, 1.4 * N), ("points seen", "hypotheses"), legend))

@@ -20,21 +20,25 @@ class AgreementLayer(Layer):
         self._canvas = canvas
         self.is_shown = False
         self.found: VersionSpace | None = None
-        self._is_sampled = self._has_limits = False
 
     def show(self, found: VersionSpace | None) -> None:
-        # The legend outlasts an empty version space, or it would flicker in a drag.
         self.found = found
-        if found is not None:
-            self._is_sampled, self._has_limits = not found.consensus.exact, bool(found.consensus.most_general)
+
+    @property
+    def _drawn(self) -> VersionSpace | None:
+        """Halving shades its own version space, which is that of the points seen so far."""
+        canvas = self._canvas
+        is_game = canvas.document.scene.learner.is_online and canvas.tracker.judged is not None
+        is_replaced = canvas.is_previewing or (is_game and canvas.tracker.source == "fit")
+        return self.found if self.is_shown and not is_replaced else None
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        if self.found is None or not self.is_shown or self._canvas.is_previewing:
+        if (found := self._drawn) is None:
             return
-        colors, consensus = theme(), self.found.consensus
-        paint_outline(painter, viewport, self.found.positive, colors.positive, fill=0.26, width=0)
-        paint_outline(painter, viewport, self.found.negative, colors.negative, fill=0.13, width=0)
-        paint_outline(painter, viewport, self.found.disputed, colors.muted, fill=0.22, width=0)
+        colors, consensus = theme(), found.consensus
+        paint_outline(painter, viewport, found.positive, colors.positive, fill=0.26, width=0)
+        paint_outline(painter, viewport, found.negative, colors.negative, fill=0.13, width=0)
+        paint_outline(painter, viewport, found.disputed, colors.muted, fill=0.22, width=0)
         for limit in consensus.most_general if len(consensus.most_general) <= MOST_LIMITS else ():
             for ring in viewport.outline(limit):
                 _paint_dashed_box(painter, viewport.to_pixels(ring))
@@ -44,16 +48,18 @@ class AgreementLayer(Layer):
             )
 
     def legend(self) -> list[Key]:
-        colors, who = theme(), "all sampled" if self._is_sampled else "all"
-        if not self.is_shown or self._canvas.is_previewing:
+        if (found := self._drawn) is None:
             return []
-        keys = [
-            Key(f"{who} say +", colors.positive, "area"),
-            Key(f"{who} say −", colors.negative, "area"),
-            Key("they disagree", colors.muted, "area"),
-        ]
-        limits = [Key("most specific", colors.positive), Key("most general", colors.ink, style=Qt.PenStyle.DashLine)]
-        return keys + limits * self._has_limits
+        colors, consensus = theme(), found.consensus
+        who, has_limits = "all" if consensus.exact else "all sampled", 0 < len(consensus.most_general) <= MOST_LIMITS
+        keys = (
+            (Key(f"{who} say +", colors.positive, "area"), found.positive),
+            (Key(f"{who} say −", colors.negative, "area"), found.negative),
+            (Key("they disagree", colors.muted, "area"), found.disputed),
+            (Key("most specific", colors.positive), consensus.most_specific is not None),
+            (Key("most general", colors.ink, style=Qt.PenStyle.DashLine), has_limits),
+        )
+        return [key for key, is_drawn in keys if is_drawn]
 
 
 def _paint_dashed_box(painter: QPainter, corners: Points) -> None:
