@@ -154,7 +154,7 @@ def test_the_neighbors_regions_follow_k_also_on_the_line(alone):
     assert not alone.canvas.data_viewport.on_line  # the learner reads y, so the canvas has to show it
 
 
-def test_adaboosts_points_swell_with_their_weight(alone):
+def test_adaboosts_points_swell_with_their_weight_unless_they_are_a_crowd(alone):
     load(alone, TEN)
     alone.canvas.options.set(step=1)
     weights = layer(alone, WeightLayer).weights
@@ -165,6 +165,11 @@ def test_adaboosts_points_swell_with_their_weight(alone):
     assert "ε = 0.3, so α = 0.424" in caption(alone)[1]
     alone.canvas.options.set(step=3)
     assert len(layer(alone, WeakLayer).members) == 3
+    load(alone, replace(TEN, sample=Sample(np.arange(500), np.where(np.arange(500) % 7, 1, -1))))
+    weights = layer(alone, WeightLayer)
+    assert weights.legend() == []
+    alone.canvas.camera.show(Box(0, 50, 0, 1))
+    assert [key.text for key in weights.legend()] == ["disc area: next weight"]
 
 
 def test_a_weak_hypothesis_with_no_cut_is_named_on_the_canvas(alone):
@@ -235,14 +240,6 @@ def test_the_legend_promises_no_line_that_is_not_in_view(alone):
     assert "Perceptron (out of view)" in legend(alone)
     alone.canvas.camera.show(Box(-3, 1, -3, 1))
     assert "Perceptron" in legend(alone)
-
-
-def test_a_crowd_gets_adaboosts_discs_only_when_zoomed_in(alone):
-    load(alone, replace(TEN, sample=Sample(np.arange(500), np.where(np.arange(500) % 7, 1, -1))))
-    weights = layer(alone, WeightLayer)
-    assert weights.legend() == []
-    alone.canvas.camera.show(Box(0, 50, 0, 1))
-    assert [key.text for key in weights.legend()] == ["disc area: next weight"]
 
 
 def test_true_risk_and_the_test_set_speak_of_the_step_that_is_drawn(alone):

@@ -119,21 +119,19 @@ def test_more_trials_carry_on_a_run_that_its_work_cut_short(window, monkeypatch)
     assert not viewed(window, "trials").more.isVisible()
 
 
-@pytest.mark.parametrize("name", list(QUICK))
-def test_more_trials_hold_for_one_question(window, name):
+def test_more_trials_hold_for_one_question(window):
+    def planned_after(change, *arguments):
+        change(*arguments)
+        panel.refresh()
+        return panel.counter.plan[0]
+
     load(window, NINE)
-    options = {name: {**QUICK[name], "count": 2, "more": 1}}
-    panel = viewed(window, name, options=options)
-    window.document.edit("ε", replace(NINE, epsilon=0.3))
-    window.settle()
-    assert panel.counter.plan[0] == 4
-    window.document.edit("Class", NINE.with_class(pacgui.hypothesis_class("threshold")))
-    window.settle()
-    assert panel.counter.plan[0] == 2
-    viewed(window, name, options=options)
-    window.document.reset(NINE, view=window.document.view)  # as a file that asks for a longer run
-    window.settle()
-    assert panel.counter.plan[0] == 4
+    document = window.document
+    for name in QUICK:
+        panel = viewed(window, name, options={name: {**QUICK[name], "count": 2, "more": 1}})
+        assert planned_after(document.edit, "ε", replace(document.scene, epsilon=0.3)) == 4
+        assert planned_after(document.reset, GAME, None, document.view) == 4  # a file that asks for a longer run
+        assert planned_after(document.edit, "Another world", NINE) == 2
 
 
 def test_a_learner_outside_the_class_is_judged_against_the_bayes_error(window):
