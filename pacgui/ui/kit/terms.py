@@ -104,11 +104,11 @@ _RISK = (
     Term(
         "L*",
         r"L\^?\{?\*|best in (the )?class",
-        "The least true risk in the class. It is not the Bayes risk, which some books call L*",
+        "The least true risk in the class. It is not the Bayes error, which some books call L*",
         ("min L_{𝒟}(h) over ℋ", "inf R(h) over ℋ; R* is the Bayes error", ""),
     ),
     Term(
-        "Bayes risk",
+        "Bayes error",
         "bayes",
         "The least true risk of any rule at all, in the class or not",
         ("error of the Bayes optimal predictor", "Bayes error R*", ""),
@@ -128,7 +128,7 @@ _RISK = (
     Term(
         "Approximation error",
         "approximation",
-        "L* minus the Bayes risk: what is lost by keeping to the class",
+        "L* minus the Bayes error: what is lost by keeping to the class",
         ("min L_{𝒟}(h), which includes the Bayes error", "approximation error", ""),
     ),
     Term(
