@@ -140,7 +140,8 @@ class Configurable:
     @cache
     def declared_options(cls) -> tuple[BaseOption[Any], ...]:
         attributes = (value for owner in reversed(cls.__mro__) for value in vars(owner).values())
-        return tuple(value for value in attributes if isinstance(value, BaseOption))
+        # `isinstance` is slow for an abstract class, and the window asks this of every class as it starts.
+        return tuple(value for value in attributes if BaseOption in type(value).__mro__)
 
     @property
     def options(self) -> Mapping[str, Any]:

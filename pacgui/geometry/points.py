@@ -51,7 +51,7 @@ class Box(NamedTuple):
         """Return a box of positive area around `points`, with `margin` of its size added on each side."""
         if not len(points):
             return UNIT_BOX.grown(margin)
-        low, high = points.min(axis=0), points.max(axis=0)
+        low, high = np.array([(each.min(), each.max()) for each in points.T]).T  # many times quicker than axis=0
         slack = np.where(high > low, 0.0, np.maximum((high - low).max() or 1.0, 1e-9 * np.abs(high)) / 2)
         (left, bottom), (right, top) = (low - slack).tolist(), (high + slack).tolist()
         return cls(left, right, bottom, top).grown(margin)

@@ -68,6 +68,7 @@ class Bars(QWidget):
         self.bars: Sequence[Bar] = ()
         self._full = 1.0
         self._mark: float | None = None
+        self._heights: dict[object, int] = {}  # one layout asks for the same widths many times
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -77,7 +78,7 @@ class Bars(QWidget):
 
     def set_bars(self, bars: Sequence[Bar], full: float | None = None, mark: float | None = None) -> None:
         """Show `bars` on a scale from 0 to `full`, with a dashed line at `mark`."""
-        self.bars, self._mark = bars, mark
+        self.bars, self._mark, self._heights = bars, mark, {}
         self._full = full or max([1e-9, *(max([bar.value, *(bar.interval or ())]) for bar in bars)])
         self.setAccessibleName(self.title)
         self.setAccessibleDescription("; ".join(f"{bar.name}: {bar.reading}" for bar in bars))
@@ -85,8 +86,10 @@ class Bars(QWidget):
         self.update()
 
     def heightForWidth(self, width: int) -> int:
-        rows = self._places(width, 0)
-        return math.ceil(rows[-1].whole.bottom() + 2 if rows else self._title_height(width))
+        if (key := (width, self.title, theme())) not in self._heights:
+            rows = self._places(width, 0)
+            self._heights[key] = math.ceil(rows[-1].whole.bottom() + 2 if rows else self._title_height(width))
+        return self._heights[key]
 
     def sizeHint(self) -> QSize:
         return QSize(200, self.heightForWidth(round(_USUAL_WIDTH * theme().scale)))

@@ -30,9 +30,18 @@ class Part(QWidget):
         self.companions: tuple[str, ...] = ()  # the controls that stay with it when it is chosen to stand alone
         self.content = QWidget()
         self.column = vertical_layout(self.content, spacing=4)
-        self.cover = Text(HIDDEN, color="muted")  # stands in for the content while its answers are hidden
-        self.cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._layers = vertical_layout(self, self.content, self.cover, spacing=0)
+        self._layers = vertical_layout(self, self.content, spacing=0)
+        self._cover: Text | None = None
+        self._is_covered = False
+
+    @property
+    def cover(self) -> Text:
+        """Stands in for the content while its answers are hidden. Most parts never need one."""
+        if self._cover is None:
+            self._cover = Text(HIDDEN, color="muted")
+            self._cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            self._add_cover(self._cover)
+        return self._cover
 
     @property
     def is_only_words(self) -> bool:
@@ -46,11 +55,24 @@ class Part(QWidget):
         pause_workers()
 
     def set_cover(self, cover: Text) -> None:
-        self._layers.replaceWidget(self.cover, cover)
-        cover.setHidden(self.cover.isHidden())
-        self.cover.hide()
-        self.cover.deleteLater()
-        self.cover = cover
+        if self._cover is not None:
+            self._cover.hide()
+            self._cover.deleteLater()
+        self._cover = cover
+        self._add_cover(cover)
+
+    def _add_cover(self, cover: Text) -> None:
+        self._layers.addWidget(cover)
+        cover.setVisible(self._is_covered)
+
+    def set_covered(self, is_covered: bool, notice: str) -> None:
+        """`notice` is for a cover that has no words of its own."""
+        if is_covered and self.cover.text() in (HIDDEN, _WITHHELD):
+            self.cover.setText(notice)
+        if is_covered != self._is_covered:
+            self._is_covered = is_covered
+            self.content.setHidden(is_covered)
+            self.cover.setVisible(is_covered)
 
     def page_height(self, width: int) -> int:
         """Return the height of its figure at this width. A part that knows better replaces this."""
@@ -175,9 +197,5 @@ class Parts(QObject):
             self.changed.emit()
 
     def _apply(self, part: Part) -> None:
-        is_covered = self._document.view.hides(*part.answers)
-        if part.cover.text() in (HIDDEN, _WITHHELD):
-            part.cover.setText(_WITHHELD if self._document.withheld else HIDDEN)
-        part.content.setHidden(is_covered)
-        part.cover.setHidden(not is_covered)
+        part.set_covered(self._document.view.hides(*part.answers), _WITHHELD if self._document.withheld else HIDDEN)
         part.setHidden(not self.shows(part.name))

@@ -6,6 +6,8 @@ from xml.etree.ElementTree import Element, tostring
 import ziamath
 from ziamath.nodes.mrow import Mrow
 
+from pacgui.work import check_stop_of_thread
+
 ziamath.config.svg2 = False  # Qt garbles SVG 2's symbols without a word
 _heights: dict[object, tuple[float, float]] = {}  # of the rows of the formula in hand
 
@@ -17,6 +19,7 @@ class _Row(Mrow, tag="mrow"):  # type: ignore[call-arg]
     """
 
     def _get_height_nostretch(self, line: list[Element], **settings: Any) -> tuple[float, float]:
+        check_stop_of_thread()  # which also lets the window go first
         heeded = {name: value for name, value in settings.items() if name not in ("rowymin", "rowymax", "nostretch")}
         key = tuple(map(tostring, line)), repr(self.style), repr(heeded)
         if key not in _heights:

@@ -24,7 +24,7 @@ from pacgui.ui.kit.widgets import Scroller, Text, button, described, row, screen
 from pacgui.ui.panels.finished_runs import FinishedRun, FinishedRuns, size_in_bytes
 from pacgui.ui.panels.panel import Panel
 from pacgui.ui.state.document import Document
-from pacgui.ui.state.jobs import DRAG_PAUSE_SECONDS, Job, wait_out_drag
+from pacgui.ui.state.jobs import DRAG_PAUSE_SECONDS, Job, pause_workers, wait_out_drag
 from pacgui.work import Stop
 
 Result = TypeVar("Result")
@@ -293,6 +293,7 @@ class Topic(Panel, Generic[Result]):
             self.cancel.hide()
 
     def _show_progress(self) -> None:
+        pause_workers()
         self.progress.show()
         self.cancel.show()
         if self.result is None:

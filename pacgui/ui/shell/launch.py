@@ -46,6 +46,8 @@ def speed_up_imports() -> None:
     import_module("PySide6.QtCore")
     # PySide's own reads the source of every module that is imported, to look for features that pacgui does not use.
     builtins.__import__ = plain_import
+    # Deep in a chain of imports, its loops can straddle two blocks of CPython's stack, and take half as long again.
+    import_module("pyqtgraph")
 
 
 def run(

@@ -5,7 +5,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPaintEngine, QPainter, QPixmap, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPaintEngine,
+    QPainter,
+    QPixmap,
+    QShowEvent,
+    QWheelEvent,
+)
 
 from pacgui.classes.spaces.base import Axis
 from pacgui.geometry.points import Floats
@@ -122,6 +132,9 @@ class LandscapePlot(Plot):
         self.setAccessibleDescription("Enter places your own hypothesis. Arrow keys move it, or turn a cloud.")
         self.keys: list[Key] = []
         self.add_layer(_PictureLayer(self))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
         self._lay_out_axes()
 
     def show_picture(self, picture: Picture | None) -> None:
@@ -146,7 +159,7 @@ class LandscapePlot(Plot):
     def _lay_out_axes(self) -> None:
         axes = None if self.picture is None or self.picture.axes is None else [*map(_from_origin, self.picture.axes)]
         frame = [(axis.name, axis.low, axis.high, axis.ticks) for axis in axes or ()]
-        if frame == self._frame:
+        if frame == self._frame or not (axes or self.isVisible()):  # a plot that stays hidden builds no axes
             return
         self._frame = frame
         for side in ("bottom", "left"):

@@ -75,7 +75,7 @@ class Shading(Struct, frozen=True):
 class ColorKey(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.shading = Shading()
+        self.shading = Shading(is_blank=True)  # until there is a picture to explain
         described(
             self, "Color key", "The color of a hypothesis gives its risk: the share of points that it gets wrong."
         )
