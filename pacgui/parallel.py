@@ -24,7 +24,7 @@ def in_batches(run: Callable[[range, Stop], _Result], steps: range, stop: Stop) 
     The batches are sized by the clock, so what `run` finds for an index must not depend on the rest of its batch.
     They get a stop signal of their own, which is also raised when the caller wants no more of them.
     """
-    unwanted = Stop()
+    unwanted = type(stop)()  # the window's kind also pauses them while it paints
 
     def timed(batch: range) -> tuple[_Result, int]:
         started = time.perf_counter()

@@ -20,7 +20,7 @@ MAX_DIGITS = 4_000
 # Fraction() alone would also take "1e999999999", and work on it for minutes.
 _FRACTION = re.compile(rf"-?[0-9]{{1,{MAX_DIGITS}}}([/.][0-9]{{1,{MAX_DIGITS}}})?")
 _SHORT = 110
-_ROWS_AT_ONCE = 5_000  # short calls into C let the window's thread run between them
+_ROWS_AT_ONCE = 500  # short calls into C let the window's thread run between them
 
 
 class _LearnerRecord(msgspec.Struct, forbid_unknown_fields=True):

@@ -30,8 +30,10 @@ from pacgui.ui.kit.options import Options
 from pacgui.ui.kit.plot import Drag, Plot
 from pacgui.ui.kit.theme import theme
 from pacgui.ui.state.document import Document
+from pacgui.ui.state.jobs import pause_workers
 
 _LONGEST_AXIS_NAME = 60
+_SLOW_TO_PAINT = 50_000  # points
 
 
 class _Pinch(QObject):
@@ -290,6 +292,11 @@ class Canvas(Plot):
         self.pointer.position = position
         x, y = (f"{value:.15g}".replace("-", "−") for value in position + 0.0)
         self.hovered.emit(f"x = {x}" if self.data_viewport.on_line else f"({x}, {y})")
+
+    def redraw(self) -> None:
+        if len(self.document.scene.sample) >= _SLOW_TO_PAINT:
+            pause_workers()
+        super().redraw()
 
     def restyle(self) -> None:
         super().restyle()

@@ -19,6 +19,7 @@ from pacgui.scene import Scene
 from pacgui.ui.files.dialogs import data_folder
 from pacgui.ui.files.write_queue import BackgroundWriter
 from pacgui.ui.state.document import Change, Document, DocumentFile
+from pacgui.ui.state.jobs import pause_workers, wait_for_window
 from pacgui.view import View
 
 WAIT_SECONDS = 0.1  # how long a change waits for the write. On a slow disk it then goes ahead, and the write goes on
@@ -152,6 +153,9 @@ class Autosave(QObject):
             self._versions = [write for write in self._versions if not write.done()]
             if len(self._versions) > 2 and len(work.points) > _MOST_POINTS_WAITED_FOR:
                 self._versions[-1].cancel()
+        if len(work.points) > _MOST_POINTS_WAITED_FOR:  # writing so many holds the GIL, so the change is painted first
+            pause_workers()
+            _DISK.submit(wait_for_window)
         write = self._writes.submit(self.writer.keep, work)
         if work.needs_points and not work.needs_world:
             self._versions.append(write)

@@ -3,6 +3,7 @@
 import atexit
 import ctypes
 import gc
+import os
 import sys
 import threading
 import time
@@ -21,6 +22,7 @@ DRAG_PAUSE_SECONDS = 0.12  # a drag counts as over after this long without an ed
 _NO_KEY = object()
 _PATIENCE_SECONDS = 2.0  # for work that was asked to stop; a library may never look at the signal
 _LONGEST_YIELD_SECONDS = 0.15
+_NICENESS = 5  # kernels cannot be paused, and with more of them than cores they would slow the window threefold
 
 
 class _RightOfWay(QObject):
@@ -68,6 +70,11 @@ class _YieldingStop(Stop):
     def give_way(self) -> None:
         while time.monotonic() < _RightOfWay.until and not self.requested and not _is_gui_thread():
             time.sleep(0.004)
+
+
+def wait_for_window() -> None:
+    """On a thread that runs no job, pause as the workers do."""
+    _YieldingStop().give_way()
 
 
 def _is_gui_thread() -> bool:
@@ -207,6 +214,8 @@ class Job(QObject):
 
     def _run(self, compute: Compute, stop: _YieldingStop) -> None:
         failure = None
+        if sys.platform == "linux":  # where it holds for this thread and those that it starts, and not for the window's
+            os.nice(_NICENESS)
         STOP_OF_THREAD.set(stop)
         FIRST_PAINT.wait()
         stop.give_way()
