@@ -127,7 +127,7 @@ class Sample:
     @classmethod
     def _sharing(cls, points: Points, labels: Ints) -> "Sample":
         """Wrap checked arrays without a copy, so that the undo history holds an unchanged one only once."""
-        sample = cls()
+        sample = cls.__new__(cls)
         points.flags.writeable = labels.flags.writeable = False
         sample._points, sample._labels = points, labels
         return sample

@@ -36,8 +36,10 @@ def multiples(counts: Floats, step: float) -> Floats:
 
 
 def on_lattice(points: Points, steps: tuple[float, float]) -> Points:
-    rounded = [multiples(np.round(points[..., axis] / step), step) for axis, step in enumerate(steps)]
-    return np.stack(rounded, axis=-1).clip(-MAX_COORDINATE, MAX_COORDINATE)
+    landed = np.rint(points / steps)
+    for axis, step in enumerate(steps):
+        landed[..., axis] = multiples(landed[..., axis], step)
+    return np.asarray(landed.clip(-MAX_COORDINATE, MAX_COORDINATE))
 
 
 def drawn_to_grid(point: Points, grid: Floats, viewport: Viewport) -> Points:

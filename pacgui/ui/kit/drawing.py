@@ -14,7 +14,7 @@ from pacgui.geometry.points import Box, Mask, Points
 from pacgui.geometry.regions import Region
 from pacgui.ui.kit.theme import theme, tint
 
-Symbol: TypeAlias = Literal["plus", "minus", "ring", "dot", "diamond"]
+Symbol: TypeAlias = Literal["plus", "minus", "ring", "dot", "diamond", "square"]
 _MOST_SPRITES = 4000  # beyond this, marks overlap so much that single pixels show the same picture
 _GROUPED_FROM = 500  # marks; a crowd is written faster in groups, and nobody edits its marks one by one
 _MOST_CORNERS = 5000
@@ -169,6 +169,9 @@ def _shape(symbol: Symbol, color: QColor, radius: float) -> tuple[QPainterPath, 
         if symbol == "dot":
             return path, QPen(Qt.PenStyle.NoPen), QBrush(color)
         return path, QPen(color, max(1.0, radius / 6)), QBrush()
+    if symbol == "square":
+        path.addRect(-radius, -radius, 2 * radius, 2 * radius)
+        return path, QPen(color, max(1.5, radius / 9)), QBrush()
     if symbol == "diamond":
         path.addPolygon([QPointF(radius, 0), QPointF(0, radius), QPointF(-radius, 0), QPointF(0, -radius)])
         path.closeSubpath()

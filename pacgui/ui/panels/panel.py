@@ -21,7 +21,7 @@ from pacgui.view import ALL_ANSWERS, View
 
 _Record = TypeVar("_Record", bound=OptionRecord)
 _CALM_MS = 50
-_REFRESH_MS = 55  # panels trail a drag at a lower rate than the canvas, which keeps the frame for the point itself
+_REFRESH_MS = 70  # panels trail a drag at a lower rate than the canvas, which keeps the frame for the point itself
 
 
 class NextAnswer(NamedTuple):

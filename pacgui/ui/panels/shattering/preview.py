@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from msgspec import Struct
-from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 
 from pacgui.geometry.points import Ints
@@ -119,10 +119,8 @@ class Excerpt(Layer):
         if self._is_drawn:
             pixels, colors = self._canvas.sample_pixels(), theme()
             half = 2.1 * max(mark_radius(len(pixels)), 5)
-            painter.setPen(colors.pen(colors.ink, 1.6))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            for x, y in pixels[self.rows[self.rows < len(pixels)]].tolist():  # they may trail a deletion
-                painter.drawRect(QRectF(x - half, y - half, 2 * half, 2 * half))
+            boxed = pixels[self.rows[self.rows < len(pixels)]]  # they may trail a deletion
+            paint_symbols(painter, boxed[viewport.shows(boxed)], "square", QColor(colors.ink), half)
 
 
 class Preview(QObject):
