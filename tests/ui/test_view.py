@@ -208,7 +208,7 @@ def test_a_note_joins_the_picture_and_does_not_replace_it(window):
     assert {"tail", "detail"} <= set(shown_parts(panel))
     panel.parts.choose("lemma")
     window.settle()
-    assert "s = λ/m = 0.15" in " ".join(panel.lemma_note.text().split())
+    assert "Drawn with s = 3" in " ".join(panel.lemma_note.text().split())
 
 
 def test_why_opens_the_picture_of_the_class_with_its_slider_and_the_menu_ticks_it(projected):
