@@ -215,7 +215,8 @@ class Job(QObject):
     def _run(self, compute: Compute, stop: _YieldingStop) -> None:
         failure = None
         if sys.platform == "linux":  # where it holds for this thread and those that it starts, and not for the window's
-            os.nice(_NICENESS)
+            with suppress(OSError):  # a sandbox may forbid it
+                os.nice(_NICENESS)
         STOP_OF_THREAD.set(stop)
         FIRST_PAINT.wait()
         stop.give_way()
