@@ -1,21 +1,21 @@
 """A grid of labelings. A long one scrolls by rows, or by pages on a projector. Only the thumbnails in view exist."""
 
 import math
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPaintEngine, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 
-from pacgui.geometry.outlines import rings_and_points
 from pacgui.theory.shattering import decode_labelings
-from pacgui.ui.kit.drawing import Viewport, paint_marks, paint_outline, paint_symbols
+from pacgui.ui.kit.drawing import Viewport, paint_marks, paint_symbols
 from pacgui.ui.kit.parts import Part
-from pacgui.ui.kit.theme import theme, tint
+from pacgui.ui.kit.theme import theme
 from pacgui.ui.panels.panel import Panel
 from pacgui.ui.panels.shattering.gallery_state import GalleryRequest, GalleryState, PointSubset, Witness, browse
 from pacgui.ui.panels.shattering.options import Filter
+from pacgui.ui.panels.shattering.thumbnails import best_grid, largest_pitch, paint_backdrop
 from pacgui.words import counted
 from pacgui.work import PastLimit
 
@@ -23,29 +23,6 @@ MOST_PRINTED = 128  # labelings in a figure, or on a projector without pages
 _PRINTED_OF_MORE = 24
 _GAP = 4
 _Backdrop = tuple[bool, Witness | None]  # whether the labeling is possible, and its witness once that is placed
-
-
-def _largest_pitch(width: int, height: float, on_line: bool, scale: float) -> QSize:
-    if on_line:
-        return QSize(min(width, round(400 * scale)), int(min(height, 48 * scale)))
-    side = int(min(width, height, 190 * scale))
-    return QSize(side, side)
-
-
-@lru_cache(maxsize=8)  # a drag asks again for every new state
-def _best_grid(total: int, room: QSize, least: QSize, on_line: bool, scale: float) -> tuple[int, QSize]:
-    """Return the columns and the cell with which `total` thumbnails fill the room best."""
-
-    def grid(columns: int) -> tuple[int, QSize]:
-        width, height = max(room.width(), 40) // columns, room.height() // math.ceil(total / columns)
-        return columns, _largest_pitch(width, height, on_line, scale)
-
-    def merit(columns: int, pitch: QSize) -> tuple[bool, float, int]:
-        """A full last row is worth slightly smaller cells."""
-        zoom = min(pitch.width() / least.width(), pitch.height() / least.height())
-        return zoom >= 1, zoom * (1.15 if zoom >= 1 and not total % columns else 1), pitch.width()
-
-    return max(map(grid, range(1, 33)), key=lambda each: merit(*each))
 
 
 class Gallery(QAbstractScrollArea):
@@ -212,7 +189,7 @@ class Gallery(QAbstractScrollArea):
 
     def _pitch_within(self, width: int, height: float) -> QSize:
         assert self.state is not None
-        return _largest_pitch(width, height, self.state.listing.listed.hypothesis_class.on_line, theme().scale)
+        return largest_pitch(width, height, self.state.listing.listed.hypothesis_class.on_line, theme().scale)
 
     def _arrangement(self, room: QSize) -> tuple[int, QSize]:
         """Return the columns and the largest cell that show every labeling, or else ones for a list that scrolls."""
@@ -233,7 +210,7 @@ class Gallery(QAbstractScrollArea):
     def _grid_for(self, total: int, room: QSize) -> tuple[int, QSize]:
         assert self.state is not None
         on_line = self.state.listing.listed.hypothesis_class.on_line
-        return _best_grid(total, room, self._least_pitch(), on_line, theme().scale)
+        return best_grid(total, room, self._least_pitch(), on_line, theme().scale)
 
     def _scrolling_grid(self, room: QSize) -> tuple[int, QSize]:
         """The columns follow the width alone, so that a caption moves no cell to another row."""
@@ -336,7 +313,7 @@ class Gallery(QAbstractScrollArea):
             for cell, backdrop in zip(cells, backdrops, strict=True):
                 painter.save()
                 painter.translate(cell.topLeft())
-                _paint_backdrop(painter, viewport, *backdrop)
+                paint_backdrop(painter, viewport, *backdrop)
                 painter.restore()
 
         positive = decode_labelings(codes, len(listed)).ravel()
@@ -369,7 +346,7 @@ class Gallery(QAbstractScrollArea):
                 pixmap.fill(QColor(theme().paper))
                 with QPainter(pixmap) as own:
                     own.setRenderHint(QPainter.RenderHint.Antialiasing)
-                    _paint_backdrop(own, viewport, *backdrop)
+                    paint_backdrop(own, viewport, *backdrop)
             painter.drawPixmap(cell.topLeft(), self._pixmaps[backdrop])
 
 
@@ -383,25 +360,3 @@ class GalleryPart(Part):
             + self.column.spacing()
             for each in widgets
         )
-
-
-def _paint_backdrop(painter: QPainter, viewport: Viewport, is_possible: bool, witness: Witness | None) -> None:
-    """Paint all of a thumbnail but its points. An impossible one is hatched, which also reads in gray."""
-    colors, rect = theme(), viewport.rect
-    painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
-    if not is_possible:
-        painter.fillRect(rect, tint(colors.mistake, 0.07))
-        painter.setPen(tint(colors.mistake, 0.3))
-        starts = range(0, int(rect.width() + rect.height()), round(8 * colors.scale))
-        painter.drawLines([QLineF(x, 0, x - rect.height(), rect.height()) for x in starts])
-    if viewport.on_line:
-        painter.setPen(tint(colors.muted, 0.45))
-        painter.drawLine(QLineF(0, viewport.line_height, rect.width(), viewport.line_height))
-    if witness is not None:
-        rings, lone = rings_and_points(witness.outline)
-        paint_outline(painter, viewport, rings, colors.fit, fill=0.17, width=1)
-        radius = round(rect.height() / 15)  # small enough to seem to hold no neighbor
-        paint_symbols(painter, viewport.to_pixels(lone), "dot", tint(colors.fit, 0.35), radius)
-    painter.setPen(tint(colors.muted, 0.5) if is_possible else tint(colors.mistake, 0.7))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRect(rect.adjusted(0.5, 0.5, -0.5, -0.5))
