@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from pacgui.geometry.outlines import Outline
-from pacgui.geometry.points import Floats
+from pacgui.geometry.points import Floats, Points
 from pacgui.geometry.predictors import Predictor
 from pacgui.geometry.regions import Empty, PointSet, Region
 from pacgui.ui.canvas.camera import Camera
@@ -160,6 +160,12 @@ class Shape(Struct, frozen=True):
     caption: str = ""
     fill: float = 0.07
     style: Qt.PenStyle = Qt.PenStyle.SolidLine
+
+
+def same_label_remark(region: Region, points: Points) -> str:
+    """Return words for a region that gives all points one label, since its boundary may then be out of sight."""
+    inside = region.contains(points)
+    return "all points +" if inside.all() else "" if inside.any() else "all points −"
 
 
 class SketchLayer(Layer):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 from pacgui.geometry.points import Floats
 from pacgui.geometry.regions import Hypothesis
 from pacgui.learners.adaboost import AdaBoostRun, Round
+from pacgui.ui.canvas.layers import same_label_remark
 from pacgui.ui.canvas.learners.base import LearnerLayer
 from pacgui.ui.kit.charts import DASHED, DOTTED
 from pacgui.ui.kit.drawing import Viewport, paint_outline, paint_symbols
@@ -70,9 +71,8 @@ class WeakLayer(LearnerLayer):
         """What to say of a weak hypothesis that parts no points, since it may have no boundary to draw."""
         if not self.members or (stage := self.stage) is None or not isinstance(stage.step, Round):
             return ""
-        inside = stage.step.weak.contains(stage.step.run.points)
-        label = "+" if inside.all() else "" if inside.any() else "−"
-        return label and f"weak hypothesis: all points {label}"
+        remark = same_label_remark(stage.step.weak, stage.step.run.points)
+        return remark and f"weak hypothesis: {remark}"
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if not (outlines := [viewport.outline(member) for member in self.members]):
